@@ -1,0 +1,124 @@
+//! Runs one test of the plan and says how it went.
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+
+use cucumber::World;
+use cucumber::codegen::WorldInventory;
+use reqwalk::internal::{Outcome, Plan, Skeletons, Test, Verdict, lockable};
+
+use crate::Harness;
+use crate::definitions::{Definitions, Missing};
+use crate::driver::Driver;
+
+pub struct Runner<W> {
+    pub harness: Harness<W>,
+    pub plan: Plan,
+    pub definitions: Definitions<W>,
+    pub runtime: tokio::runtime::Runtime,
+    pub shows_steps: bool,
+    /// A file whose lock keeps `@serial` scenarios apart from all others, in any process.
+    turnstile: Option<PathBuf>,
+    skeletons: OnceLock<Skeletons>,
+    printed_skeletons: Mutex<HashSet<String>>,
+}
+
+impl<W: World + WorldInventory + Debug> Runner<W> {
+    pub fn new(
+        harness: Harness<W>,
+        plan: Plan,
+        output: &std::path::Path,
+        shows_steps: bool,
+    ) -> Self {
+        Self {
+            harness,
+            definitions: Definitions::collect(),
+            runtime: tokio::runtime::Runtime::new().expect("the system can start threads"),
+            shows_steps,
+            turnstile: plan.tests.iter().any(Test::is_serial).then(|| output.join("serial.lock")),
+            plan,
+            skeletons: OnceLock::new(),
+            printed_skeletons: Mutex::default(),
+        }
+    }
+
+    /// The outcome of a test that cannot run, since a step has no definition or several.
+    pub fn unrunnable(&self, test: &Test) -> Option<Outcome> {
+        let mut undefined = Vec::new();
+        for step in &test.steps {
+            match self.definitions.find(step) {
+                Ok(_) => {}
+                Err(Missing::Undefined) => undefined.push(format!("no step matches \"{step}\"")),
+                Err(Missing::Ambiguous(matches)) => {
+                    let message = format!(
+                        "\"{step}\" is ambiguous\n  {}\nNarrow or delete all but one of these.",
+                        matches.join("\n  ")
+                    );
+                    return Some(Outcome::new(Verdict::Failed, message));
+                }
+            }
+        }
+        (!undefined.is_empty()).then(|| Outcome::new(Verdict::Undefined, undefined.join("\n")))
+    }
+
+    /// Waits until the test may run beside those that are running. It may while the file is open.
+    pub fn turn(&self, test: &Test) -> Result<Option<std::fs::File>, String> {
+        let Some(path) = &self.turnstile else { return Ok(None) };
+        let file = lockable(path).map_err(|error| error.to_string())?;
+        let locked = if test.is_serial() { file.lock() } else { file.lock_shared() };
+        locked
+            .map(|()| Some(file))
+            .map_err(|cause| format!("cannot lock {}: {cause}", path.display()))
+    }
+
+    pub fn run(&self, test: &Test) -> Outcome {
+        if let Some(outcome) = self.unrunnable(test) {
+            return outcome;
+        }
+        let mut driver = Driver::new(self, test);
+        let mut outcome = test.procedure.run(test, &mut driver);
+        match driver.end_world() {
+            Err(failure) if outcome.verdict == Verdict::Passed => outcome = failure.into(),
+            Err(failure) => outcome.message += &format!("\n{}", failure.message),
+            Ok(()) => {}
+        }
+        outcome
+    }
+
+    /// The requirement, the case, what went wrong, and the skeletons that it needs.
+    pub fn account(&self, test: &Test, outcome: &Outcome) -> String {
+        let mut text = String::new();
+        for entry in self
+            .plan
+            .entries
+            .iter()
+            .filter(|entry| test.requirements.contains(&entry.requirement.id))
+        {
+            let requirement = &entry.requirement;
+            text += &format!(
+                "{} at {}\n  {}\n",
+                requirement.id,
+                requirement.span,
+                requirement.text.replace('\n', "\n  ")
+            );
+        }
+        let place =
+            test.written_at.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+        text += &format!("Scenario{place}: {}\n{}\n", test.title, outcome.message);
+        if outcome.verdict == Verdict::Undefined {
+            let skeletons = self.skeletons.get_or_init(|| self.definitions.skeletons(&self.plan));
+            let mut printed =
+                self.printed_skeletons.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            // Each once, so that all that a run prints can be pasted together.
+            for skeleton in skeletons
+                .serving(&test.steps)
+                .filter(|skeleton| printed.insert((*skeleton).to_owned()))
+            {
+                text += &format!("\n{skeleton}");
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,89 @@
+//! The likeliest well-formed logic, given what the network says of each event.
+
+use crate::network::{DEPTHS, EventView};
+use crate::{Event, Formula};
+
+/// Tries every tree over the causes. Returns the best and its share of all trees' probability.
+pub fn formula(causes: &[EventView]) -> (Formula, f32) {
+    let gaps = causes.len() - 1;
+    let mut best = (Formula::Cause(0), 0.0);
+    if gaps == 0 {
+        return (best.0, 1.0);
+    }
+    let mut total = f32::MIN_POSITIVE;
+    for root_is_or in [false, true] {
+        for choice in 0..DEPTHS.pow(gaps as u32) {
+            let depths: Vec<_> =
+                (0..gaps).map(|gap| choice / DEPTHS.pow(gap as u32) % DEPTHS).collect();
+            let Some(tree) = tree(&depths, 0, 0, root_is_or) else { continue };
+            let gap_probability = |(pair, &depth): (&[EventView], &usize)| {
+                // "Unless A or B" is "not A and not B": the network answers for the written word.
+                let both_flipped = pair.iter().all(|cause| cause.flipped > 0.5);
+                let written_or = root_is_or ^ (depth % 2 == 1) ^ both_flipped;
+                let or = pair[1].joined_by_or;
+                pair[1].depth[depth] * if written_or { or } else { 1.0 - or }
+            };
+            let probability: f32 = causes.windows(2).zip(&depths).map(gap_probability).product();
+            total += probability;
+            if probability >= best.1 {
+                best = (tree, probability);
+            }
+        }
+    }
+    (best.0, best.1 / total)
+}
+
+/// The tree whose gaps, from cause `first` on, have these depths; "and" and "or" alternate.
+fn tree(depths: &[usize], first: usize, depth: usize, is_or: bool) -> Option<Formula> {
+    if depths.is_empty() {
+        return Some(Formula::Cause(first));
+    }
+    if !depths.contains(&depth) {
+        return None;
+    }
+    let mut next = first;
+    let mut parts = Vec::new();
+    for inner in depths.split(|&gap| gap == depth) {
+        parts.push(tree(inner, next, depth + 1, !is_or)?);
+        next += inner.len() + 1;
+    }
+    Some(if is_or { Formula::Or(parts) } else { Formula::And(parts) })
+}
+
+/// Chooses where the "otherwise" branch starts, after the first effect or nowhere.
+pub fn mark_otherwise(effects: &mut [Event], views: &[EventView]) -> f32 {
+    let probability = |start: usize| {
+        let before = views[1..start].iter().map(|view| 1.0 - view.otherwise);
+        before.chain(views[start..].iter().map(|view| view.otherwise)).product::<f32>()
+    };
+    let starts: Vec<f32> = (1..=views.len()).map(probability).collect();
+    let (best, confidence) = crate::most_likely(&starts);
+    effects[best + 1..].iter_mut().for_each(|effect| effect.otherwise = true);
+    confidence
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Formula::{And, Cause, Or};
+
+    fn cause(joined_by_or: f32, depth: [f32; 3], flipped: f32) -> EventView {
+        EventView { joined_by_or, depth: depth.to_vec(), flipped, ..EventView::default() }
+    }
+
+    #[test]
+    fn answers_that_fit_no_tree_give_the_nearest_one_with_low_confidence() {
+        let first = cause(0.0, [1.0, 0.0, 0.0], 0.0);
+        let and = cause(0.01, [0.6, 0.4, 0.0], 0.0);
+        let or = cause(0.99, [0.7, 0.3, 0.0], 0.0);
+        let (tree, confidence) = formula(&[first, and, or]);
+        assert_eq!(tree, Or(vec![And(vec![Cause(0), Cause(1)]), Cause(2)]));
+        assert!((0.5..0.7).contains(&confidence), "{confidence}");
+    }
+
+    #[test]
+    fn an_or_under_unless_is_an_and() {
+        let causes = [cause(0.0, [1.0, 0.0, 0.0], 1.0), cause(1.0, [1.0, 0.0, 0.0], 1.0)];
+        assert_eq!(formula(&causes), (And(vec![Cause(0), Cause(1)]), 1.0));
+    }
+}

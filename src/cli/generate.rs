@@ -1,0 +1,89 @@
+//! `generate`.
+
+use std::path::PathBuf;
+
+use super::{absolute, cargo, say, warn};
+use crate::conditionals::ModelUse;
+use crate::error::Result;
+use crate::generation::{self, Destination};
+use crate::pipeline::{self, Options};
+use crate::plan::Plan;
+use crate::project::Project;
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Documents to add to the project's or, with --out, to take in their place
+    files: Vec<PathBuf>,
+    /// The folder for the features; with FILES, nothing is written outside it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if a file is not up to date
+    #[arg(long)]
+    check: bool,
+    /// Run the model on locked sentences too
+    #[arg(long)]
+    reread: bool,
+}
+
+/// Returns whether `--check` found a stale file.
+pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
+    let model = if arguments.reread { ModelUse::ForAll } else { ModelUse::ForUnlocked };
+    let mut options = Options { files: absolute(&arguments.files)?, spare_lock: None, model };
+    let mut destination = Destination::of(project);
+    if let Some(out) = &arguments.out {
+        (destination.features, destination.prune) = (out.clone(), false);
+    }
+    let is_apart = arguments.out.is_some() && !options.files.is_empty();
+    if is_apart {
+        destination.lock_folder = destination.features.clone();
+        options.spare_lock = arguments.out.clone();
+    } else if !options.files.is_empty() {
+        // The lock is written whole, so it needs the project's other documents too.
+        options.files.splice(0..0, project.sources().into_iter().filter(|source| source.exists()));
+    }
+
+    let _turn = (!is_apart && !arguments.check)
+        .then(|| generation::exclusive(&cargo::output(project)))
+        .transpose()?;
+    let prepared = pipeline::prepare(project, &options)?;
+    warn(&prepared.plan);
+    let changes = destination.changes(&prepared)?;
+    if arguments.check {
+        changes
+            .iter()
+            .try_for_each(|change| say(format_args!("stale: {}", project.shown(&change.path))))?;
+        say(if changes.is_empty() {
+            "The lock and the features are up to date."
+        } else {
+            "Run `cargo reqwalk generate` and commit the result."
+        })?;
+        return Ok(!changes.is_empty());
+    }
+    generation::apply(&changes)?;
+    summarise(&prepared.plan, &project.shown(&destination.features))?;
+    Ok(false)
+}
+
+fn summarise(plan: &Plan, folder: &str) -> Result<()> {
+    let tests = plan.tests_by_id();
+    let open = || plan.entries.iter().filter(|entry| entry.waiver.is_none());
+    for entry in open() {
+        entry
+            .to_review()
+            .try_for_each(|why| say(format_args!("to review: {}: {why}", entry.requirement.id)))?;
+    }
+    let without: Vec<_> = open()
+        .map(|entry| entry.requirement.id.as_str())
+        .filter(|id| !tests.contains_key(id))
+        .collect();
+    if !without.is_empty() {
+        say(format_args!("no scenario: {}", without.join(", ")))?;
+    }
+    let generated = plan.tests.iter().filter(|test| test.written_at.is_none()).count();
+    say(format_args!(
+        "{} from {} in {folder}",
+        counted(generated, "scenario"),
+        counted(plan.entries.len(), "requirement")
+    ))
+}

@@ -1,0 +1,176 @@
+//! `init`. It adds what is missing, and changes nothing that is there.
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, value};
+
+use super::cargo::Metadata;
+use super::say;
+use crate::conditionals::STANDARD_WHEN;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::project::Project;
+
+const TEST: &str = "requirements";
+/// The crates in which the reader spends its time. docs/harness.md has the measurements.
+const OPTIMISED: [(&str, i64); 2] = [("gemm-common", 3), ("gemm-f32", 3)];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Take the harness from this git repository
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    git: Option<String>,
+    /// Take the harness from this checkout of reqwalk
+    #[arg(long, value_name = "DIR")]
+    path: Option<PathBuf>,
+}
+
+pub fn run(project: &Project, arguments: &Arguments) -> Result<()> {
+    let path = project.root.join("Cargo.toml");
+    if !path.exists() {
+        return Err(Error::new(
+            "there is no Cargo.toml here or above",
+            "run this in a crate; `cargo init` makes one",
+        ));
+    }
+    let test = project.root.join(format!("tests/{TEST}.rs"));
+    if files::read_if_present(&test)?.is_some_and(|source| !source.contains("reqwalk_harness")) {
+        let error =
+            Error::new("a test of yours has the name that reqwalk's would get", "rename the file");
+        return Err(error.at(project.shown(&test)));
+    }
+    let harness = harness_source(project, arguments)?;
+    edit(project, &path, |manifest| {
+        if !manifest.contains_key("package") {
+            let remedy = "run this in the folder of the member whose requirements are to be tested";
+            return Err(Error::new("this manifest has no package", remedy).at(path.display()));
+        }
+        add_test(manifest, harness).ok_or_else(|| unusual(&path))
+    })?;
+    // Cargo reads profiles only at the root of a workspace.
+    let workspace = Metadata::of(project).workspace_root.join("Cargo.toml");
+    edit(project, &workspace, |manifest| add_profile(manifest).ok_or_else(|| unusual(&workspace)))?;
+
+    let has_documents = project
+        .sources()
+        .iter()
+        .any(|source| files::below(source).is_ok_and(|files| !files.is_empty()));
+    let with_example = !has_documents && !test.exists() && project.config.requirements.is_none();
+    if with_example {
+        create(
+            project,
+            &project.sources()[0].join("example.md"),
+            include_str!("templates/example.md"),
+        )?;
+    }
+    create(project, &test, &test_source(with_example))?;
+    if arguments.git.is_none() && arguments.path.is_none() {
+        say(
+            "If your registry does not have reqwalk-harness, run this again with --git URL or --path DIR.",
+        )?;
+    }
+    say("Next: `cargo test`. Then `cargo reqwalk steps` prints the steps that are missing.")
+}
+
+fn test_source(with_example: bool) -> String {
+    let (fields, reaction) = match with_example {
+        true => (
+            "\n    door_is_open: bool,\n    alarm_is_armed: bool,\n    siren_sounds: bool,\n",
+            include_str!("templates/example_steps.rs.txt"),
+        ),
+        false => ("", "fn the_system_reacts(_world: &mut World) {}\n"),
+    };
+    let template = include_str!("templates/requirements.rs.txt");
+    template
+        .replace("FIELDS", fields)
+        .replace("STANDARD_WHEN", STANDARD_WHEN)
+        .replace("REACTION\n", reaction)
+}
+
+/// The key and the value that say where the dependency comes from.
+fn harness_source(project: &Project, arguments: &Arguments) -> Result<(&'static str, String)> {
+    let Some(given) = &arguments.path else {
+        let version = ("version", env!("CARGO_PKG_VERSION").to_owned());
+        return Ok(arguments.git.clone().map_or(version, |url| ("git", url)));
+    };
+    let is_harness =
+        |folder: &PathBuf| Project::open(folder).is_ok_and(|own| own.name == "reqwalk-harness");
+    let Some(folder) = [given.join("harness"), given.clone()].into_iter().find(is_harness) else {
+        let remedy = "give the folder of a checkout of reqwalk, or its harness/ folder";
+        return Err(Error::new("reqwalk-harness is not in this folder", remedy).at(given.display()));
+    };
+    // Cargo takes a relative path from the manifest, which may lie above the current folder.
+    let is_in_root = std::env::current_dir().is_ok_and(|here| here == project.root);
+    let folder = if is_in_root { folder } else { super::absolute(&[folder])?.remove(0) };
+    Ok(("path", folder.to_string_lossy().into_owned()))
+}
+
+fn add_test(manifest: &mut DocumentMut, (key, source): (&str, String)) -> Option<()> {
+    let dependencies = table(manifest.as_table_mut(), "dev-dependencies")?;
+    dependencies.entry("cucumber").or_insert(value("0.23"));
+    let harness = dependencies
+        .entry("reqwalk-harness")
+        .or_insert(value(InlineTable::from_iter([(key, source.as_str())])));
+    if let Some(harness) = harness
+        .as_table_like_mut()
+        .filter(|harness| key != "version" && !harness.contains_key("workspace"))
+    {
+        for other in ["version", "git", "path"].into_iter().filter(|other| *other != key) {
+            harness.remove(other);
+        }
+        harness.insert(key, value(source));
+    }
+    let tests = manifest
+        .entry("test")
+        .or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
+        .as_array_of_tables_mut()?;
+    if !tests.iter().any(|test| test.get("name").and_then(Item::as_str) == Some(TEST)) {
+        tests.push(Table::from_iter([("name", value(TEST)), ("harness", value(false))]));
+    }
+    Some(())
+}
+
+fn add_profile(manifest: &mut DocumentMut) -> Option<()> {
+    let packages = table(table(table(manifest.as_table_mut(), "profile")?, "dev")?, "package")?;
+    for (name, level) in OPTIMISED {
+        packages.entry(name).or_insert(value(InlineTable::from_iter([("opt-level", level)])));
+    }
+    Some(())
+}
+
+fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
+    let mut new = Table::new();
+    new.set_implicit(true);
+    parent.entry(key).or_insert(Item::Table(new)).as_table_like_mut()
+}
+
+fn unusual(manifest: &Path) -> Error {
+    let remedy = "write [dev-dependencies], [[test]] and [profile] as ordinary tables";
+    Error::new("the manifest has a form that cannot be added to", remedy).at(manifest.display())
+}
+
+fn edit(
+    project: &Project,
+    path: &Path,
+    change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+) -> Result<()> {
+    let before = files::read(path)?;
+    let mut manifest: DocumentMut = before.parse().map_err(|cause: toml_edit::TomlError| {
+        let line = crate::text::Lines::of(&before).at(cause.span().map_or(0, |span| span.start));
+        Error::new(cause.message(), "mend the manifest").at_line(&project.shown(path), line)
+    })?;
+    change(&mut manifest)?;
+    if manifest.to_string() == before {
+        return Ok(());
+    }
+    files::write(path, &manifest.to_string())?;
+    say(format_args!("updated {}", project.shown(path)))
+}
+
+fn create(project: &Project, path: &Path, content: &str) -> Result<()> {
+    if path.exists() {
+        return say(format_args!("kept {}", project.shown(path)));
+    }
+    files::write(path, content)?;
+    say(format_args!("created {}", project.shown(path)))
+}

@@ -1,0 +1,48 @@
+//! `list`.
+
+use std::path::PathBuf;
+
+use super::{cargo, say, warn};
+use crate::error::Result;
+use crate::pipeline::{self, Options};
+use crate::project::Project;
+use crate::text::{counted, shortened};
+
+pub fn run(project: &Project, files: Vec<PathBuf>, json: bool) -> Result<()> {
+    let spare_lock = files.is_empty().then(|| cargo::output(project));
+    let plan =
+        pipeline::prepare(project, &Options { files, spare_lock, ..Options::default() })?.plan;
+    warn(&plan);
+    let tests = plan.tests_by_id();
+    let width = plan
+        .entries
+        .iter()
+        .map(|entry| entry.requirement.id.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(80);
+    for entry in &plan.entries {
+        let requirement = &entry.requirement;
+        let scenarios = tests.get(requirement.id.as_str()).map_or(0, Vec::len);
+        let review = entry.to_review().next().is_some();
+        if json {
+            say(serde_json::json!({
+                "id": requirement.id, "text": requirement.text, "file": requirement.span.file,
+                "line": requirement.span.line, "end_line": requirement.span.end_line,
+                "technique": entry.technique.unwrap_or("none"), "scenarios": scenarios,
+                "review": review, "waived": entry.waiver,
+            }))?;
+        } else {
+            let mark = if entry.waiver.is_some() {
+                "waived"
+            } else if review {
+                "review"
+            } else {
+                ""
+            };
+            let (count, text) = (counted(scenarios, "scenario"), shortened(&requirement.text, 80));
+            say(format_args!("{:width$}  {count:12}  {mark:6}  {text}", requirement.id))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! The command line.
+
+mod cargo;
+mod generate;
+mod init;
+mod list;
+#[cfg(feature = "reader")]
+mod read;
+mod report;
+mod review;
+mod steps;
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::plan::Plan;
+use crate::project::Project;
+
+const FINDINGS: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// From requirements documents to Gherkin scenarios and a verdict for each requirement.
+#[derive(Parser)]
+#[command(name = "cargo-reqwalk", bin_name = "cargo reqwalk", version)]
+#[command(after_help = "Exit status: 0 fine, 1 findings (failed or stale), 2 bad input or usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Set the crate up, so that `cargo test` runs its requirements
+    Init(init::Arguments),
+    /// List the requirements
+    List {
+        /// Documents to take in place of the project's
+        files: Vec<PathBuf>,
+        /// Print a JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Read sentences from standard input, one a line
+    #[cfg(feature = "reader")]
+    Read {
+        /// Print a JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show how a requirement was read, its graph and its cases
+    Explain { id: String },
+    /// Record that you have checked a reading, or a reworded requirement
+    Accept {
+        #[arg(required = true)]
+        ids: Vec<String>,
+    },
+    /// Write the features and reqwalk.lock
+    Generate(generate::Arguments),
+    /// Print Rust skeletons of the missing steps
+    Steps,
+    /// Merge the results of one run, write the reports and apply the gate
+    Report {
+        /// Folders with results, such as those of several machines
+        #[arg(value_name = "DIR")]
+        folders: Vec<PathBuf>,
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub fn main() -> ExitCode {
+    // Cargo passes the subcommand's name on.
+    let words = std::env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "reqwalk");
+    let arguments = Arguments::parse_from(words.map(|(_, word)| word));
+    run(arguments.command).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let mut has_findings = false;
+    match command {
+        Command::Init(arguments) => init::run(&Project::here()?, &arguments)?,
+        Command::List { files, json } => list::run(&Project::here()?, absolute(&files)?, json)?,
+        #[cfg(feature = "reader")]
+        Command::Read { json } => read::run(json)?,
+        Command::Explain { id } => review::explain(&Project::here()?, &id)?,
+        Command::Accept { ids } => review::accept(&Project::here()?, &ids)?,
+        Command::Generate(arguments) => {
+            has_findings = generate::run(&Project::here()?, &arguments)?
+        }
+        Command::Steps => steps::run(&Project::here()?)?,
+        Command::Report { folders, json } => {
+            has_findings = report::run(&Project::here()?, folders, json)?
+        }
+    }
+    Ok(if has_findings { ExitCode::from(FINDINGS) } else { ExitCode::SUCCESS })
+}
+
+fn absolute(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    paths
+        .iter()
+        .map(|path| {
+            std::path::absolute(path).map_err(|cause| Error::io("find the file", path, cause))
+        })
+        .collect()
+}
+
+/// Unlike `println!`, this does not panic when a pipe's reader has had enough.
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io("write", "standard output".as_ref(), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn(plan: &Plan) {
+    plan.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}

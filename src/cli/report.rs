@@ -1,0 +1,42 @@
+//! `report`.
+
+use std::path::PathBuf;
+
+use super::{cargo, say};
+use crate::error::{Error, Result};
+use crate::pipeline::{self, Options};
+use crate::project::Project;
+use crate::report::Report;
+use crate::results::{Results, named_run};
+use crate::text::counted;
+
+/// Returns whether there are findings.
+pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<bool> {
+    let output = cargo::output(project);
+    let are_given = !folders.is_empty();
+    if !are_given {
+        folders.extend(output.exists().then(|| output.clone()));
+    }
+    let Some(results) = Results::load(&project.name, &folders, named_run())? else {
+        let run = named_run()
+            .map(|name| format!(" from the run {name:?} that REQWALK_RUN names"))
+            .unwrap_or_default();
+        let error = Error::new(
+            format!("{} has no results{run}", project.name),
+            "run `cargo test` or `cargo nextest run` first",
+        );
+        return Err(folders.iter().fold(error, |error, folder| error.at(folder.display())));
+    };
+    let options = Options { spare_lock: Some(output.clone()), ..Options::default() };
+    let mut report =
+        Report::new(&pipeline::prepare(project, &options)?.plan, &results, &project.config);
+    if are_given && results.other_runs > 0 && !report.complete {
+        report.warnings.push(format!(
+            "the results of {} were left out; to merge machines, set REQWALK_RUN to one name on all of them",
+            counted(results.other_runs, "other run")
+        ));
+    }
+    let whereabouts = report.write_files(&output)?;
+    say(if json { report.json().trim_end().to_owned() } else { report.table() + &whereabouts })?;
+    Ok(report.has_findings())
+}

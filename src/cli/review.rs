@@ -1,0 +1,71 @@
+//! `explain` and `accept`: a person checks how a requirement was read.
+
+use super::{cargo, say};
+use crate::conditionals::explain;
+use crate::documents::Index;
+use crate::error::Result;
+use crate::features::generated;
+use crate::generation::{self, Destination};
+use crate::pipeline::{self, Options};
+use crate::plan::{Gap, Plan};
+use crate::project::Project;
+
+fn position(plan: &Plan, id: &str) -> Result<usize> {
+    let requirements: Vec<_> = plan.entries.iter().map(|entry| entry.requirement.clone()).collect();
+    Index::new(&requirements).get(id.trim_start_matches('@'))
+}
+
+pub fn explain(project: &Project, id: &str) -> Result<()> {
+    let prepared = pipeline::prepare(
+        project,
+        &Options { spare_lock: Some(cargo::output(project)), ..Options::default() },
+    )?;
+    let position = position(&prepared.plan, id)?;
+    let (entry, sentences) = (&prepared.plan.entries[position], &prepared.sentences[position]);
+    let id = &entry.requirement.id;
+    say(format_args!("{id} at {}\n", entry.requirement.span))?;
+    sentences.iter().try_for_each(|sentence| say(explain::reading(sentence)))?;
+
+    for test in prepared.plan.tests.iter().filter(|test| test.requirements.contains(id)) {
+        match &test.written_at {
+            Some(place) => say(format_args!("Hand-written at {place}: {}\n", test.title))?,
+            None => say(generated::scenario(test).join("\n") + "\n")?,
+        }
+    }
+    entry.waiver.iter().try_for_each(|reason| say(format_args!("Waived: {reason}")))?;
+    entry.notes.iter().try_for_each(|note| say(format_args!("Note: {note}")))?;
+    for gap in &entry.gaps {
+        if let Gap::Untested(why) = gap {
+            say(format_args!("Untested: {why}"))?;
+        }
+    }
+    if let Some(old) = prepared.lock.reworded.get(id) {
+        say(format_args!("To review: its hand-written scenarios were written for \"{old}\""))?;
+    }
+    if entry.to_review().next().is_some() {
+        say(format_args!("If all this is right, run `cargo reqwalk accept {id}`."))?;
+    }
+    if sentences.iter().any(|sentence| !sentence.corrected) {
+        say(
+            "To mend a reading, put its two lines at the top of reqwalk.toml and edit the second:\n",
+        )?;
+    }
+    let open = sentences.iter().filter(|sentence| !sentence.corrected);
+    open.into_iter().try_for_each(|sentence| say(explain::correction(id, sentence)))
+}
+
+pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
+    let _turn = generation::exclusive(&cargo::output(project))?;
+    let mut prepared = pipeline::prepare(project, &Options::default())?;
+    let mut lines = Vec::new();
+    for id in ids {
+        let id = &prepared.plan.entries[position(&prepared.plan, id)?].requirement.id;
+        let was_waiting = prepared.lock.accept(id);
+        lines.push(format!(
+            "accepted {id}{}",
+            if was_waiting { "" } else { " (nothing was left to review)" }
+        ));
+    }
+    generation::apply(&Destination::of(project).changes(&prepared)?)?;
+    lines.iter().try_for_each(say)
+}

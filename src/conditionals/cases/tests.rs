@@ -1,0 +1,103 @@
+use quickcheck::{Arbitrary, Gen, QuickCheck};
+
+use super::*;
+use Expr::{And, Or, Var};
+
+/// A random tree over these occurrences of causes.
+fn tree(random: &mut Gen, leaves: &[usize]) -> Expr<usize> {
+    let expr = match leaves {
+        [cause] => Var(*cause),
+        _ => {
+            let width = 1 + usize::arbitrary(random) % (leaves.len() - 1);
+            let mut parts: Vec<_> = leaves.chunks(width).map(|chunk| tree(random, chunk)).collect();
+            if bool::arbitrary(random) {
+                parts.reverse();
+            }
+            if bool::arbitrary(random) { And(parts) } else { Or(parts) }
+        }
+    };
+    expr.negated_if(u8::arbitrary(random) % 3 == 0)
+}
+
+#[derive(Clone, Debug)]
+struct Formula<const MOST: usize, const REPEATS: usize>(Expr<usize>, usize);
+
+impl<const MOST: usize, const REPEATS: usize> Arbitrary for Formula<MOST, REPEATS> {
+    fn arbitrary(random: &mut Gen) -> Self {
+        let causes = 1 + usize::arbitrary(random) % MOST;
+        let repeats = usize::arbitrary(random) % (REPEATS + 1);
+        let repeated: Vec<_> = (0..repeats).map(|_| usize::arbitrary(random) % causes).collect();
+        Self(tree(random, &(0..causes).chain(repeated).collect::<Vec<_>>()), causes)
+    }
+}
+
+/// By the definition, without `Suite::pairs`.
+fn shown(condition: &Expr<usize>, causes: usize, cases: &[Case]) -> Vec<bool> {
+    let is_pair = |cause: usize, a: &Case, b: &Case| {
+        (0..causes).all(|other| (a[other] != b[other]) == (other == cause))
+            && holds(condition, a) != holds(condition, b)
+    };
+    (0..causes)
+        .map(|cause| cases.iter().any(|a| cases.iter().any(|b| is_pair(cause, a, b))))
+        .collect()
+}
+
+fn check(property: impl quickcheck::Testable, tests: u64) {
+    QuickCheck::new().rng(Gen::from_size_and_seed(100, 2)).tests(tests).quickcheck(property);
+}
+
+#[test]
+fn n_distinct_causes_take_n_plus_one_cases() {
+    fn property(Formula(condition, causes): Formula<20, 0>) -> bool {
+        let suite = suite(&condition, causes, Cases::Minimal).unwrap();
+        suite.cases.len() == causes + 1
+            && shown(&condition, causes, &suite.cases).iter().all(|&shown| shown)
+            && suite.pairs.iter().all(Option::is_some)
+    }
+    check(property as fn(_) -> _, 300);
+}
+
+#[test]
+fn brute_force_finds_no_smaller_suite_even_where_causes_repeat() {
+    fn property(Formula(condition, causes): Formula<4, 4>) -> bool {
+        let all = every_case(causes).unwrap();
+        let possible = shown(&condition, causes, &all);
+        let suite = suite(&condition, causes, Cases::Minimal).unwrap();
+        let one_fewer = (0..1_u32 << all.len())
+            .filter(|set| set.count_ones() as usize + 1 == suite.cases.len());
+        let subset = |set: u32| {
+            (0..all.len())
+                .filter(|at| set >> at & 1 == 1)
+                .map(|at| all[at].clone())
+                .collect::<Vec<_>>()
+        };
+        shown(&condition, causes, &suite.cases) == possible
+            && suite.pairs.iter().map(Option::is_some).eq(possible.iter().copied())
+            && one_fewer.map(subset).all(|cases| shown(&condition, causes, &cases) != possible)
+    }
+    check(property as fn(_) -> _, 300);
+}
+
+#[test]
+fn path_sensitisation_also_shows_each_cause_deciding() {
+    fn property(Formula(condition, causes): Formula<7, 0>) -> bool {
+        let suite = suite(&condition, causes, Cases::Paths).unwrap();
+        shown(&condition, causes, &suite.cases).iter().all(|&shown| shown)
+    }
+    check(property as fn(_) -> _, 200);
+}
+
+#[test]
+fn a_and_b_or_c_takes_four_cases_where_the_paper_takes_five() {
+    let condition = Or(vec![And(vec![Var(0), Var(1)]), Var(2)]);
+    let count = |kind| suite(&condition, 3, kind).unwrap().cases.len();
+    assert_eq!([Cases::Minimal, Cases::Paths, Cases::All].map(count), [4, 5, 8]);
+}
+
+#[test]
+fn too_many_cases_are_refused() {
+    let pairs = Or((0..15).map(|pair| And(vec![Var(2 * pair), Var(2 * pair + 1)])).collect());
+    assert!(suite(&pairs, 30, Cases::All).is_none());
+    assert!(suite(&pairs, 30, Cases::Paths).is_none());
+    assert_eq!(suite(&pairs, 30, Cases::Minimal).unwrap().cases.len(), 31);
+}

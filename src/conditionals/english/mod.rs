@@ -1,0 +1,51 @@
+//! Enough English grammar to turn the pieces of a requirement into steps.
+
+mod fragment;
+mod negation;
+mod nouns;
+mod present;
+mod verbs;
+
+pub use fragment::{Setting, complete};
+pub use negation::negative;
+pub use nouns::{after_no, uncapitalised, with_article};
+pub use present::statement;
+
+use crate::text::is_one_of;
+
+const PREPOSITIONS: &str = "of in on at to for from with without by into onto over under above below \
+    between within during per via after before about across through than as";
+
+/// Verbs that take "not" after them.
+const AUXILIARIES: &str = "is are am was were can could may might";
+
+/// A statement in the affirmative and the present tense.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub subject: String,
+    pub predicate: String,
+}
+
+impl Clause {
+    pub fn affirmative(&self) -> String {
+        format!("{} {}", self.subject, self.predicate).trim().to_owned()
+    }
+
+    /// Whether it tells of something that happens, as against something that is so.
+    pub fn is_event(&self) -> bool {
+        const EVENTS: &str = "received detected pressed clicked tapped requested sent submitted \
+            issued triggered initiated raised reached entered inserted selected called invoked";
+        const LASTING: &str = "has have contains exists remains stays equals exceeds matches holds";
+        let words: Vec<_> =
+            self.predicate.split(' ').filter(|word| !verbs::is_adverb(word)).collect();
+        match words[..] {
+            [first, second, ..] if is_one_of(first, AUXILIARIES) => is_one_of(second, EVENTS),
+            [first, second, ..] if is_one_of(first, "has have") => verbs::is_participle(second),
+            [first, ..] => !is_one_of(first, LASTING),
+            [] => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,106 @@
+//! The number and the article of a noun phrase.
+
+use super::{PREPOSITIONS, verbs};
+use crate::text::is_one_of;
+
+pub const DETERMINERS: &str = "the a an this that these those each every all any some both no one \
+    its their his her your our my another either it they there";
+
+const UNCOUNTED: &str = "data power water input output space memory time information heat fuel \
+    access traffic activity motion progress content text feedback pressure cooling heating \
+    maintenance connectivity equipment software stock money credit work";
+
+/// The words up to the noun that the phrase is about.
+fn up_to_head(phrase: &str) -> Vec<&str> {
+    let words: Vec<_> = phrase.split(' ').collect();
+    let ends_it = |at: &usize| {
+        let word = words[*at];
+        let starts_clause = (verbs::is_participle(word) && word.ends_with("ed")
+            || word.ends_with("ing"))
+            && !is_one_of(words[at - 1], DETERMINERS)
+            && words
+                .get(at + 1)
+                .is_some_and(|next| is_one_of(next, PREPOSITIONS) || is_one_of(next, DETERMINERS));
+        is_one_of(word, PREPOSITIONS)
+            || is_one_of(word, "that which who whose")
+            || word.starts_with('(')
+            || starts_clause
+    };
+    words[..(1..words.len()).find(ends_it).unwrap_or(words.len())].to_vec()
+}
+
+pub fn is_plural(phrase: &str) -> bool {
+    const PLURAL: &str =
+        "they we you i these those both several many people children criteria staff";
+    const SINGULAR: &str = "gas alias bias canvas lens series news analytics kubernetes its as";
+    let words = up_to_head(phrase);
+    let head = words[words.len() - 1].trim_end_matches([',', ':']);
+    if is_one_of(words[0], "a an each every this") || words[0] == "one" && !words.contains(&"more")
+    {
+        return false;
+    }
+    if words.iter().zip(&words[1..]).any(|(a, b)| *a == "and" && is_one_of(b, DETERMINERS)) {
+        return true;
+    }
+    let is_acronym =
+        head.strip_suffix('s').is_some_and(|stem| stem.chars().all(char::is_uppercase));
+    let ends_in_s = head.ends_with('s')
+        && !["ss", "us", "is", "ios", "'s"].iter().any(|end| head.ends_with(end));
+    is_one_of(words[0], PLURAL)
+        || is_one_of(head, PLURAL)
+        || is_acronym
+        || ends_in_s && !is_one_of(head, SINGULAR) && !head.contains(['_', '`', '.'])
+}
+
+/// "Signal" as "a signal"; "signals", "power" and "the signal" as they are.
+pub fn with_article(phrase: &str) -> String {
+    let words = up_to_head(phrase);
+    if is_one_of(words[0], DETERMINERS)
+        || is_one_of(words[0], "more less fewer longer")
+        || is_plural(phrase)
+        || is_one_of(words[words.len() - 1], UNCOUNTED)
+    {
+        return phrase.to_owned();
+    }
+    let first = words[0].trim_start_matches(['`', '"']);
+    let is_spelt = first.len() > 1 && first.chars().all(|c| c.is_ascii_uppercase());
+    let lower = first.to_lowercase();
+    let starts_with_vowel = if is_spelt {
+        first.len() <= 3 && first.starts_with(|c| "FHLMNRSX".contains(c)) && first != "SIM"
+            || first.starts_with(['A', 'E', 'I', 'O'])
+    } else {
+        lower.starts_with(['a', 'e', 'i', 'o', 'u'])
+            && !["use", "uni", "usa", "one", "eu"].iter().any(|start| lower.starts_with(start))
+            || lower.starts_with("hour")
+    };
+    format!("{} {phrase}", if starts_with_vowel { "an" } else { "a" })
+}
+
+/// The affirmative subject for "no `phrase` `predicate`", such that negating it says that again.
+pub fn after_no(phrase: &str, predicate: &str) -> String {
+    if super::negation::is_existential(predicate) {
+        with_article(phrase)
+    } else {
+        format!("any {phrase}")
+    }
+}
+
+/// Without the capital that a word has only because it opens a sentence.
+pub fn uncapitalised(phrase: &str, opens_sentence: bool) -> String {
+    let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+    let is_determiner = is_one_of(first, DETERMINERS) && (first != "A" || !rest.is_empty());
+    let is_common = || {
+        let lower = first.to_lowercase();
+        first.chars().skip(1).all(char::is_lowercase)
+            && !rest.starts_with(char::is_uppercase)
+            && (!rest.is_empty()
+                || is_plural(first)
+                || lower.ends_with("ing")
+                || verbs::is_base(&lower))
+    };
+    if is_determiner || opens_sentence && is_common() {
+        first.to_lowercase() + &phrase[first.len()..]
+    } else {
+        phrase.to_owned()
+    }
+}

@@ -1,0 +1,214 @@
+//! From the words that the model marked to a rule of whole clauses.
+
+use std::ops::Range;
+
+use reqwalk_models::{Conditional, Event, Formula};
+
+use crate::conditionals::english::{self, Clause, Setting};
+use crate::conditionals::reading::{Arrow, Cause, Effect, Rule};
+use crate::expression::Expr;
+use crate::text::{is_one_of, one_line, words};
+
+/// `None` where an event has no words to make a step of.
+pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
+    let unmarked = super::unmarked(sentence, marked);
+    let subject_of =
+        |event: &Event| Some(subject(sentence, event)).filter(|subject| !subject.is_empty());
+    let main_subject = marked.effects.iter().find_map(subject_of);
+
+    let mut causes: Vec<Expr<Cause>> = Vec::new();
+    let mut setting = None;
+    let mut read_up_to = 0;
+    for (index, event) in marked.causes.iter().enumerate() {
+        let is_new = |span: &&Range<usize>| span.start >= read_up_to;
+        let own = || event.predicate.iter().chain(&event.variable).filter(is_new);
+        let start = own().map(|span| span.start).min().unwrap_or(read_up_to);
+        setting = cue(&unmarked[read_up_to..start]).or(setting);
+        read_up_to = own().map(|span| span.end).min().unwrap_or(start);
+        // With no cue, a gerund is an action and a relative clause is a state.
+        let setting = setting.unwrap_or(if event.variable.is_empty() {
+            Setting::Moment
+        } else {
+            Setting::Circumstance
+        });
+        let referent =
+            marked.causes[..index].iter().rev().find_map(subject_of).or(main_subject.clone());
+        let (clause, negated) = clause(sentence, event, setting, referent.as_deref())?;
+        causes.push(
+            Expr::Var(Cause { clause, is_trigger: setting == Setting::Moment }).negated_if(negated),
+        );
+    }
+
+    let mut rule = Rule {
+        arrow: arrow(marked),
+        condition: expression(&marked.formula, &causes),
+        then: Vec::new(),
+        otherwise: Vec::new(),
+    };
+    settle_triggers(&mut rule.condition);
+    let mut referent = None;
+    for event in &marked.effects {
+        referent = subject_of(event).or(referent);
+        let (clause, negated) = clause(sentence, event, Setting::Effect, referent.as_deref())?;
+        let branch = if event.otherwise { &mut rule.otherwise } else { &mut rule.then };
+        branch.push(Effect { clause, occurs: !negated });
+    }
+    Some(rule)
+}
+
+pub fn arrow(marked: &Conditional) -> Arrow {
+    match marked.arrow {
+        reqwalk_models::Arrow::If => Arrow::If,
+        reqwalk_models::Arrow::OnlyIf => Arrow::OnlyIf,
+        reqwalk_models::Arrow::IfAndOnlyIf => Arrow::IfAndOnlyIf,
+    }
+}
+
+fn expression(formula: &Formula, causes: &[Expr<Cause>]) -> Expr<Cause> {
+    let all = |parts: &[Formula]| parts.iter().map(|part| expression(part, causes)).collect();
+    match formula {
+        Formula::Cause(index) => causes[*index].clone(),
+        Formula::And(parts) => Expr::And(all(parts)),
+        Formula::Or(parts) => Expr::Or(all(parts)),
+    }
+}
+
+/// What the last cue word in this stretch of the sentence makes of the cause after it.
+fn cue(stretch: &str) -> Option<Setting> {
+    let words: Vec<_> = words(stretch).collect();
+    (0..words.len()).rev().find_map(|at| match words[at].as_str() {
+        "when" if at > 0 && is_one_of(&words[at - 1], "only except") => Some(Setting::Circumstance),
+        "when" | "whenever" | "upon" | "on" | "once" | "after" | "soon" | "time" | "at"
+        | "following" => Some(Setting::Moment),
+        "while" | "whilst" | "during" | "long" | "until" => Some(Setting::Period),
+        "if" | "where" | "unless" | "case" | "event" | "provided" | "given" | "for" | "should"
+        | "in" | "with" => Some(Setting::Circumstance),
+        _ => None,
+    })
+}
+
+/// In "when the key is turned and the door is shut", the door must be shut before the trigger.
+fn settle_triggers(condition: &mut Expr<Cause>) {
+    fn causes(expr: &mut Expr<Cause>) -> Vec<&mut Cause> {
+        match expr {
+            Expr::Var(cause) => vec![cause],
+            Expr::Not(inner) => causes(inner),
+            Expr::And(parts) | Expr::Or(parts) => parts.iter_mut().flat_map(causes).collect(),
+        }
+    }
+    match condition {
+        Expr::Or(parts) => parts.iter_mut().for_each(settle_triggers),
+        Expr::And(parts) => {
+            let has = |part: &Expr<Cause>, is_event: bool| {
+                part.variables()
+                    .iter()
+                    .any(|cause| cause.is_trigger && cause.clause.is_event() == is_event)
+            };
+            let first = |is_event| parts.iter().position(|part| has(part, is_event));
+            let trigger = first(true).or_else(|| first(false));
+            for (index, part) in parts.iter_mut().enumerate() {
+                if Some(index) == trigger {
+                    settle_triggers(part);
+                } else {
+                    causes(part)
+                        .into_iter()
+                        .for_each(|cause| cause.is_trigger &= cause.clause.is_event());
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn subject(sentence: &str, event: &Event) -> String {
+    let pieces: Vec<_> = event.variable.iter().map(|span| &sentence[span.clone()]).collect();
+    let opens_sentence = event.variable.first().is_some_and(|span| span.start == 0);
+    english::uncapitalised(tidied(&pieces.join(" ")).trim_end_matches(':'), opens_sentence)
+}
+
+/// The affirmative clause, and whether the event is its negation.
+fn clause(
+    sentence: &str,
+    event: &Event,
+    setting: Setting,
+    referent: Option<&str>,
+) -> Option<(Clause, bool)> {
+    let mut subject = subject(sentence, event);
+    let mut pieces: Vec<_> = event
+        .predicate
+        .iter()
+        .map(|span| (span.start, sentence[span.clone()].to_owned()))
+        .collect();
+    let mut subject_follows_no = false;
+    let mut keeps_negation = false;
+    for span in &event.negation {
+        let word = sentence[span.clone()].to_lowercase();
+        let follows =
+            |start: usize| start >= span.end && sentence[span.end..start].trim().is_empty();
+        if word == "cannot" || word.ends_with("n't") || word.ends_with("n’t") {
+            pieces.push((span.start, word));
+            keeps_negation = true;
+        } else if word == "no"
+            && event.variable.first().is_some_and(|variable| follows(variable.start))
+        {
+            subject_follows_no = true;
+        } else if let Some((_, next)) = pieces.iter_mut().find(|(start, _)| follows(*start)) {
+            match word.as_str() {
+                "no" => *next = english::with_article(next),
+                "without" if span.start > 0 => *next = format!("with {next}"),
+                _ => {}
+            }
+        }
+    }
+    pieces.sort();
+    let pieces: Vec<_> = pieces.into_iter().map(|(_, piece)| piece).collect();
+    let mut predicate = tidied(&pieces.join(" ")).trim_end_matches(':').to_owned();
+
+    // With its "not", a "does" is seen to be there only for the negation.
+    if let Some((aid, rest)) = predicate.split_once(' ')
+        && is_one_of(aid, "do does did")
+        && !event.negation.is_empty()
+    {
+        (predicate, keeps_negation) = (format!("{aid} not {rest}"), true);
+    }
+
+    if let Some(verb) = predicate.strip_prefix("there ").or(predicate.strip_prefix("There ")) {
+        let (verb, rest) = verb
+            .split_once(' ')
+            .filter(|(verb, _)| is_one_of(verb, "is are was were"))
+            .unwrap_or((verb, ""));
+        let thing = if subject_follows_no { english::with_article(&subject) } else { subject };
+        (subject, predicate, subject_follows_no) =
+            ("there".to_owned(), format!("{verb} {thing} {rest}"), false);
+    } else if subject.is_empty() || predicate.is_empty() {
+        let fragment = subject + &predicate;
+        if !fragment.contains(char::is_alphanumeric) {
+            return None;
+        }
+        (subject, predicate) = english::complete(&fragment, setting, referent);
+    }
+    let (mut clause, took_negation) = english::statement(&subject, &predicate);
+    if subject_follows_no {
+        clause.subject = english::after_no(&clause.subject, &clause.predicate);
+    }
+    // A negation that stays in the words, or one that the model missed, counts once.
+    Some((clause, event.negated ^ keeps_negation ^ took_negation))
+}
+
+/// Without punctuation at the ends, and with the quote or bracket that the marks cut off.
+fn tidied(words: &str) -> String {
+    let mut words = one_line(words).trim_matches([',', ';', ' ']).trim_end_matches('.').to_owned();
+    for (open, close) in [('(', ')'), ('“', '”'), ('`', '`'), ('"', '"')] {
+        let (opened, closed) = (words.matches(open).count(), words.matches(close).count());
+        let last_opens =
+            || words.rfind(open).is_some_and(|at| at == 0 || words[..at].ends_with(' '));
+        if opened > closed || open == close && opened % 2 == 1 && last_opens() {
+            words.push(close);
+        } else if open == close && opened % 2 == 1 {
+            words.insert(0, open);
+        } else if closed > opened {
+            words = words.trim_end_matches(close).to_owned();
+        }
+    }
+    words
+}

@@ -1,0 +1,66 @@
+//! Decides which readings a person should check.
+
+use reqwalk_models::{Conditional, Finding, MOST_EVENTS, MOST_TOKENS, Prediction};
+
+use crate::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
+
+/// Chosen on the development set; models/README.md gives what it costs and catches.
+const LEAST_CONFIDENCE: f32 = 0.75;
+
+pub const CUES: &str = "if when whenever unless otherwise";
+pub const NO_VERB: &str = "it looks conditional, but no step could be made of its words";
+
+pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
+    let is_unsure = prediction.confidence < LEAST_CONFIDENCE;
+    match &prediction.finding {
+        Finding::TooLong => {
+            Some(format!("it is longer than the {MOST_TOKENS} tokens that the model reads"))
+        }
+        Finding::TooManyEvents => Some(format!(
+            "it has more than the {MOST_EVENTS} causes or effects that the model reads"
+        )),
+        Finding::NotConditional => {
+            let has_cue = mentions(sentence, CUES) || opens_with(sentence, "while where upon once");
+            let looks_causal = prediction.causal >= 0.5 || has_cue || is_unsure;
+            looks_causal.then(|| "it looks causal, but the model found no rule in it".to_owned())
+        }
+        Finding::Conditional(marked) => left_out(sentence, marked)
+            .or_else(|| hidden_condition(sentence, marked))
+            .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
+    }
+}
+
+/// Words outside every cause and effect, other than those that join them or give a reason.
+fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
+    const JOINING: &str = "if when whenever while whilst where wherever unless once upon on after in \
+        case cases of as soon long so provided providing that only and or but then either both \
+        except which who whose the a an event given during for each every time also it is at with \
+        should any all following holds hold occurs are true these conditions met exactly however \
+        immediately they";
+    const REASONS: [&str; 8] =
+        ["so that", "so as", "in order", "because", "since", "to ", "e g", "see "];
+    let has_otherwise = marked.effects.iter().any(|effect| effect.otherwise);
+    let is_joining = |word: &String| {
+        is_one_of(word, JOINING) || has_otherwise && is_one_of(word, "otherwise else not other")
+    };
+    let unmarked = super::unmarked(sentence, marked);
+    let is_lost = |stretch: &&str| {
+        let plain = words(stretch).collect::<Vec<_>>().join(" ");
+        let is_reason = REASONS.iter().any(|reason| plain.starts_with(reason));
+        let is_label = unmarked.starts_with(*stretch)
+            && stretch.split_once(':').is_some_and(|(label, _)| !label.trim().contains(' '));
+        let telling =
+            words(stretch).filter(|word| !is_joining(word) && word.contains(char::is_alphabetic));
+        mentions(stretch, "shall must") || !is_reason && telling.count() > usize::from(is_label)
+    };
+    let lost = unmarked.split('\n').find(is_lost)?;
+    let lost = shortened(one_line(lost).trim_matches([',', '.', ';', ' ']), 60);
+    Some(format!("\"{lost}\" is in no cause or effect"))
+}
+
+fn hidden_condition(sentence: &str, marked: &Conditional) -> Option<String> {
+    let spans = marked.causes.iter().chain(&marked.effects).flat_map(super::spans);
+    let mut inside = spans.flat_map(|span| words(&sentence[span.clone()]));
+    let cue = inside.find(|word| is_one_of(word, CUES))?;
+    Some(format!("a cause or effect has a \"{cue}\" in it, which may be one more condition"))
+}

@@ -1,0 +1,175 @@
+//! Settles the reading of each sentence: from a correction, else the lock, else the model.
+
+use std::collections::HashMap;
+
+use toml::Spanned;
+
+use super::reading::Reading;
+use super::statements::{Statement, is_remark, statements};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::lock::{self, Lock};
+use crate::requirement::Requirement;
+use crate::text::{counted, shortened};
+
+const LONGEST_REQUIREMENT: usize = 50_000;
+
+/// Which sentences the model reads.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ModelUse {
+    Never,
+    #[default]
+    ForUnlocked,
+    ForAll,
+}
+
+pub struct Sentence {
+    pub statement: Statement,
+    pub reading: Reading,
+    pub doubt: Option<String>,
+    pub accepted: bool,
+    pub corrected: bool,
+}
+
+impl Sentence {
+    pub fn locked(&self, id: &str) -> lock::Sentence {
+        lock::Sentence {
+            requirement: id.to_owned(),
+            text: self.statement.text(),
+            reading: Spanned::new(0..0, self.reading.to_string()),
+            doubt: self.doubt.clone(),
+            accepted: self.accepted,
+            corrected: self.corrected,
+        }
+    }
+}
+
+/// The sentences of each requirement. Of several locks, the first that has a sentence serves.
+pub fn read_all(
+    requirements: &[Requirement],
+    config: &Config,
+    locks: &[&Lock],
+    model: ModelUse,
+) -> Result<Vec<Vec<Sentence>>> {
+    let mut locked: HashMap<&str, Vec<(&Lock, &lock::Sentence)>> = HashMap::new();
+    for lock in locks {
+        for sentence in lock.sentences.iter().filter(|sentence| !sentence.corrected) {
+            locked.entry(&sentence.text).or_default().push((lock, sentence));
+        }
+    }
+    let mut all = Vec::new();
+    let mut unread = Vec::new();
+    for (position, requirement) in requirements.iter().enumerate() {
+        let mut sentences = Vec::new();
+        for (index, (statement, correction)) in
+            with_corrections(requirement, config)?.into_iter().enumerate()
+        {
+            let mut sentence = Sentence {
+                statement,
+                reading: Reading::NotConditional,
+                doubt: None,
+                accepted: false,
+                corrected: correction.is_some(),
+            };
+            let known =
+                locked.get(sentence.statement.text().as_str()).map_or(&[][..], Vec::as_slice);
+            let known = known
+                .iter()
+                .find(|(_, known)| known.requirement == requirement.id)
+                .or(known.first());
+            if let Some(reading) = correction {
+                sentence.reading = reading;
+            } else if index > 0 && known.is_none() && is_remark(&sentence.statement.text()) {
+                sentence.reading = Reading::Remark;
+            } else if let Some((lock, known)) = known {
+                let malformed =
+                    |why| Error::new(why, lock::REMEDY).at_line(lock::FILE, lock.line_of(known));
+                sentence.reading = known.reading.get_ref().parse().map_err(malformed)?;
+                (sentence.doubt, sentence.accepted) = (known.doubt.clone(), known.accepted);
+                if model == ModelUse::ForAll && sentence.reading != Reading::Remark {
+                    unread.push((position, index));
+                }
+            } else {
+                unread.push((position, index));
+            }
+            sentences.push(sentence);
+        }
+        all.push(sentences);
+    }
+    match model {
+        _ if unread.is_empty() => Ok(all),
+        #[cfg(feature = "reader")]
+        ModelUse::ForUnlocked | ModelUse::ForAll => {
+            read_with_model(&unread, &mut all).map(|()| all)
+        }
+        _ => Err(not_locked(&unread, requirements)),
+    }
+}
+
+fn with_corrections(
+    requirement: &Requirement,
+    config: &Config,
+) -> Result<Vec<(Statement, Option<Reading>)>> {
+    let id = &requirement.id;
+    if requirement.text.len() > LONGEST_REQUIREMENT {
+        let message = format!("{id} is longer than {LONGEST_REQUIREMENT} bytes");
+        return Err(Error::new(message, "split it into several requirements").at(&requirement.span));
+    }
+    let mut statements: Vec<_> =
+        statements(&requirement.text).into_iter().map(|statement| (statement, None)).collect();
+    for correction in config.corrections(id) {
+        let reading: Reading = correction.reading.get_ref().parse().map_err(|why| {
+            let remedy = "write it like: if [the door | is open] and not [the key | is in] then [the bell | rings]";
+            config.locate(Error::new(why, remedy), correction.reading)
+        })?;
+        let mut corrected = statements
+            .iter_mut()
+            .filter(|(statement, _)| statement.text() == correction.sentence)
+            .peekable();
+        if corrected.peek().is_none() {
+            let message = format!(
+                "a correction is for a sentence that {id} no longer has: \"{}\"",
+                shortened(&correction.sentence, 80)
+            );
+            let remedy = format!(
+                "delete the correction; `cargo reqwalk explain {id}` then prints a new one to edit"
+            );
+            return Err(config
+                .locate(Error::new(message, remedy), correction.reading)
+                .at(&requirement.span));
+        }
+        corrected.for_each(|(_, own)| *own = Some(reading.clone()));
+    }
+    Ok(statements)
+}
+
+#[cfg(feature = "reader")]
+fn read_with_model(unread: &[(usize, usize)], all: &mut [Vec<Sentence>]) -> Result<()> {
+    let progress = crate::progress::Progress::start(
+        format!("reading {}", counted(unread.len(), "sentence")),
+        unread.len(),
+    );
+    let reader = super::reader::Reader::load()?;
+    for (done, &(position, index)) in unread.iter().enumerate() {
+        let sentence = &mut all[position][index];
+        let read = reader.read(&sentence.statement)?;
+        // As the lock will give it back, so that the first run and the next agree.
+        let reading = read.reading.to_string().parse().unwrap_or(read.reading);
+        sentence.accepted &= reading == sentence.reading;
+        (sentence.reading, sentence.doubt) = (reading, read.doubt);
+        progress.show(done + 1);
+    }
+    Ok(())
+}
+
+fn not_locked(unread: &[(usize, usize)], requirements: &[Requirement]) -> Error {
+    let message = format!(
+        "reqwalk.lock lacks {}, and this build has no `reader` feature",
+        counted(unread.len(), "sentence")
+    );
+    let error = Error::new(message, "run `cargo reqwalk generate` and commit reqwalk.lock");
+    unread.iter().take(5).fold(error, |error, &(position, index)| {
+        let Requirement { id, span, .. } = &requirements[position];
+        error.at(format_args!("{span} ({id}, sentence {})", index + 1))
+    })
+}

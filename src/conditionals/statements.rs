@@ -1,0 +1,142 @@
+//! Splits a requirement into sentences, each with the list that it leads into.
+
+use crate::requirement::list_item;
+use crate::text::{is_one_of, mentions, opens_with};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub sentence: String,
+    pub items: Vec<String>,
+}
+
+impl Statement {
+    /// The form in which the lock and corrections name it.
+    pub fn text(&self) -> String {
+        format!("{} {}", self.sentence, self.items.join("; ")).trim_end().to_owned()
+    }
+}
+
+pub fn statements(text: &str) -> Vec<Statement> {
+    let mut statements: Vec<Statement> = Vec::new();
+    let mut in_list = false;
+    for line in text.lines() {
+        let item = list_item(line).map(|(_, item)| item);
+        match (statements.last_mut(), item) {
+            (Some(open), Some(item)) if in_list => open.items.push(bare_item(item)),
+            (Some(open), None) if continues(open, line) => match open.items.last_mut() {
+                Some(item) => *item = bare_item(&format!("{item} {line}")),
+                None => open.sentence = format!("{} {line}", open.sentence),
+            },
+            _ => {
+                let sentences = sentences(item.unwrap_or(line));
+                statements.extend(
+                    sentences.map(|s| Statement { sentence: s.to_owned(), items: Vec::new() }),
+                );
+            }
+        }
+        in_list = statements.last().is_some_and(|last| leads_into_list(&last.sentence));
+    }
+    statements
+}
+
+/// A cell of a spreadsheet may be wrapped by hand.
+fn continues(open: &Statement, line: &str) -> bool {
+    let is_open = !open.sentence.ends_with(['.', '!', '?']);
+    is_open
+        && (line.starts_with(char::is_lowercase)
+            || opens_with(line, "then and or shall")
+            || open.sentence.ends_with(','))
+}
+
+fn leads_into_list(sentence: &str) -> bool {
+    let last = sentence.rsplit(' ').next().unwrap_or_default();
+    sentence.ends_with(':') || is_one_of(last, "shall must following")
+}
+
+/// A final "or" stays, since it says how the items join.
+fn bare_item(item: &str) -> String {
+    let item = item.trim_end_matches([',', ';', '.', ' ']);
+    item.strip_suffix(" and").unwrap_or(item).trim_end_matches([',', ';']).to_owned()
+}
+
+fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
+    const ABBREVIATIONS: &str = "e.g i.e vs cf approx fig sec ref no nr mr mrs ms dr incl resp";
+    let mut starts = vec![0];
+    let mut in_code = false;
+    let mut brackets = 0_usize;
+    for (at, c) in paragraph.char_indices() {
+        match c {
+            '`' => in_code = !in_code && paragraph[at + 1..].contains('`'),
+            '(' if paragraph[at..].contains(')') => brackets += 1,
+            ')' => brackets = brackets.saturating_sub(1),
+            '.' | '!' | '?' if !in_code && brackets == 0 => {
+                let after = paragraph[at + 1..].trim_start_matches(['"', '”', '’', '\'']);
+                let Some(next) = after.strip_prefix(' ') else { continue };
+                let word = paragraph[..at].rsplit([' ', '(']).next().unwrap_or_default();
+                let is_plain_opening = opens_with(next, "the if when while otherwise it this")
+                    && next.starts_with(char::is_uppercase);
+                let is_abbreviation = is_one_of(word, ABBREVIATIONS) && !is_plain_opening;
+                let is_inside_quote = paragraph
+                    [starts[starts.len() - 1]..paragraph.len() - after.len()]
+                    .matches('"')
+                    .count()
+                    % 2
+                    == 1
+                    && next.contains('"');
+                if !next.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
+                    && !is_abbreviation
+                    && !is_inside_quote
+                {
+                    starts.push(paragraph.len() - next.len());
+                }
+            }
+            _ => {}
+        }
+    }
+    starts.push(paragraph.len());
+    (1..starts.len())
+        .map(move |at| paragraph[starts[at - 1]..starts[at]].trim())
+        .filter(|s| !s.is_empty())
+}
+
+/// Whether a sentence after the first only explains, and so needs no test.
+pub fn is_remark(sentence: &str) -> bool {
+    let explains = opens_with(sentence, "note rationale reason see example")
+        || ["For example", "This is because", "This is to", "This is so"]
+            .iter()
+            .any(|start| sentence.starts_with(start));
+    explains && !mentions(sentence, "shall must should")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str) -> Vec<String> {
+        statements(text).iter().map(Statement::text).collect()
+    }
+
+    #[test]
+    fn a_full_stop_ends_a_sentence_only_where_a_person_would_say_so() {
+        let sentences = [
+            "If a probe (e.g. No. 2) reads 2.5 V, stop.",
+            "Wait for 5 ms.",
+            "The `a. B` flag, i.e. Bit 3, shall be set.",
+            "Show \"Done. Bye.\"",
+            "Is it on?",
+            "Yes",
+        ];
+        assert_eq!(texts(&sentences.join(" ")), sentences);
+    }
+
+    #[test]
+    fn a_list_belongs_to_its_lead_in() {
+        assert_eq!(
+            texts(
+                "Upon a reset, clear\nthe following:\na) the log;\nb) the count, and\nc) the flag.\nIt beeps."
+            ),
+            ["Upon a reset, clear the following: the log; the count; the flag", "It beeps."]
+        );
+        assert_eq!(texts("1. It is red.\n2. It is round."), ["It is red.", "It is round."]);
+    }
+}

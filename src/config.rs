@@ -1,0 +1,135 @@
+//! reqwalk.toml.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+use crate::text::{Lines, one_line};
+use crate::{files, stored};
+
+pub const FILE: &str = "reqwalk.toml";
+const VERSION: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub requirements: Option<Vec<PathBuf>>,
+    pub features: Option<PathBuf>,
+    logic: Logic,
+    cases: Cases,
+    pub undefined: Undefined,
+    pub gate: Gate,
+    requirement: BTreeMap<Spanned<String>, Settings>,
+    #[serde(skip)]
+    source: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Logic {
+    #[default]
+    Equivalence,
+    Implication,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Cases {
+    #[default]
+    Minimal,
+    Paths,
+    All,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Undefined {
+    #[default]
+    Fail,
+    Ignore,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gate {
+    verified: Option<Spanned<f64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    logic: Option<Logic>,
+    cases: Option<Cases>,
+    waived: Option<Spanned<String>>,
+    /// From a sentence to its reading.
+    correct: BTreeMap<String, Spanned<String>>,
+}
+
+pub struct Correction<'a> {
+    pub sentence: String,
+    pub reading: &'a Spanned<String>,
+}
+
+impl Gate {
+    /// The least share of verified requirements.
+    pub fn verified(&self) -> Option<f64> {
+        self.verified.as_ref().map(|share| *share.get_ref())
+    }
+}
+
+impl Config {
+    pub fn load(root: &Path) -> Result<Self> {
+        Self::parse(&files::read_if_present(&root.join(FILE))?.unwrap_or_default())
+    }
+
+    pub fn parse(source: &str) -> Result<Self> {
+        let remedy = "mend this line; one such as `requirement.\"ID\".logic = …` must stand above \
+                      every [table] line";
+        let mut config: Self = stored::parse_toml(source, FILE, VERSION, remedy)?;
+        config.source = source.to_owned();
+        if let Some(share) = &config.gate.verified
+            && !(0.0..=1.0).contains(share.get_ref())
+        {
+            let error = Error::new("the gate is not a share from 0 to 1", "write 90 % as 0.9");
+            return Err(config.locate(error, share));
+        }
+        let mut reasons = config.requirement.values().filter_map(|own| own.waived.as_ref());
+        if let Some(reason) = reasons.find(|reason| reason.get_ref().trim().is_empty()) {
+            let error = Error::new("a waiver has no reason", "say why it is not to be tested");
+            return Err(config.locate(error, reason));
+        }
+        Ok(config)
+    }
+
+    pub fn locate<T>(&self, error: Error, value: &Spanned<T>) -> Error {
+        error.at_line(FILE, Lines::of(&self.source).at(value.span().start))
+    }
+
+    /// The IDs that have settings of their own.
+    pub fn ids(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.requirement.keys()
+    }
+
+    pub fn logic(&self, id: &str) -> Logic {
+        self.requirement.get(id).and_then(|own| own.logic).unwrap_or(self.logic)
+    }
+
+    pub fn cases(&self, id: &str) -> Cases {
+        self.requirement.get(id).and_then(|own| own.cases).unwrap_or(self.cases)
+    }
+
+    pub fn waiver(&self, id: &str) -> Option<String> {
+        Some(one_line(self.requirement.get(id)?.waived.as_ref()?.get_ref()))
+    }
+
+    pub fn corrections(&self, id: &str) -> Vec<Correction<'_>> {
+        let own = self.requirement.get(id).into_iter().flat_map(|own| &own.correct);
+        own.map(|(sentence, reading)| Correction { sentence: one_line(sentence), reading })
+            .collect()
+    }
+}

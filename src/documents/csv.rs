@@ -1,0 +1,78 @@
+//! CSV, as spreadsheets and trackers export it.
+
+use super::Findings;
+use super::table::{self, Row};
+use crate::error::{Error, Result};
+use crate::text::{Lines, regex};
+
+pub fn requirements(source: &str, file: &str) -> Result<Findings> {
+    let lines = Lines::of(source);
+    // The separator is the one that gives the best header, and failing that the widest table.
+    let fit = |separator: &u8| {
+        let top: Vec<_> = rows(source, *separator, &lines).take(20).map(|(row, _)| row).collect();
+        let named = top.iter().map(Row::known_names).max();
+        let has_id = |row: &&Row| row.cells.iter().any(|cell| super::ids::is_id(cell.trim()));
+        (
+            named,
+            top.iter().filter(has_id).count(),
+            std::cmp::Reverse(b",;\t|".iter().position(|s| s == separator)),
+        )
+    };
+    let separator = b",;\t|".iter().copied().max_by_key(fit).unwrap_or(b',');
+
+    let mut table = Vec::new();
+    let mut header_width = None;
+    for (row, written) in rows(source, separator, &lines) {
+        if written.matches('"').count() % 2 == 1 && row.end_line > row.line {
+            let remedy = "close the quotation, and write a quote inside a cell as \"\"";
+            return Err(Error::new("a quoted cell does not end", remedy).at_line(file, row.line));
+        }
+        let width =
+            row.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |at| at + 1);
+        if row.known_names() > 0 {
+            header_width = header_width.max(Some(row.cells.len()));
+        } else if header_width.is_some_and(|header| width > header) {
+            let remedy = format!("put quotes around a cell that holds {:?}", char::from(separator));
+            let error = Error::new("the row has more cells than the header", remedy);
+            return Err(error.at_line(file, row.line));
+        }
+        if !regex!("^(?i-u:sep)=.?\n?$").is_match(written) {
+            table.push(row);
+        }
+    }
+    match table::requirements(&table, file)? {
+        Some(requirements) => Ok(Findings { requirements, ..Findings::default() }),
+        None if table.is_empty() => Ok(Findings::default()),
+        None => Err(Error::new(
+            "no column holds the requirements' text",
+            "add a header row that names the columns \"ID\" and \"Description\"",
+        )
+        .at_line(file, table[0].line)),
+    }
+}
+
+/// Each row, with the text from which it was read.
+fn rows<'a>(
+    source: &'a str,
+    separator: u8,
+    lines: &'a Lines,
+) -> impl Iterator<Item = (Row, &'a str)> {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader = builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(source.as_bytes());
+    std::iter::from_fn(move || {
+        let start = reader.position().byte() as usize;
+        let mut record = csv::StringRecord::new();
+        // With rows of any width, in text that is decoded already, nothing else can fail.
+        reader.read_record(&mut record).ok().filter(|&more| more)?;
+        let end = reader.position().byte() as usize;
+        let written = source[start..end].trim_start_matches('\n');
+        let first = end - written.len();
+        let (line, end_line) =
+            (lines.at(first), lines.at(first + written.trim_end().len().saturating_sub(1)));
+        Some((Row { cells: record.iter().map(str::to_owned).collect(), line, end_line }, written))
+    })
+}

@@ -1,0 +1,129 @@
+//! Recognising, making and looking up IDs.
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result};
+use crate::requirement::Requirement;
+use crate::text::{digest, is_one_of, one_line, regex, words};
+
+/// Names such as UTF-8 look like IDs.
+const STANDARDS: &str = "utf iso iec ieee rfc rs sha md aes tls http usb ipv mil ansi covid";
+
+pub fn is_id(word: &str) -> bool {
+    let shape = regex!(
+        r"^(?:[0-9]+(?:\.[0-9]+)+|[A-Z][A-Z0-9]*(?:[-_.][A-Za-z0-9]+)*|[A-Za-z]+(?:[-_][A-Za-z]+)*[-_][0-9.]*[0-9])$"
+    );
+    let prefix = word.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    let is_lettered =
+        word.rsplit_once('-').is_some_and(|(_, last)| last.len() == 1 || prefix == "REQ");
+    (is_lettered || word.contains(|c: char| c.is_ascii_digit()))
+        && shape.is_match(word)
+        && !is_one_of(prefix, STANDARDS)
+}
+
+/// Splits "REQ-1: text", "\[REQ-1\] text", "REQ-1 - text" and the like.
+pub fn leading(text: &str) -> Option<(String, &str)> {
+    let spelt_out = regex!(
+        r"^(?:(?:Conditional )?(?:Requirement|REQUIREMENT|requirement) ([0-9]+(?:\.[0-9]+)*)|(REQ [A-Z0-9][0-9.]*))(?:\.? *[:–—-] *|\.? *$|\. )"
+    );
+    if let Some(found) = spelt_out.captures(text) {
+        let id = found.get(1).or(found.get(2))?.as_str();
+        return Some((id.to_owned(), &text[found.get(0)?.end()..]));
+    }
+    let labelled = regex!(
+        r"^([\[(`])?([A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?)([\])`])?((?: \([^)]*\))? ?: *| [-–—] |[.)] | |$)"
+    );
+    let found = labelled.captures(text)?;
+    let rest = &text[found.get(0)?.end()..];
+    let is_bracketed = found.get(1).is_some_and(|bracket| bracket.as_str() != "`");
+    let is_set_apart = &found[4] != " " || is_bracketed || rest.starts_with(char::is_uppercase);
+    (is_set_apart && is_id(&found[2])).then(|| (found[2].to_owned(), rest))
+}
+
+/// Without the characters that would end a Gherkin tag.
+pub fn as_tag(id: &str) -> String {
+    one_line(id).replace([' ', '@'], "-")
+}
+
+/// Gives the requirements of one document their IDs.
+pub struct Namer<'a> {
+    document: &'a str,
+    made: HashMap<String, usize>,
+}
+
+impl<'a> Namer<'a> {
+    pub fn new(document: &'a str) -> Self {
+        Self { document, made: HashMap::new() }
+    }
+
+    pub fn id(&mut self, written: Option<&str>, text: &str) -> String {
+        match written.map(as_tag) {
+            Some(id) if id.starts_with('/') => format!("{}{id}", self.document),
+            Some(id) if is_local(&id) => format!("{}/{id}", self.document),
+            Some(id) => id,
+            None => self.made_from(text),
+        }
+    }
+
+    /// From the requirement's own words alone, so that it survives edits elsewhere.
+    fn made_from(&mut self, text: &str) -> String {
+        const FILLER: &str = "the a an if when while where shall must should is are be of to then";
+        let words: Vec<_> = words(text).collect();
+        let telling = words.iter().filter(|word| word.len() < 20 && !is_one_of(word, FILLER));
+        let start: String = telling.take(3).map(|word| format!("{word}-")).collect();
+        let id = format!("{}/{start}{}", self.document, &digest(&one_line(text))[..6]);
+        let count = self.made.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count == 1 { id } else { format!("{id}-{count}") }
+    }
+}
+
+/// Plain numbers and spec-kit's IDs start anew in every document.
+fn is_local(id: &str) -> bool {
+    regex!(r"^(?:[0-9.]+|(?:FR|NFR|SC)-[0-9]{3}[a-z]?)$").is_match(id)
+}
+
+/// Finds requirements by an ID as people write it: in any case, and unqualified if that is unique.
+pub struct Index<'a> {
+    requirements: &'a [Requirement],
+    exact: HashMap<&'a str, usize>,
+    loose: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(requirements: &'a [Requirement]) -> Self {
+        let mut index = Self { requirements, exact: HashMap::new(), loose: HashMap::new() };
+        for (position, Requirement { id, document, .. }) in requirements.iter().enumerate() {
+            index.exact.insert(id, position);
+            let unqualified = id.strip_prefix(document).and_then(|rest| rest.strip_prefix('/'));
+            for name in unqualified.into_iter().chain([id.as_str()]) {
+                index.loose.entry(name.to_lowercase()).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    pub fn find(&self, id: &str) -> Result<Option<usize>> {
+        if let Some(&position) = self.exact.get(id) {
+            return Ok(Some(position));
+        }
+        match self.loose.get(&id.to_lowercase()).map_or(&[][..], Vec::as_slice) {
+            [] => Ok(None),
+            &[position] => Ok(Some(position)),
+            several => {
+                let ids: Vec<_> =
+                    several.iter().map(|&at| self.requirements[at].id.as_str()).collect();
+                let remedy = format!("write it in full: {}", ids.join(" or "));
+                Err(Error::new(format!("{id} could be more than one requirement"), remedy))
+            }
+        }
+    }
+
+    pub fn get(&self, id: &str) -> Result<usize> {
+        self.find(id)?.ok_or_else(|| {
+            Error::new(
+                format!("no requirement has the ID {id}"),
+                "`cargo reqwalk list` shows the IDs",
+            )
+        })
+    }
+}

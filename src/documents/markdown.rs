@@ -1,0 +1,175 @@
+//! Markdown as blocks of plain text.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::ids;
+use super::outline::{Block, Kind};
+use super::table::Row;
+use crate::text::{Lines, regex};
+
+pub fn blocks(source: &str) -> Vec<Block> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let lines = Lines::of(source);
+    let mut reader = Reader::default();
+    for (event, bytes) in Parser::new_ext(source, options).into_offset_iter() {
+        let last_byte = bytes.start + source[bytes.clone()].trim_end().len().saturating_sub(1);
+        reader.take(event, lines.at(bytes.start), lines.at(last_byte));
+    }
+    reader.end_block();
+    reader.blocks
+}
+
+#[derive(Default)]
+struct Reader {
+    blocks: Vec<Block>,
+    /// The lines of the open block or table cell, each with its number.
+    lines: Vec<(usize, String)>,
+    starts_line: bool,
+    /// What the next text starts, where that is not a paragraph.
+    kind: Option<Kind>,
+    /// The next number of each open list.
+    lists: Vec<Option<u64>>,
+    quotes: usize,
+    /// How many open elements hide their text, as code blocks do.
+    hidden: usize,
+    table: Option<Vec<Row>>,
+}
+
+impl Reader {
+    fn take(&mut self, event: Event, line: usize, end_line: usize) {
+        match event {
+            Event::Start(tag) => self.start(&tag, line, end_line),
+            Event::End(tag) => self.end(tag),
+            Event::Text(text) => self.push(&text, line),
+            Event::Code(code) => self.push(&format!("`{code}`"), line),
+            Event::InlineHtml(html) if is_break(&html) => self.end_line(true),
+            Event::Html(html) => self.push(&regex!("<[^>]*>").replace_all(&html, " "), line),
+            // Anything else in angle brackets is a placeholder, such as <name>.
+            Event::InlineHtml(html) if !is_markup(&html) => self.push(&html, line),
+            Event::SoftBreak | Event::HardBreak => self.end_line(false),
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, tag: &Tag, line: usize, end_line: usize) {
+        match tag {
+            Tag::CodeBlock(_) | Tag::MetadataBlock(_) | Tag::Image { .. } | Tag::Strikethrough => {
+                self.hidden += 1;
+            }
+            Tag::Paragraph | Tag::HtmlBlock => self.end_block(),
+            Tag::Heading { level, .. } => {
+                self.end_block();
+                self.kind = Some(Kind::Heading(*level as usize));
+            }
+            Tag::BlockQuote(_) => {
+                self.end_block();
+                self.quotes += 1;
+            }
+            Tag::List(first) => {
+                self.end_block();
+                self.lists.push(*first);
+            }
+            Tag::Item => {
+                let number = self.lists.last_mut().and_then(|next| next.replace((*next)? + 1));
+                self.kind = Some(Kind::Item(number));
+            }
+            Tag::Table(_) => {
+                self.end_block();
+                self.table = Some(Vec::new());
+            }
+            Tag::TableHead | Tag::TableRow => {
+                self.table.get_or_insert_default().push(Row { cells: Vec::new(), line, end_line });
+            }
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::CodeBlock
+            | TagEnd::MetadataBlock(_)
+            | TagEnd::Image
+            | TagEnd::Strikethrough => {
+                self.hidden -= 1;
+            }
+            TagEnd::Paragraph => self.end_block(),
+            TagEnd::Heading(_) | TagEnd::Item => {
+                self.end_block();
+                self.kind = None;
+            }
+            TagEnd::HtmlBlock => {
+                if self.lines.first().is_some_and(|(_, text)| text.trim_start().starts_with("<!--"))
+                {
+                    self.lines.clear();
+                }
+                self.end_block();
+            }
+            TagEnd::BlockQuote(_) => self.quotes -= 1,
+            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::TableCell => {
+                let lines: Vec<_> = self.lines.drain(..).map(|(_, text)| text).collect();
+                if let Some(row) = self.table.as_mut().and_then(|rows| rows.last_mut()) {
+                    row.cells.push(lines.join("\n"));
+                }
+            }
+            TagEnd::Table => {
+                let rows = self.table.take().unwrap_or_default();
+                self.blocks.push(Block::new(Kind::Table(rows), self.lists.len(), 0, ""));
+            }
+            _ => {}
+        }
+    }
+
+    fn push(&mut self, text: &str, line: usize) {
+        match self.lines.last_mut() {
+            _ if self.hidden > 0 => return,
+            Some((_, open)) if !self.starts_line => *open += text,
+            _ => self.lines.push((line, text.to_owned())),
+        }
+        self.starts_line = text.ends_with('\n');
+    }
+
+    fn end_line(&mut self, is_forced: bool) {
+        if is_forced && self.table.is_none() {
+            self.end_block();
+        }
+        self.starts_line = true;
+    }
+
+    /// Lines run together, except that one with an ID or a list marker starts a new block.
+    fn end_block(&mut self) {
+        let depth = self.lists.len();
+        let first = self.blocks.len();
+        for (line, text) in std::mem::take(&mut self.lines) {
+            let text = text.trim();
+            let plain = if self.quotes > 0 { Kind::Quote } else { Kind::Paragraph };
+            if text.is_empty() {
+                continue;
+            }
+            let block = match (self.kind.take(), Block::item(text, depth + 1, line)) {
+                (Some(kind), _) => Block::new(kind, depth, line, text),
+                (None, Some(item)) => item,
+                (None, None) => match self.blocks[first..].last_mut() {
+                    Some(open) if ids::leading(text).is_none() && !open.is_ended_by(text) => {
+                        open.continue_with(text, line);
+                        continue;
+                    }
+                    _ => Block::new(plain, depth, line, text),
+                },
+            };
+            self.blocks.push(block);
+        }
+    }
+}
+
+fn is_break(html: &str) -> bool {
+    regex!(r"^</?(?i-u:br|hr|p|li)[ />]").is_match(html)
+}
+
+fn is_markup(html: &str) -> bool {
+    regex!(r"^<(?:!--|/?(?i-u:a|b|i|u|em|strong|code|kbd|span|sub|sup|img|div|ul|ol)[ />])")
+        .is_match(html)
+}

@@ -1,0 +1,140 @@
+//! From documents to requirements.
+
+mod csv;
+mod ids;
+mod markdown;
+mod outline;
+mod plain;
+mod table;
+mod wording;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::project::Project;
+use crate::requirement::{Requirement, Span};
+use crate::text::{is_one_of, one_line};
+
+pub use ids::Index;
+
+const FORMATS: &str = "Markdown (.md), plain text (.txt) and CSV (.csv, .tsv)";
+
+#[derive(Default)]
+pub struct Documents {
+    pub requirements: Vec<Requirement>,
+    /// What was not read, and why.
+    pub warnings: Vec<String>,
+}
+
+/// What a reader of one format finds.
+#[derive(Default)]
+struct Findings {
+    requirements: Vec<Found>,
+    /// Lines that were passed over although they might be requirements.
+    passed_over: Vec<(usize, String)>,
+}
+
+struct Found {
+    /// As it is written.
+    id: Option<String>,
+    text: String,
+    line: usize,
+    end_line: usize,
+}
+
+/// Reads these files, and the documents in these folders.
+pub fn load(project: &Project, sources: &[PathBuf]) -> Result<Documents> {
+    let mut documents = Documents::default();
+    let mut seen = HashSet::new();
+    for source in sources {
+        if !source.exists() {
+            let remedy = "run `cargo reqwalk init`, or say where the requirements are in \
+                          reqwalk.toml: requirements = [\"docs/spec.md\"]";
+            return Err(Error::new("no such file or folder", remedy).at(project.shown(source)));
+        }
+        for path in files::below(source)? {
+            if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                documents.add(project, &path, source)?;
+            }
+        }
+    }
+    let mut first_places = HashMap::new();
+    for Requirement { id, span, .. } in &documents.requirements {
+        if let Some(first) = first_places.insert(id, span) {
+            let remedy = "give one of them another ID";
+            return Err(Error::new(format!("duplicate ID {id}"), remedy).at(first).at(span));
+        }
+    }
+    Ok(documents)
+}
+
+impl Documents {
+    fn add(&mut self, project: &Project, path: &Path, source: &Path) -> Result<()> {
+        let file = project.shown(path);
+        let findings = match files::extension(path).as_str() {
+            "md" | "markdown" => {
+                outline::requirements(&markdown::blocks(&files::read(path)?), &file)?
+            }
+            "txt" | "text" => outline::requirements(&plain::blocks(&files::read(path)?), &file)?,
+            "csv" | "tsv" => csv::requirements(&files::read(path)?, &file)?,
+            "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),
+            _ if path != source => {
+                self.warnings.push(format!("{file} was not read: reqwalk reads {FORMATS}"));
+                return Ok(());
+            }
+            _ => {
+                let remedy = format!("save it in a format that it does read: {FORMATS}");
+                return Err(Error::new("reqwalk does not read this format", remedy).at(file));
+            }
+        };
+        for (line, why) in findings.passed_over {
+            self.warnings.push(format!("{file}:{line}: {why}"));
+        }
+        if findings.requirements.is_empty() {
+            self.warnings.push(format!(
+                "{file} holds no requirement: start each with an ID, as in \"REQ-1: …\", or word \
+                 it with \"shall\""
+            ));
+        }
+        let document = document_name(project, path, source);
+        let mut namer = ids::Namer::new(&document);
+        for Found { id, text, line, end_line } in findings.requirements {
+            let lines: Vec<_> =
+                text.lines().map(one_line).filter(|line| !line.is_empty()).collect();
+            let text = lines.join("\n");
+            let id = namer.id(id.as_deref(), &text);
+            if text.is_empty() {
+                self.warnings.push(format!("{file}:{line}: {id} has no text"));
+            }
+            let span = Span { file: file.clone(), line, end_line };
+            self.requirements.push(Requirement { id, text, document: document.clone(), span });
+        }
+        Ok(())
+    }
+}
+
+/// The path below the requirements folder, so that no other document can change it.
+fn document_name(project: &Project, path: &Path, source: &Path) -> String {
+    let sources = project.sources();
+    let mut folders = sources.iter().map(PathBuf::as_path).chain([source]);
+    let inside =
+        folders.find_map(|folder| path.strip_prefix(folder).ok().filter(|_| folder != path));
+    let mut name = inside.or(path.file_name().map(Path::new)).unwrap_or(path).with_extension("");
+    let stem = name.file_name().unwrap_or_default().to_string_lossy();
+    if is_one_of(&stem, "requirements spec readme index") {
+        if name.components().count() > 1 {
+            name.pop();
+        } else if inside.is_none()
+            && let Some(folder) = path.parent().filter(|folder| *folder != project.root)
+        {
+            name = folder.file_name().map_or(name, PathBuf::from);
+        }
+    }
+    let parts: Vec<_> = name.iter().map(|part| ids::as_tag(&part.to_string_lossy())).collect();
+    parts.join("/")
+}
+
+#[cfg(test)]
+mod tests;

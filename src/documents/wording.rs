@@ -1,0 +1,65 @@
+//! Tells from their words whether a text is a requirement and what a section is for.
+
+use crate::text::{is_one_of, mentions, opens_with, regex, words};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Section {
+    #[default]
+    Ordinary,
+    /// An introduction, a glossary and the like.
+    Aside,
+    Requirements,
+}
+
+const ASIDES: &str = "introduction intro overview purpose scope background context summary abstract \
+    motivation rationale glossary definitions terminology terms abbreviations acronyms references \
+    conventions notes history changelog contents assumptions about preface examples example";
+
+pub fn section(heading: &str) -> Section {
+    const FILLER: &str = "and of the this document table revision change project description";
+    let title = heading.split('(').next().unwrap_or_default();
+    let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
+    let words: Vec<_> = words(title).filter(|word| !is_number(word)).collect();
+    let telling: Vec<_> = words.iter().filter(|word| !is_one_of(word, FILLER)).collect();
+    if words == ["project", "description"]
+        || (!telling.is_empty() && telling.iter().all(|word| is_one_of(word, ASIDES)))
+    {
+        Section::Aside
+    } else if words.last().is_some_and(|word| is_one_of(word, "requirements criteria")) {
+        Section::Requirements
+    } else {
+        Section::Ordinary
+    }
+}
+
+/// With a word that only a requirement has.
+pub fn is_binding(text: &str) -> bool {
+    let is_keyword = |word| ["MUST", "SHOULD", "MAY"].contains(&word);
+    mentions(text, "shall") || text.split(|c: char| !c.is_alphabetic()).any(is_keyword)
+}
+
+pub fn is_demand(text: &str) -> bool {
+    is_binding(text) || mentions(text, "must")
+}
+
+/// With words that a requirement has, but commentary too.
+pub fn may_be_requirement(text: &str) -> bool {
+    is_demand(text)
+        || mentions(text, "should if when whenever unless")
+        || opens_with(text, "while where upon once given after")
+}
+
+/// A rationale, a user story, a link to a test: text beside a requirement.
+pub fn is_annotation(text: &str) -> bool {
+    regex!(
+        r"^(?i-u:rationale|reason|notes?|comments?|objective|user story|source|status|priority|tags|needs|covers|verification(?: method)?|examples?|owner|author|why[a-z ]*) ?:"
+    )
+    .is_match(text)
+}
+
+pub fn is_about_the_document(text: &str) -> bool {
+    regex!(
+        r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements)|the (?:key ?words|words?|requirements (?:below|in this))) "
+    )
+    .is_match(text)
+}

@@ -1,0 +1,5 @@
+//! Gherkin in and out: generated feature files, hand-written ones, and step skeletons.
+
+pub mod generated;
+pub mod hand_written;
+pub mod skeleton;

@@ -1,0 +1,265 @@
+//! Rust source for the step definitions that are missing.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::plan::{Keyword, Step, is_negative};
+use crate::text::{digest, slug};
+
+const LONGEST_NAME: usize = 56;
+
+/// One function that sets a phrase, or one that checks it.
+struct Function<'a> {
+    step: &'a Step,
+    keywords: BTreeSet<Keyword>,
+    /// The affirmative first, unless that is defined already.
+    wordings: Vec<&'a str>,
+    has_argument: bool,
+}
+
+/// A skeleton for each function that `steps` need, with the steps that it serves.
+pub struct Skeletons(Vec<(Vec<(Keyword, String)>, String)>);
+
+impl Skeletons {
+    pub fn new<'a>(
+        steps: impl Iterator<Item = &'a Step>,
+        world: &str,
+        is_defined: impl Fn(Keyword, &str) -> bool,
+    ) -> Self {
+        let mut functions: Vec<Function> = Vec::new();
+        let mut positions = HashMap::new();
+        for step in steps.filter(|step| !is_defined(step.keyword, &step.text)) {
+            // One that serves both wordings would be ambiguous beside a definition of either.
+            let is_open = |wording: &str| !is_defined(step.keyword, wording);
+            let wordings = match &step.phrase {
+                Some(phrase) if is_open(&phrase.affirmative) && is_open(&phrase.negative) => {
+                    vec![phrase.wording(true), phrase.wording(false)]
+                }
+                _ => vec![step.text.as_str()],
+            };
+            let position = *positions
+                .entry((step.keyword == Keyword::Then, wordings[0]))
+                .or_insert(functions.len());
+            if position == functions.len() {
+                functions.push(Function {
+                    step,
+                    keywords: BTreeSet::new(),
+                    wordings: Vec::new(),
+                    has_argument: false,
+                });
+            }
+            let function = &mut functions[position];
+            function.keywords.insert(step.keyword);
+            function.has_argument |= !step.table.is_empty() || step.docstring.is_some();
+            for wording in wordings {
+                if !function.wordings.contains(&wording) {
+                    function.wordings.push(wording);
+                }
+            }
+        }
+        // A hand-written step may be the negation of a generated one.
+        let negations: HashSet<_> = functions
+            .iter()
+            .flat_map(|f| {
+                f.wordings[1..].iter().flat_map(|w| f.keywords.iter().map(move |k| (*k, *w)))
+            })
+            .collect();
+        for function in functions.iter_mut().filter(|function| function.wordings.len() == 1) {
+            function
+                .keywords
+                .retain(|&keyword| !negations.contains(&(keyword, function.wordings[0])));
+        }
+        functions.retain(|function| !function.keywords.is_empty());
+
+        let mut names = HashSet::new();
+        Self(
+            functions
+                .iter()
+                .map(|function| {
+                    (function.served(), function.source(world, &mut names, &is_defined))
+                })
+                .collect(),
+        )
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(_, source)| source.as_str())
+    }
+
+    pub fn serving<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = &'a str> {
+        let serves = |(keyword, text): &(Keyword, String)| {
+            steps.iter().any(|step| step.keyword == *keyword && step.text == *text)
+        };
+        self.0
+            .iter()
+            .filter(move |(served, _)| served.iter().any(serves))
+            .map(|(_, source)| source.as_str())
+    }
+}
+
+impl Function<'_> {
+    fn served(&self) -> Vec<(Keyword, String)> {
+        self.keywords
+            .iter()
+            .flat_map(|&keyword| self.wordings.iter().map(move |&text| (keyword, text.to_owned())))
+            .collect()
+    }
+
+    fn source(
+        &self,
+        world: &str,
+        names: &mut HashSet<String>,
+        is_defined: impl Fn(Keyword, &str) -> bool,
+    ) -> String {
+        let text = self.wordings[0];
+        let has_negation = self.wordings.len() > 1;
+        let matcher = if has_negation {
+            format!("regex = {}", literal(&pattern(&self.wordings)))
+        } else {
+            literal(text)
+        };
+        let mut source = String::new();
+        let other =
+            if self.step.keyword == Keyword::Given { Keyword::When } else { Keyword::Given };
+        if self.step.keyword != Keyword::Then && is_defined(other, text) {
+            source += &format!(
+                "// A {other:?} step sets this already: you can move the attribute to its function.\n"
+            );
+        }
+        for keyword in &self.keywords {
+            source += &format!("#[cucumber::{}({matcher})]\n", lower_case(*keyword));
+        }
+        let mut parameters = format!("world: &mut {world}");
+        if self.has_argument {
+            parameters += ", step: &cucumber::gherkin::Step";
+        }
+        if has_negation {
+            parameters += ", holds: reqwalk_harness::Holds";
+        }
+        let task = match (self.step.keyword, has_negation) {
+            (Keyword::Then, true) => "assert that this is {holds}",
+            (Keyword::Then, false) => "assert this",
+            (_, true) => "make this {holds}",
+            (_, false) => "make this so",
+        };
+        let argument = if self.has_argument { " for {step:?}" } else { "" };
+        source
+            + &format!(
+                "fn {}({parameters}) {{\n    todo!(\"{task}{argument} in {{world:?}}\");\n}}\n",
+                self.name(names)
+            )
+    }
+
+    /// Two texts that differ only in what a name cannot hold get different digests in theirs,
+    /// so that a skeleton printed later does not clash with one pasted earlier.
+    fn name(&self, names: &mut HashSet<String>) -> String {
+        let text = self.wordings[0];
+        let ascii = text.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+        let mut name = format!("{}_{}", lower_case(self.step.keyword), slug(&ascii, LONGEST_NAME))
+            .trim_end_matches('_')
+            .to_owned();
+        let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || " '-".contains(c));
+        let suffix = format!("_{}", &digest(text)[..4]);
+        if !is_plain {
+            name += &suffix;
+        }
+        while !names.insert(name.clone()) {
+            name += &suffix;
+        }
+        name
+    }
+}
+
+fn lower_case(keyword: Keyword) -> String {
+    format!("{keyword:?}").to_lowercase()
+}
+
+/// Captures the words in which the wordings differ, as in `^the door (is|is not) open$`.
+fn pattern(wordings: &[&str]) -> String {
+    let words: Vec<Vec<_>> = wordings.iter().map(|text| text.split(' ').collect()).collect();
+    let affirmative = &words[0];
+    let shortest = words.iter().map(Vec::len).min().unwrap_or(0);
+    let mut start =
+        (0..shortest).take_while(|&at| words.iter().all(|own| own[at] == affirmative[at])).count();
+    let ends_alike = |back: &usize| {
+        words
+            .iter()
+            .all(|own| own[own.len() - 1 - back] == affirmative[affirmative.len() - 1 - back])
+    };
+    let mut end = (0..shortest - start).take_while(ends_alike).count();
+    if start + end == shortest {
+        (start, end) = if start > 0 { (start - 1, end) } else { (0, end.saturating_sub(1)) };
+    }
+    let middles: Vec<_> = words.iter().map(|own| escaped(&own[start..own.len() - end])).collect();
+    let choice = match is_negative(&middles[0]) {
+        // Such an affirmative must capture nothing, or it would be taken for the negation.
+        true => format!("(?:{}|({}))", middles[0], middles[1..].join("|")),
+        false => format!("({})", middles.join("|")),
+    };
+    let parts =
+        [escaped(&affirmative[..start]), choice, escaped(&affirmative[affirmative.len() - end..])];
+    format!("^{}$", parts.join(" ").trim())
+}
+
+fn escaped(words: &[&str]) -> String {
+    regex::escape(&words.join(" ")).replace("\\-", "-")
+}
+
+/// A Rust string, raw where that reads better.
+fn literal(text: &str) -> String {
+    let plain = format!("{text:?}");
+    let is_printable = plain == format!("\"{}\"", text.replace('\\', "\\\\"));
+    if is_printable && text.contains('\\') { format!("r\"{text}\"") } else { plain }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Phrase;
+
+    fn step(keyword: Keyword, affirmative: &str, negative: &str) -> Step {
+        let phrase = Phrase { affirmative: affirmative.to_owned(), negative: negative.to_owned() };
+        Step { phrase: Some(phrase), ..Step::new(keyword, affirmative) }
+    }
+
+    #[test]
+    fn a_pattern_matches_both_wordings_and_tells_them_apart() {
+        for wordings in [
+            ["the door is open", "the door is not open"],
+            ["the user presses (Esc)", "the user does not press (Esc)"],
+            ["all a|b are set", "not all a|b are set"],
+            ["the lamp is", "the lamp is not"],
+            ["x $5", "it is not the case that x $5"],
+            ["it says no and exits it", "it does not say no and exit it"],
+        ] {
+            let regex = regex::Regex::new(&pattern(&wordings)).unwrap();
+            let captured =
+                |text| regex.captures(text).unwrap().get(1).map_or("", |found| found.as_str());
+            assert_eq!(wordings.map(|text| is_negative(captured(text))), [false, true], "{regex}");
+        }
+        assert_eq!(
+            pattern(&["the door is open", "the door is not open"]),
+            "^the door (is|is not) open$"
+        );
+    }
+
+    #[test]
+    fn a_phrase_has_one_function_that_sets_it_and_one_that_checks_it() {
+        let steps = [Keyword::When, Keyword::Then, Keyword::Given, Keyword::When]
+            .map(|keyword| step(keyword, "it is on", "it is not on"));
+        let negation = Step::new(Keyword::Given, "it is not on");
+        let skeletons =
+            Skeletons::new([&negation].into_iter().chain(&steps), "World", |_, _| false);
+        let sources: Vec<_> = skeletons.all().collect();
+        assert_eq!(sources.len(), 2, "{sources:#?}");
+        assert!(sources[0].contains("cucumber::given") && sources[0].contains("cucumber::when"));
+    }
+
+    #[test]
+    fn a_defined_negation_is_not_defined_again() {
+        let steps = [step(Keyword::Given, "it is on", "it is not on")];
+        let skeletons = Skeletons::new(steps.iter(), "World", |keyword, text| {
+            keyword == Keyword::Given && text == "it is not on"
+        });
+        assert!(skeletons.all().next().unwrap().starts_with("#[cucumber::given(\"it is on\")]"));
+    }
+}

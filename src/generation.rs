@@ -1,0 +1,117 @@
+//! Keeps the lock and the feature files up to date.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::conditionals::ModelUse;
+use crate::error::{Error, Result};
+use crate::features::generated;
+use crate::files::{self, GENERATED};
+use crate::lock;
+use crate::pipeline::{self, Options, Prepared};
+use crate::plan::Plan;
+use crate::project::Project;
+
+pub struct Destination {
+    pub lock_folder: PathBuf,
+    pub features: PathBuf,
+    /// Delete generated features that today's requirements do not give.
+    pub prune: bool,
+}
+
+/// A file that is not as it should be.
+pub struct Change {
+    pub path: PathBuf,
+    /// `None` to delete it.
+    content: Option<String>,
+}
+
+impl Destination {
+    pub fn of(project: &Project) -> Self {
+        Self {
+            lock_folder: project.root.clone(),
+            features: project.generated_features(),
+            prune: true,
+        }
+    }
+
+    /// Fails before anything is written if a file of the user's is in the way.
+    pub fn changes(&self, prepared: &Prepared) -> Result<Vec<Change>> {
+        let features = generated::render(&prepared.plan)
+            .into_iter()
+            .map(|(name, content)| (self.features.join(name), content));
+        let wanted: Vec<_> = [(self.lock_folder.join(lock::FILE), prepared.lock.render())]
+            .into_iter()
+            .chain(features)
+            .collect();
+        let mut changes = Vec::new();
+        if self.prune && self.features.is_dir() {
+            for path in files::below(&self.features)? {
+                let is_left_over = files::extension(&path) == "feature"
+                    && !wanted.iter().any(|(own, _)| *own == path);
+                if is_left_over && files::read(&path)?.starts_with(GENERATED) {
+                    changes.push(Change { path, content: None });
+                }
+            }
+        }
+        for (path, content) in wanted {
+            match files::read_if_present(&path)? {
+                Some(present) if present == content => {}
+                Some(present) if !present.starts_with(GENERATED) => {
+                    let message = "reqwalk would overwrite a file that it did not generate";
+                    return Err(Error::new(message, "move or rename the file").at(path.display()));
+                }
+                _ => changes.push(Change { path, content: Some(content) }),
+            }
+        }
+        Ok(changes)
+    }
+}
+
+pub fn apply(changes: &[Change]) -> Result<()> {
+    changes.iter().try_for_each(|Change { path, content }| match content {
+        Some(content) => files::write(path, content),
+        None => fs::remove_file(path).map_err(|cause| Error::io("delete the file", path, cause)),
+    })
+}
+
+/// While the file that is returned stays open, no other process generates for the project.
+pub fn exclusive(output: &Path) -> Result<fs::File> {
+    let path = output.join("generation.lock");
+    let file = files::lockable(&path)?;
+    file.lock().map_err(|cause| Error::io("lock the file", &path, cause))?;
+    Ok(file)
+}
+
+fn is_ci() -> bool {
+    env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&value.to_lowercase().as_str()))
+}
+
+/// Where a test or a build script writes: in CI, only below `output`.
+pub fn destination_for_cargo(project: &Project, output: &Path) -> Destination {
+    match is_ci() {
+        true => Destination {
+            lock_folder: output.to_owned(),
+            features: output.join("features"),
+            prune: true,
+        },
+        false => Destination::of(project),
+    }
+}
+
+/// Today's plan, with the lock and the features brought up to date.
+pub fn refresh(project: &Project, output: &Path) -> Result<Plan> {
+    let destination = destination_for_cargo(project, output);
+    let options = Options { spare_lock: is_ci().then(|| output.to_owned()), ..Options::default() };
+    // Mostly nothing has changed, and then processes need not wait for each other.
+    if let Ok(prepared) =
+        pipeline::prepare(project, &Options { model: ModelUse::Never, ..options.clone() })
+        && destination.changes(&prepared).is_ok_and(|changes| changes.is_empty())
+    {
+        return Ok(prepared.plan);
+    }
+    let _turn = exclusive(output)?;
+    let prepared = pipeline::prepare(project, &options)?;
+    apply(&destination.changes(&prepared)?)?;
+    Ok(prepared.plan)
+}

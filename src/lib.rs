@@ -1,0 +1,78 @@
+//! Turns a team's requirements into Gherkin scenarios and a verdict for each requirement.
+//!
+//! Most projects use the `reqwalk-harness` dev-dependency and the `cargo reqwalk` command, and
+//! need nothing from this crate. It has one function, for those that generate from a build script.
+
+#[cfg(feature = "cli")]
+mod cli;
+mod conditionals;
+mod config;
+mod documents;
+mod error;
+mod expression;
+mod features;
+mod files;
+mod generation;
+mod lock;
+mod pipeline;
+mod plan;
+#[cfg(feature = "reader")]
+mod progress;
+mod project;
+mod report;
+mod requirement;
+mod results;
+mod stored;
+mod text;
+
+use std::path::PathBuf;
+
+pub use error::Error;
+
+/// Brings `reqwalk.lock` and the generated features up to date, from a build script.
+///
+/// Returns the folder of the generated features. With `CI` set, that is below `target/`, and the
+/// source tree is left alone.
+///
+/// ```no_run
+/// fn main() -> Result<(), reqwalk::Error> {
+///     let features = reqwalk::build()?;
+///     println!("cargo::rustc-env=FEATURES={}", features.display());
+///     Ok(())
+/// }
+/// ```
+pub fn build() -> Result<PathBuf, Error> {
+    let project = project::Project::of_cargo()?;
+    let output = project.output_of_this_binary();
+    for warning in generation::refresh(&project, &output)?.warnings {
+        println!("cargo::warning={warning}");
+    }
+    let own_files = [config::FILE, lock::FILE].map(|file| project.root.join(file));
+    // Cargo would take a missing file for a changed one, and rebuild every time.
+    for input in project.sources().iter().chain(&own_files).filter(|input| input.exists()) {
+        println!("cargo::rerun-if-changed={}", input.display());
+    }
+    println!("cargo::rerun-if-env-changed=CI");
+    Ok(generation::destination_for_cargo(&project, &output).features)
+}
+
+/// For `reqwalk-harness` and `cargo-reqwalk`, which pin this crate's exact version. Not an API.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    pub use crate::config::Undefined;
+    pub use crate::features::skeleton::Skeletons;
+    pub use crate::files::lockable;
+    pub use crate::generation::refresh;
+    pub use crate::plan::{
+        Failure, Keyword, Observations, Outcome, Plan, Step, System, Test, Verdict, fingerprint,
+        is_negative,
+    };
+    pub use crate::project::Project;
+    pub use crate::report::Report;
+    pub use crate::results::{Recorder, Results};
+
+    /// When this variable is set, the harness prints the missing steps and runs nothing.
+    pub const STEPS_VARIABLE: &str = "REQWALK_PRINT_STEPS";
+}

@@ -1,0 +1,5 @@
+//! The `cargo reqwalk` command.
+
+fn main() -> std::process::ExitCode {
+    reqwalk::internal::main()
+}

@@ -1,0 +1,95 @@
+//! From documents to the plan. This is the one place that knows every technique.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use crate::conditionals::{self, ModelUse, Sentence};
+use crate::documents::{self, Index};
+use crate::error::{Error, Result};
+use crate::features::hand_written;
+use crate::lock::Lock;
+use crate::plan::{Entry, Gap, Plan};
+use crate::project::Project;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Documents to take in place of the project's.
+    pub files: Vec<PathBuf>,
+    /// A folder with a second lock, for the sentences that the project's lacks.
+    pub spare_lock: Option<PathBuf>,
+    pub model: ModelUse,
+}
+
+pub struct Prepared {
+    pub plan: Plan,
+    /// As it should be today.
+    pub lock: Lock,
+    /// For each entry of the plan.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub sentences: Vec<Vec<Sentence>>,
+}
+
+/// Writes nothing.
+pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
+    let config = &project.config;
+    let is_whole = options.files.is_empty();
+    let documents = documents::load(
+        project,
+        &if is_whole { project.sources() } else { options.files.clone() },
+    )?;
+    let requirements = documents.requirements;
+    let index = Index::new(&requirements);
+    for id in config.ids().filter(|_| is_whole) {
+        let position = index.get(id.get_ref()).map_err(|error| config.locate(error, id))?;
+        let full = &requirements[position].id;
+        if full != id.get_ref() {
+            let error = Error::new(
+                format!("{id} is not the requirement's whole ID"),
+                format!("write \"{full}\""),
+            );
+            return Err(config.locate(error, id));
+        }
+    }
+
+    let stored = Lock::load(&project.root)?;
+    let spare = options.spare_lock.as_deref().map(Lock::load).transpose()?.unwrap_or_default();
+    let sentences =
+        conditionals::read_all(&requirements, config, &[&stored, &spare], options.model)?;
+
+    let entries =
+        requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();
+    let mut plan = Plan { entries, tests: Vec::new(), warnings: documents.warnings };
+    conditionals::extend(&mut plan, &sentences, config)?;
+    hand_written::extend(&mut plan, project, &index)?;
+    if !is_whole {
+        plan.tests.retain(|test| !test.requirements.is_empty());
+    }
+    plan.settle_names();
+
+    let locked = requirements
+        .iter()
+        .zip(&sentences)
+        .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
+    let mut lock = Lock::new(locked.collect());
+    lock.reworded = mark_reworded(&mut plan, &stored, &lock);
+    Ok(Prepared { plan, lock, sentences })
+}
+
+/// A hand-written scenario says nothing about a wording that it was not written for.
+fn mark_reworded(plan: &mut Plan, stored: &Lock, today: &Lock) -> BTreeMap<String, String> {
+    let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
+    let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
+    let (before, now) = (stored.wordings(), today.wordings());
+    let mut reworded = BTreeMap::new();
+    for entry in plan.entries.iter_mut().filter(|entry| ids.contains(&entry.requirement.id)) {
+        let id = entry.requirement.id.clone();
+        let written_for = stored.reworded.get(&id).or(before.get(id.as_str()));
+        if let Some(old) = written_for.filter(|&old| Some(old) != now.get(id.as_str())) {
+            entry.add_gap(Gap::ToReview(
+                "it was reworded after its hand-written scenarios were written".to_owned(),
+            ));
+            reworded.insert(id, old.clone());
+        }
+    }
+    reworded
+}

@@ -1,0 +1,168 @@
+//! What is to be tested, and what each test shows for which requirement.
+//!
+//! Techniques write the plan. The runner and the reports know only the plan and the results.
+
+mod procedure;
+mod step;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use procedure::{Failure, Observations, Outcome, Procedure, Script, System, Verdict};
+pub use step::{Keyword, Phrase, Step, is_negative};
+
+use crate::requirement::Requirement;
+use crate::text::{digest, slug};
+
+const LONGEST_NAME: usize = 80;
+
+#[derive(Default)]
+pub struct Plan {
+    pub entries: Vec<Entry>,
+    pub tests: Vec<Test>,
+    /// Input that was not read or not used.
+    pub warnings: Vec<String>,
+}
+
+/// A requirement's part of the plan.
+pub struct Entry {
+    pub requirement: Requirement,
+    pub technique: Option<&'static str>,
+    pub obligations: Vec<Obligation>,
+    pub gaps: Vec<Gap>,
+    /// Worth knowing, but no bar to being verified.
+    pub notes: Vec<String>,
+    pub waiver: Option<String>,
+}
+
+/// Something that must be shown for a requirement. One passing test that shows it is enough.
+#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
+pub struct Obligation {
+    pub requirement: String,
+    pub description: String,
+}
+
+/// Why a requirement is at best partial, however its tests end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    /// Closed by a hand-written scenario.
+    Untested(String),
+    /// Closed by `accept`.
+    ToReview(String),
+}
+
+pub struct Test {
+    /// For test runners, and unique in the plan.
+    pub name: String,
+    pub title: String,
+    /// Beside the IDs of its requirements.
+    pub tags: Vec<String>,
+    pub requirements: Vec<String>,
+    pub discharges: Vec<Obligation>,
+    /// The file and line of a hand-written scenario.
+    pub written_at: Option<String>,
+    /// Every step that the procedure may run. A feature file shows them in this order.
+    pub steps: Vec<Step>,
+    pub procedure: Arc<dyn Procedure>,
+}
+
+impl Entry {
+    pub fn new(requirement: Requirement, waiver: Option<String>) -> Self {
+        Self {
+            requirement,
+            technique: None,
+            obligations: Vec::new(),
+            gaps: Vec::new(),
+            notes: Vec::new(),
+            waiver,
+        }
+    }
+
+    pub fn add_gap(&mut self, gap: Gap) {
+        if !self.gaps.contains(&gap) {
+            self.gaps.push(gap);
+        }
+    }
+
+    pub fn add_note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// What a person has yet to check.
+    pub fn to_review(&self) -> impl Iterator<Item = &str> {
+        self.gaps.iter().filter_map(|gap| match gap {
+            Gap::ToReview(why) => Some(why.as_str()),
+            Gap::Untested(_) => None,
+        })
+    }
+}
+
+impl Test {
+    /// A fixed list of steps for one requirement.
+    pub fn scenario(id: &str, title: &str, steps: Vec<Step>) -> Self {
+        Self { requirements: vec![id.to_owned()], ..Self::named(id, title, steps) }
+    }
+
+    /// The same for no requirement, with `group` at the start of its name.
+    pub fn named(group: &str, title: &str, steps: Vec<Step>) -> Self {
+        Self {
+            name: format!("{group}::{}", slug(title, LONGEST_NAME)),
+            title: title.to_owned(),
+            tags: Vec::new(),
+            requirements: Vec::new(),
+            discharges: Vec::new(),
+            written_at: None,
+            steps,
+            procedure: Arc::new(Script),
+        }
+    }
+
+    pub fn is_serial(&self) -> bool {
+        self.tags.iter().any(|tag| tag == "serial")
+    }
+}
+
+impl Plan {
+    /// Numbers the tests that would share a name.
+    pub fn settle_names(&mut self) {
+        let mut taken = HashSet::new();
+        let mut numbers = HashMap::new();
+        for test in &mut self.tests {
+            let (name, title) = (test.name.clone(), test.title.clone());
+            while !taken.insert(test.name.clone()) {
+                let number =
+                    numbers.entry(name.clone()).and_modify(|number| *number += 1).or_insert(2);
+                (test.name, test.title) =
+                    (format!("{name}_{number}"), format!("{title} ({number})"));
+            }
+        }
+    }
+
+    pub fn entries_by_id(&self) -> HashMap<&str, &Entry> {
+        self.entries.iter().map(|entry| (entry.requirement.id.as_str(), entry)).collect()
+    }
+
+    pub fn tests_by_id(&self) -> HashMap<&str, Vec<&Test>> {
+        let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
+        for test in &self.tests {
+            test.requirements
+                .iter()
+                .for_each(|id| by_id.entry(id.as_str()).or_default().push(test));
+        }
+        by_id
+    }
+}
+
+/// Changes with the test's steps and with its requirements' text, so that a result of an older
+/// version of either is told from one of today's.
+pub fn fingerprint(test: &Test, entries: &HashMap<&str, &Entry>) -> String {
+    let texts: Vec<_> =
+        test.requirements.iter().map(|id| (id, &entries[id.as_str()].requirement.text)).collect();
+    let steps: Vec<_> =
+        test.steps.iter().map(|step| (step.to_string(), &step.table, &step.docstring)).collect();
+    digest(&serde_json::json!([texts, steps]).to_string())
+}

@@ -1,0 +1,107 @@
+//! How a test drives the system, and what comes of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Obligation, Step, Test};
+
+/// The values that a step handed back, by name.
+pub type Observations = std::collections::BTreeMap<String, serde_json::Value>;
+
+/// The system under test, as the runner gives it to a technique.
+pub trait System {
+    /// Discards the world so far, if there is one, and makes a new one.
+    fn new_world(&mut self) -> Result<(), Failure>;
+
+    fn run(&mut self, step: &Step) -> Result<Observations, Failure>;
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    /// With the file and line of the assertion.
+    pub message: String,
+    /// The step is there but not written yet, so nothing was shown about the system.
+    pub is_pending: bool,
+}
+
+/// What a test does. It may make several worlds, and choose steps by what it has observed.
+pub trait Procedure: Send + Sync {
+    fn run(&self, test: &Test, system: &mut dyn System) -> Outcome;
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    Inconclusive,
+    Undefined,
+    Failed,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// Its first line can stand alone.
+    pub message: String,
+    pub discharged: Vec<Obligation>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, message: String) -> Self {
+        Self { verdict, message, discharged: Vec::new() }
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(failure: Failure) -> Self {
+        Self::new(
+            if failure.is_pending { Verdict::Undefined } else { Verdict::Failed },
+            failure.message,
+        )
+    }
+}
+
+/// Runs the test's steps once, in order, in one world.
+pub struct Script;
+
+impl Procedure for Script {
+    fn run(&self, test: &Test, system: &mut dyn System) -> Outcome {
+        if test.steps.is_empty() {
+            return Outcome::new(Verdict::Undefined, "the scenario has no steps".to_owned());
+        }
+        if let Err(failure) = system.new_world() {
+            return failure.into();
+        }
+        let mut observed = Vec::new();
+        for step in &test.steps {
+            match system.run(step) {
+                Ok(observations) => observed.push(observations),
+                Err(failure) => {
+                    return Failure { message: account(test, &observed, &failure), ..failure }
+                        .into();
+                }
+            }
+        }
+        Outcome {
+            discharged: test.discharges.clone(),
+            ..Outcome::new(Verdict::Passed, String::new())
+        }
+    }
+}
+
+/// The case step by step, given what each step before the failing one observed.
+fn account(test: &Test, observed: &[Observations], failure: &Failure) -> String {
+    let failing = &test.steps[observed.len()];
+    let what = if failure.is_pending { "is not written yet" } else { "failed" };
+    let mut lines = vec![format!("\"{failing}\" {what}")];
+    for (step, observations) in test.steps.iter().zip(observed) {
+        lines.push(format!("  ok    {step}"));
+        lines
+            .extend(observations.iter().map(|(name, value)| format!("          {name} = {value}")));
+    }
+    lines.push(format!("  FAIL  {failing}"));
+    lines.extend(failure.message.lines().map(|line| format!("          {line}")));
+    lines.extend(test.steps[observed.len() + 1..].iter().map(|step| format!("  -     {step}")));
+    lines.extend(failing.on_failure.clone().filter(|_| !failure.is_pending));
+    lines.join("\n")
+}

@@ -1,0 +1,61 @@
+//! A step of a scenario.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Keyword {
+    Given,
+    When,
+    Then,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub keyword: Keyword,
+    pub text: String,
+    pub table: Vec<Vec<String>>,
+    pub docstring: Option<String>,
+    /// Where the text is one of two wordings that one definition should serve.
+    pub phrase: Option<Phrase>,
+    /// What to add to the message if this step fails.
+    pub on_failure: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phrase {
+    pub affirmative: String,
+    pub negative: String,
+}
+
+impl Step {
+    pub fn new(keyword: Keyword, text: &str) -> Self {
+        Self {
+            keyword,
+            text: text.to_owned(),
+            table: Vec::new(),
+            docstring: None,
+            phrase: None,
+            on_failure: None,
+        }
+    }
+}
+
+impl Phrase {
+    pub fn wording(&self, holds: bool) -> &str {
+        if holds { &self.affirmative } else { &self.negative }
+    }
+}
+
+/// Whether the words that a step definition captured are those of a phrase's negation.
+pub fn is_negative(words: &str) -> bool {
+    let is_negation = |word: &str| {
+        crate::text::is_one_of(word, "no not none never cannot") || word.ends_with("n't")
+    };
+    words.split([' ', ',', ':']).any(is_negation)
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} {}", self.keyword, self.text)
+    }
+}

@@ -1,0 +1,131 @@
+//! From the plan and the results of a run to a status for each requirement.
+
+mod junit;
+mod status;
+mod table;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+pub use status::{Row, Status};
+
+use crate::config::{Config, Undefined};
+use crate::error::Result;
+use crate::files;
+use crate::plan::{Plan, Verdict, fingerprint};
+use crate::results::Results;
+use status::Scenario;
+
+const VERSION: u32 = 1;
+const JSON_FILE: &str = "report.json";
+const JUNIT_FILE: &str = "junit.xml";
+
+#[derive(Serialize)]
+pub struct Report {
+    version: u32,
+    /// Every scenario has a result.
+    pub complete: bool,
+    pub scenarios: usize,
+    pub scenarios_run: usize,
+    /// Results that were left out, since their requirement or scenario has changed.
+    pub stale_results: usize,
+    pub gate: Option<Gate>,
+    pub requirements: Vec<Row>,
+    /// Hand-written scenarios that carry no requirement's ID.
+    pub other_scenarios: Vec<Scenario>,
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    ignores_undefined: bool,
+}
+
+#[derive(Serialize)]
+pub struct Gate {
+    pub minimum: f64,
+    /// The share of the requirements that are verified, of those that are not waived.
+    pub verified: f64,
+    pub passed: bool,
+}
+
+impl Report {
+    pub fn new(plan: &Plan, results: &Results, config: &Config) -> Self {
+        let entries = plan.entries_by_id();
+        let scenario = |test| Scenario::new(test, results, &fingerprint(test, &entries));
+        let all: Vec<_> = plan.tests.iter().map(|test| (test, scenario(test))).collect();
+        let mut by_id = std::collections::HashMap::<&str, Vec<Scenario>>::new();
+        for (test, scenario) in &all {
+            test.requirements
+                .iter()
+                .for_each(|id| by_id.entry(id).or_default().push(scenario.clone()));
+        }
+        let row = |entry: &crate::plan::Entry| {
+            Row::new(entry, by_id.remove(entry.requirement.id.as_str()).unwrap_or_default())
+        };
+        let requirements: Vec<_> = plan.entries.iter().map(row).collect();
+
+        let count = |status| requirements.iter().filter(|row| row.status == status).count();
+        let verified = count(Status::Verified) as f64
+            / (requirements.len() - count(Status::Waived)).max(1) as f64;
+        let scenarios_run = all.iter().filter(|(_, scenario)| scenario.verdict.is_some()).count();
+        Self {
+            version: VERSION,
+            complete: scenarios_run == all.len(),
+            scenarios: all.len(),
+            scenarios_run,
+            stale_results: all.iter().filter(|(_, scenario)| scenario.is_stale).count(),
+            gate: config.gate.verified().map(|minimum| Gate {
+                minimum,
+                verified,
+                passed: verified >= minimum,
+            }),
+            other_scenarios: all
+                .into_iter()
+                .filter(|(test, _)| test.requirements.is_empty())
+                .map(|(_, own)| own)
+                .collect(),
+            requirements,
+            warnings: plan.warnings.clone(),
+            ignores_undefined: config.undefined == Undefined::Ignore,
+        }
+    }
+
+    pub fn fails_gate(&self) -> bool {
+        self.gate.as_ref().is_some_and(|gate| !gate.passed)
+    }
+
+    /// Whether a build should stop.
+    pub fn has_findings(&self) -> bool {
+        let mut scenarios =
+            self.requirements.iter().flat_map(|row| &row.scenarios).chain(&self.other_scenarios);
+        self.fails_gate()
+            || self.stale_results > 0
+            || scenarios.any(|scenario| self.is_finding(scenario.verdict))
+    }
+
+    fn is_finding(&self, verdict: Option<Verdict>) -> bool {
+        verdict == Some(Verdict::Failed)
+            || verdict == Some(Verdict::Undefined) && !self.ignores_undefined
+    }
+
+    pub fn json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("reports have only strings as keys") + "\n"
+    }
+
+    pub fn table(&self) -> String {
+        table::render(self)
+    }
+
+    /// Returns a line that says where the files are.
+    pub fn write_files(&self, output: &Path) -> Result<String> {
+        files::write(&output.join(JSON_FILE), &self.json())?;
+        files::write(&output.join(JUNIT_FILE), &junit::render(self))?;
+        Ok(format!("Reports: {JSON_FILE} and {JUNIT_FILE} in {}", output.display()))
+    }
+}
+
+/// So that the report of an earlier run is never taken for that of a new one.
+pub fn remove_files(output: &Path) {
+    for file in [JSON_FILE, JUNIT_FILE] {
+        let _ = std::fs::remove_file(output.join(file));
+    }
+}

@@ -1,0 +1,66 @@
+//! The report for a terminal.
+
+use std::collections::BTreeMap;
+
+use super::Report;
+use crate::text::{counted, shortened};
+
+pub fn render(report: &Report) -> String {
+    let rows = &report.requirements;
+    let width =
+        rows.iter().map(|row| row.id.chars().count()).fold("Requirement".len(), usize::max).min(80);
+    let line = |id: &str, status: &str, covered: &str, why: &str| {
+        format!("{id:width$}  {status:12}  {covered:>7}  {why}").trim_end().to_owned()
+    };
+    let mut lines = vec![line("Requirement", "Status", "Covered", "")];
+    let mut counts = BTreeMap::<_, usize>::new();
+    for row in rows {
+        *counts.entry(row.status).or_default() += 1;
+        let covered = if row.obligations > 0 {
+            format!("{}/{}", row.covered, row.obligations)
+        } else {
+            "-".to_owned()
+        };
+        let mut whys = row.reasons.iter().chain(&row.notes).map(|why| shortened(why, 130));
+        lines.push(line(&row.id, &row.status.name(), &covered, &whys.next().unwrap_or_default()));
+        lines.extend(whys.map(|why| line("", "", "", &why)));
+    }
+
+    let counts: Vec<_> =
+        counts.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
+    lines.push(
+        format!("\n{}: {}", counted(rows.len(), "requirement"), counts.join(", "))
+            .trim_end_matches([':', ' '])
+            .to_owned(),
+    );
+    if !report.complete {
+        lines.push(format!(
+            "Partial run: results for {} of {}",
+            report.scenarios_run,
+            counted(report.scenarios, "scenario")
+        ));
+    }
+    for scenario in
+        report.other_scenarios.iter().filter(|scenario| report.is_finding(scenario.verdict))
+    {
+        lines.push(format!(
+            "For no requirement: {}: {}",
+            scenario.name,
+            scenario.message.lines().next().unwrap_or_default()
+        ));
+    }
+    if rows.iter().any(|row| row.reasons.iter().any(|reason| reason.starts_with("to review"))) {
+        lines.push("To review one: `cargo reqwalk explain ID`, then correct it or `cargo reqwalk accept ID`".to_owned());
+    }
+    if let Some(gate) = &report.gate {
+        let verdict = if gate.passed { "passed" } else { "not met" };
+        let percent = |share: f64| (share * 1000.0 + 1e-9).floor() / 10.0;
+        lines.push(format!(
+            "Gate {verdict}: {} % verified, at least {} % wanted",
+            percent(gate.verified),
+            percent(gate.minimum)
+        ));
+    }
+    lines.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
+    lines.join("\n") + "\n"
+}

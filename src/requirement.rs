@@ -1,0 +1,37 @@
+//! A requirement as its document gives it.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirement {
+    /// Unique in the project, and fit to be a Gherkin tag.
+    pub id: String,
+    /// Without markup. Each paragraph is a line; so is each item of a list, after its marker.
+    pub text: String,
+    /// The name that qualifies the document's own IDs, such as `photo-albums`.
+    pub document: String,
+    pub span: Span,
+}
+
+/// Lines of a file, counted from 1, with both ends included.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Span {
+    pub file: String,
+    pub line: usize,
+    pub end_line: usize,
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Splits a line such as "- text" or "b) text" into its marker and its text.
+pub fn list_item(line: &str) -> Option<(&str, &str)> {
+    let marked = crate::text::regex!(
+        r"^([-*+•]|\(?(?:[0-9]{1,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:[0-9]{1,3}|[a-z])\.)[ \t]+(.+)$"
+    );
+    let (_, [marker, text]) = marked.captures(line)?.extract();
+    Some((marker, text))
+}
