@@ -16,6 +16,8 @@ pub struct Graph {
 pub struct Node {
     pub phrase: Phrase,
     pub keyword: Keyword,
+    /// Its words tell of something that happens, whatever its keyword.
+    pub is_event: bool,
     /// The sentence's list, for a phrase that ends in a colon.
     pub items: Vec<String>,
 }
@@ -54,6 +56,7 @@ impl Graph {
                     nodes.push(Node {
                         phrase: Phrase { affirmative, negative: english::negative(clause) },
                         keyword,
+                        is_event: clause.is_event(),
                         items,
                     });
                     nodes.len() - 1

@@ -75,10 +75,11 @@ pub fn scenarios<'a>(
 
 /// The Given and When steps.
 fn setting(graph: &Graph, case: &[bool]) -> Vec<Step> {
-    let causes = || graph.causes.iter().zip(case);
-    let mut steps: Vec<_> = causes().map(|(cause, &holds)| cause.step(holds)).collect();
-    steps.sort_by_key(|step| step.keyword);
-    if !causes().any(|(cause, &holds)| holds && cause.keyword == Keyword::When) {
+    let mut causes: Vec<_> = graph.causes.iter().zip(case.iter().copied()).collect();
+    // What happens must find the states in place, also in "if the key is pressed and the lid is shut".
+    causes.sort_by_key(|(cause, _)| (cause.keyword, cause.is_event));
+    let mut steps: Vec<_> = causes.iter().map(|(cause, holds)| cause.step(*holds)).collect();
+    if !causes.iter().any(|(cause, holds)| *holds && cause.keyword == Keyword::When) {
         steps.push(Step::new(Keyword::When, STANDARD_WHEN));
     }
     steps

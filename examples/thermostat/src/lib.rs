@@ -1,1 +1,186 @@
+//! A room thermostat, as requirements/thermostat.md describes it. Temperatures are in °C.
 
+use std::ops::RangeInclusive;
+
+const SETPOINTS: RangeInclusive<f32> = 7.0..=30.0;
+const SETPOINT_STEP: f32 = 0.5;
+const ECO_SETPOINT: f32 = 16.0;
+const DEAD_BAND: f32 = 0.5;
+const FROST_LIMIT: f32 = 5.0;
+const SEVERE_COLD: f32 = -10.0;
+const DAMP_PERCENT: u8 = 60;
+const STALE_CO2_PPM: u16 = 1200;
+const LOW_BATTERY_VOLTS: f32 = 2.4;
+const FILTER_LIFE_MINUTES: u32 = 500 * 60;
+const COMPRESSOR_REST_MINUTES: u32 = 5;
+const BOOST_MINUTES: u32 = 30;
+const BOOST_DEGREES: f32 = 2.0;
+const BACKLIGHT_MINUTES: u32 = 1;
+const SHEDDING_MINUTES: u32 = 60;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Off,
+    Heat,
+    Cool,
+}
+
+/// What the household has chosen.
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub mode: Mode,
+    pub fan_switch: bool,
+    pub holiday: bool,
+    pub night: bool,
+    pub keypad_locked: bool,
+    pub opted_out_of_shedding: bool,
+}
+
+#[derive(Debug)]
+pub struct Sensors {
+    /// `None` if the sensor has failed.
+    pub room: Option<f32>,
+    pub outdoor: f32,
+    pub humidity_percent: u8,
+    pub co2_ppm: u16,
+    pub window_open: bool,
+    pub occupied: bool,
+    pub mains: bool,
+    /// `None` if there is no battery.
+    pub battery_volts: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    Up,
+    Down,
+    Boost,
+    LockHeld,
+    FilterReset,
+    Touch,
+    Motion,
+    LoadShedding,
+}
+
+/// The relays and the display.
+#[derive(Debug, Default)]
+pub struct Outputs {
+    pub target: f32,
+    pub heater: bool,
+    pub air_conditioner: bool,
+    pub ventilator: bool,
+    pub frost_valve: bool,
+    pub buzzer: bool,
+    pub backup_stove: bool,
+    pub dehumidifier: bool,
+    pub water_heater: bool,
+    pub backlight: bool,
+    pub clock: bool,
+    pub boost_icon: bool,
+    pub sensor_warning: bool,
+    pub battery_warning: bool,
+    pub filter_reminder: bool,
+}
+
+/// Minutes left.
+#[derive(Debug, Default)]
+struct Timers {
+    compressor_rest: u32,
+    boost: u32,
+    backlight: u32,
+    shedding: u32,
+}
+
+#[derive(Debug)]
+pub struct Thermostat {
+    pub settings: Settings,
+    setpoint: f32,
+    filter_minutes: u32,
+    timers: Timers,
+    was_cooling: bool,
+}
+
+impl Thermostat {
+    /// As it starts up, with the values that it has stored.
+    pub fn new(setpoint: f32, filter_minutes: u32) -> Self {
+        Self {
+            settings: Settings::default(),
+            setpoint,
+            filter_minutes,
+            timers: Timers::default(),
+            was_cooling: false,
+        }
+    }
+
+    pub fn setpoint(&self) -> f32 {
+        self.setpoint
+    }
+
+    pub fn filter_minutes(&self) -> u32 {
+        self.filter_minutes
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        let settings = &mut self.settings;
+        match event {
+            Event::Up if !settings.keypad_locked => self.move_setpoint(SETPOINT_STEP),
+            Event::Down if !settings.keypad_locked => self.move_setpoint(-SETPOINT_STEP),
+            Event::Boost if settings.mode == Mode::Heat => self.timers.boost = BOOST_MINUTES,
+            Event::LockHeld => settings.keypad_locked = true,
+            Event::FilterReset => self.filter_minutes = 0,
+            Event::Touch | Event::Motion => self.timers.backlight = BACKLIGHT_MINUTES,
+            Event::LoadShedding if !settings.opted_out_of_shedding => {
+                self.timers.shedding = SHEDDING_MINUTES;
+            }
+            _ => {}
+        }
+    }
+
+    /// Decides the outputs for the next minute.
+    pub fn tick(&mut self, sensors: &Sensors) -> Outputs {
+        let outputs = self.outputs(sensors);
+        let Timers { compressor_rest, boost, backlight, shedding } = &mut self.timers;
+        for timer in [compressor_rest, boost, backlight, shedding] {
+            *timer = timer.saturating_sub(1);
+        }
+        if self.was_cooling && !outputs.air_conditioner {
+            self.timers.compressor_rest = COMPRESSOR_REST_MINUTES;
+        }
+        self.was_cooling = outputs.air_conditioner;
+        self.filter_minutes += u32::from(outputs.ventilator);
+        outputs
+    }
+
+    fn move_setpoint(&mut self, by: f32) {
+        self.setpoint = (self.setpoint + by).clamp(*SETPOINTS.start(), *SETPOINTS.end());
+    }
+
+    fn outputs(&self, sensors: &Sensors) -> Outputs {
+        let Settings { mode, fan_switch, holiday, night, .. } = self.settings;
+        let is_boosted = self.timers.boost > 0;
+        let comfort = self.setpoint + if is_boosted { BOOST_DEGREES } else { 0.0 };
+        let target = if !sensors.occupied || holiday { ECO_SETPOINT } else { comfort };
+        let too_cold = sensors.room.is_some_and(|room| room < target - DEAD_BAND);
+        let too_warm = sensors.room.is_some_and(|room| room > target + DEAD_BAND);
+        let frost = sensors.room.is_some_and(|room| room < FROST_LIMIT);
+        let battery_low = sensors.battery_volts.is_some_and(|volts| volts < LOW_BATTERY_VOLTS);
+        Outputs {
+            target,
+            heater: mode == Mode::Heat && too_cold && !sensors.window_open,
+            air_conditioner: mode == Mode::Cool && too_warm && self.timers.compressor_rest == 0,
+            ventilator: fan_switch || sensors.co2_ppm > STALE_CO2_PPM,
+            frost_valve: frost,
+            buzzer: frost,
+            backup_stove: sensors.outdoor < SEVERE_COLD && too_cold,
+            dehumidifier: sensors.humidity_percent > DAMP_PERCENT && mode != Mode::Off,
+            water_heater: self.timers.shedding == 0,
+            backlight: self.timers.backlight > 0,
+            clock: !night,
+            boost_icon: is_boosted,
+            sensor_warning: sensors.room.is_none(),
+            battery_warning: battery_low && !sensors.mains || sensors.battery_volts.is_none(),
+            filter_reminder: self.filter_minutes > FILTER_LIFE_MINUTES,
+        }
+    }
+}

@@ -9,7 +9,12 @@ pub enum Setting {
     Moment,
     /// As after "while".
     Period,
+    /// As after "if".
     Circumstance,
+    /// As after "for each".
+    Each,
+    /// With no cue word, as in "orders that exceed the limit".
+    Relative,
     Effect,
 }
 
@@ -49,6 +54,13 @@ pub fn complete(fragment: &str, setting: Setting, referent: Option<&str>) -> (St
         };
     }
 
+    let is_verb = |word: &&str| is_one_of(word, "is are was were = == != <> < > <= >= ≤ ≥ ≠");
+    let is_subordinate = |word: &&str| is_one_of(word, "that which who whose");
+    if let Some(verb @ 1..) =
+        words.iter().position(is_verb).filter(|_| !words.iter().any(is_subordinate))
+    {
+        return (words[..verb].join(" "), words[verb..].join(" "));
+    }
     let start = usize::from(is_one_of(words[0], "the a successful"));
     if let [noun, "of", object @ ..] = &words[start..]
         && !object.is_empty()
@@ -88,6 +100,34 @@ pub fn complete(fragment: &str, setting: Setting, referent: Option<&str>) -> (St
     match setting {
         _ if is_attribute => agreeing(referent.unwrap_or("the system"), &format!("be {fragment}")),
         Setting::Period => agreeing(fragment, "be in progress"),
+        Setting::Each => (
+            "there".to_owned(),
+            format!("{} {}", agreeing(fragment, "be").1, nouns::with_article(fragment)),
+        ),
         _ => agreeing(fragment, "occur"),
     }
+}
+
+/// "Each order", "placed by phone" as "an order", "is placed by phone".
+pub fn unreduced(subject: &str, predicate: &str, setting: Setting) -> (String, String) {
+    let subject =
+        if setting == Setting::Each { nouns::with_article(subject) } else { subject.to_owned() };
+    let mut words = predicate.split(' ');
+    let (first, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let (be, have) = if nouns::is_plural(&subject) { ("are", "have") } else { ("is", "has") };
+    let is_passive = verbs::is_participle(first)
+        && is_one_of(next, PREPOSITIONS)
+        && (!verbs::is_base(first) || be == "is");
+    let predicate = match predicate.strip_prefix("with ") {
+        Some(thing) => format!("{have} {thing}"),
+        None if is_passive
+            || is_one_of(first, PREPOSITIONS)
+            || next == "than"
+            || verbs::participle_of_gerund(first).is_some() =>
+        {
+            format!("{be} {predicate}")
+        }
+        None => predicate.to_owned(),
+    };
+    (subject, predicate)
 }

@@ -6,7 +6,7 @@ mod nouns;
 mod present;
 mod verbs;
 
-pub use fragment::{Setting, complete};
+pub use fragment::{Setting, complete, unreduced};
 pub use negation::negative;
 pub use nouns::{after_no, uncapitalised, with_article};
 pub use present::statement;

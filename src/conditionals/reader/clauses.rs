@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use reqwalk_models::{Conditional, Event, Formula};
 
+use super::cues::{cue, settle_triggers};
 use crate::conditionals::english::{self, Clause, Setting};
 use crate::conditionals::reading::{Arrow, Cause, Effect, Rule};
 use crate::expression::Expr;
-use crate::text::{is_one_of, one_line, words};
+use crate::text::{is_one_of, one_line, opens_with};
 
 /// `None` where an event has no words to make a step of.
 pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
@@ -19,21 +20,26 @@ pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
     let mut causes: Vec<Expr<Cause>> = Vec::new();
     let mut setting = None;
     let mut read_up_to = 0;
+    let mut shares_article = false;
     for (index, event) in marked.causes.iter().enumerate() {
         let is_new = |span: &&Range<usize>| span.start >= read_up_to;
         let own = || event.predicate.iter().chain(&event.variable).filter(is_new);
         let start = own().map(|span| span.start).min().unwrap_or(read_up_to);
-        setting = cue(&unmarked[read_up_to..start]).or(setting);
+        let own_cue = cue(&unmarked[read_up_to..start]);
         read_up_to = own().map(|span| span.end).min().unwrap_or(start);
+        setting = own_cue.or(setting);
         // With no cue, a gerund is an action and a relative clause is a state.
-        let setting = setting.unwrap_or(if event.variable.is_empty() {
-            Setting::Moment
-        } else {
-            Setting::Circumstance
-        });
+        let is_gerund = event.variable.is_empty();
+        let setting =
+            setting.unwrap_or(if is_gerund { Setting::Moment } else { Setting::Relative });
         let referent =
             marked.causes[..index].iter().rev().find_map(subject_of).or(main_subject.clone());
-        let (clause, negated) = clause(sentence, event, setting, referent.as_deref())?;
+        let (mut clause, negated) = clause(sentence, event, setting, referent.as_deref())?;
+        // As in "upon a reset or power cut".
+        if shares_article && own_cue.is_none() && clause.predicate == "occurs" {
+            clause.subject = english::with_article(&clause.subject);
+        }
+        shares_article = opens_with(&clause.subject, "a an");
         causes.push(
             Expr::Var(Cause { clause, is_trigger: setting == Setting::Moment }).negated_if(negated),
         );
@@ -46,10 +52,16 @@ pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
         otherwise: Vec::new(),
     };
     settle_triggers(&mut rule.condition);
-    let mut referent = None;
+    let mut referent: Option<String> = None;
     for event in &marked.effects {
-        referent = subject_of(event).or(referent);
-        let (clause, negated) = clause(sentence, event, Setting::Effect, referent.as_deref())?;
+        let (mut clause, negated) = clause(sentence, event, Setting::Effect, referent.as_deref())?;
+        // As in "the gate shall open; otherwise it shall stay shut".
+        if let Some(referent) =
+            referent.filter(|_| is_one_of(&clause.subject, "it they") && event.otherwise)
+        {
+            clause.subject = referent;
+        }
+        referent = Some(clause.subject.clone());
         let branch = if event.otherwise { &mut rule.otherwise } else { &mut rule.then };
         branch.push(Effect { clause, occurs: !negated });
     }
@@ -70,53 +82,6 @@ fn expression(formula: &Formula, causes: &[Expr<Cause>]) -> Expr<Cause> {
         Formula::Cause(index) => causes[*index].clone(),
         Formula::And(parts) => Expr::And(all(parts)),
         Formula::Or(parts) => Expr::Or(all(parts)),
-    }
-}
-
-/// What the last cue word in this stretch of the sentence makes of the cause after it.
-fn cue(stretch: &str) -> Option<Setting> {
-    let words: Vec<_> = words(stretch).collect();
-    (0..words.len()).rev().find_map(|at| match words[at].as_str() {
-        "when" if at > 0 && is_one_of(&words[at - 1], "only except") => Some(Setting::Circumstance),
-        "when" | "whenever" | "upon" | "on" | "once" | "after" | "soon" | "time" | "at"
-        | "following" => Some(Setting::Moment),
-        "while" | "whilst" | "during" | "long" | "until" => Some(Setting::Period),
-        "if" | "where" | "unless" | "case" | "event" | "provided" | "given" | "for" | "should"
-        | "in" | "with" => Some(Setting::Circumstance),
-        _ => None,
-    })
-}
-
-/// In "when the key is turned and the door is shut", the door must be shut before the trigger.
-fn settle_triggers(condition: &mut Expr<Cause>) {
-    fn causes(expr: &mut Expr<Cause>) -> Vec<&mut Cause> {
-        match expr {
-            Expr::Var(cause) => vec![cause],
-            Expr::Not(inner) => causes(inner),
-            Expr::And(parts) | Expr::Or(parts) => parts.iter_mut().flat_map(causes).collect(),
-        }
-    }
-    match condition {
-        Expr::Or(parts) => parts.iter_mut().for_each(settle_triggers),
-        Expr::And(parts) => {
-            let has = |part: &Expr<Cause>, is_event: bool| {
-                part.variables()
-                    .iter()
-                    .any(|cause| cause.is_trigger && cause.clause.is_event() == is_event)
-            };
-            let first = |is_event| parts.iter().position(|part| has(part, is_event));
-            let trigger = first(true).or_else(|| first(false));
-            for (index, part) in parts.iter_mut().enumerate() {
-                if Some(index) == trigger {
-                    settle_triggers(part);
-                } else {
-                    causes(part)
-                        .into_iter()
-                        .for_each(|cause| cause.is_trigger &= cause.clause.is_event());
-                }
-            }
-        }
-        _ => {}
     }
 }
 
@@ -186,6 +151,8 @@ fn clause(
             return None;
         }
         (subject, predicate) = english::complete(&fragment, setting, referent);
+    } else if matches!(setting, Setting::Each | Setting::Relative) {
+        (subject, predicate) = english::unreduced(&subject, &predicate, setting);
     }
     let (mut clause, took_negation) = english::statement(&subject, &predicate);
     if subject_follows_no {

@@ -26,6 +26,7 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
         }
         Finding::Conditional(marked) => left_out(sentence, marked)
             .or_else(|| hidden_condition(sentence, marked))
+            .or_else(|| cut_short(sentence, marked))
             .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
     }
 }
@@ -54,7 +55,12 @@ fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
         mentions(stretch, "shall must") || !is_reason && telling.count() > usize::from(is_label)
     };
     let lost = unmarked.split('\n').find(is_lost)?;
-    let lost = shortened(one_line(lost).trim_matches([',', '.', ';', ' ']), 60);
+    let lost = one_line(lost);
+    let without_cue = lost
+        .rsplit_once(' ')
+        .filter(|(_, last)| is_one_of(last, CUES))
+        .map_or(&*lost, |(start, _)| start);
+    let lost = shortened(without_cue.trim_matches([',', '.', ';', ' ']), 60);
     Some(format!("\"{lost}\" is in no cause or effect"))
 }
 
@@ -63,4 +69,12 @@ fn hidden_condition(sentence: &str, marked: &Conditional) -> Option<String> {
     let mut inside = spans.flat_map(|span| words(&sentence[span.clone()]));
     let cue = inside.find(|word| is_one_of(word, CUES))?;
     Some(format!("a cause or effect has a \"{cue}\" in it, which may be one more condition"))
+}
+
+fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {
+    let last_pieces =
+        marked.causes.iter().chain(&marked.effects).filter_map(|event| event.predicate.last());
+    let mut last_words = last_pieces.filter_map(|span| sentence[span.clone()].rsplit(' ').next());
+    let last = last_words.find(|word| is_one_of(word, "that which the an of and or shall must"))?;
+    Some(format!("a cause or effect breaks off after \"{last}\""))
 }

@@ -18,7 +18,10 @@ pub fn sentence_to_read(statement: &Statement) -> String {
     let lead_in = statement.sentence.trim_end_matches(':');
     match statement.items.first() {
         Some(_) if lists_duties(statement) => format!("{lead_in} do the following"),
-        Some(_) => lead_in.to_owned(),
+        Some(_) => match lead_in.strip_suffix(" either") {
+            Some(start) => format!("{start} one of the following"),
+            None => lead_in.to_owned(),
+        },
         None => statement.sentence.clone(),
     }
 }
@@ -67,8 +70,8 @@ fn attach(statement: &Statement, rule: &mut Rule) -> bool {
     {
         effect.clause = with_table.clone();
     }
-    let choice = regex!("^(.+) (?:either|(?:one|any|either) of(?: the following| these)?)$")
-        .captures(&owner.predicate);
+    let choice =
+        regex!("^(.+) (?:one|any|either) of(?: the following| these)?$").captures(&owner.predicate);
     rule.condition = rule.condition.substitute(&mut |cause| {
         let with = |clause| Expr::Var(Cause { clause, ..cause.clone() });
         let value = |verb: &str, item: &String| {

@@ -1,6 +1,7 @@
 //! Reads statements with the model.
 
 mod clauses;
+mod cues;
 mod doubts;
 mod lists;
 
