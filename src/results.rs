@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,9 @@ use crate::{files, report};
 
 const VERSION: u32 = 1;
 const SUFFIX: &str = ".results.jsonl";
-/// Runs may overlap, so a new one leaves a few before it alone.
+/// Runs may overlap, so a new one deletes only those that are neither few runs nor minutes old.
 const RUNS_KEPT: usize = 5;
+const TIME_KEPT: Duration = Duration::from_secs(600);
 
 /// The first line of a file.
 #[derive(Deserialize, Serialize)]
@@ -99,7 +100,9 @@ fn remove_old_runs(results: &Path) {
         .filter_map(|run| Some((run.metadata().ok()?.modified().ok()?, run.path())))
         .collect();
     runs.sort();
-    for (_, run) in runs.iter().rev().skip(RUNS_KEPT) {
+    let is_old =
+        |(time, _): &&(SystemTime, PathBuf)| time.elapsed().is_ok_and(|age| age > TIME_KEPT);
+    for (_, run) in runs.iter().rev().skip(RUNS_KEPT).filter(is_old) {
         for file in files::below(run).unwrap_or_default().iter().filter(|file| is_results(file)) {
             let _ = fs::remove_file(file);
         }
@@ -137,6 +140,7 @@ impl Results {
         }
         let mut results = Self { other_runs: runs.len() - 1, ..Self::default() };
         for (_, records) in found.into_iter().filter(|(header, _)| header.run == run) {
+            let records = records?;
             // Within a process, a test's outcome replaces the record of its start.
             let last: HashMap<_, _> = records
                 .into_iter()
@@ -172,7 +176,8 @@ impl Results {
     }
 }
 
-fn read(path: &Path) -> Result<Option<(Header, Vec<Record>)>> {
+/// Damaged records matter only if their run is the one that is wanted.
+fn read(path: &Path) -> Result<Option<(Header, Result<Vec<Record>>)>> {
     let bytes = fs::read(path).map_err(|cause| Error::io("read the results", path, cause))?;
     let file = path.display().to_string();
     let damaged = |line: usize, cause: serde_json::Error| {
@@ -193,5 +198,5 @@ fn read(path: &Path) -> Result<Option<(Header, Vec<Record>)>> {
     let records = lines
         .zip(2..)
         .map(|(line, number)| serde_json::from_slice(line).map_err(|cause| damaged(number, cause)));
-    Ok(Some((header, records.collect::<Result<_>>()?)))
+    Ok(Some((header, records.collect())))
 }

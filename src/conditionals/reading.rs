@@ -48,6 +48,7 @@ pub struct Effect {
     pub occurs: bool,
 }
 
+#[cfg(feature = "reader")]
 impl Rule {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         let causes = self.condition.variables().into_iter().map(|cause| &cause.clause);

@@ -16,6 +16,10 @@ pub fn blocks(source: &str) -> Vec<Block> {
     let mut reader = Reader::default();
     for (event, bytes) in Parser::new_ext(source, options).into_offset_iter() {
         let last_byte = bytes.start + source[bytes.clone()].trim_end().len().saturating_sub(1);
+        if bytes.end == source.len() && is_unclosed(&event, source[bytes.clone()].trim()) {
+            reader.end_block();
+            reader.blocks.push(Block::new(Kind::Unclosed, 0, lines.at(bytes.start), ""));
+        }
         reader.take(event, lines.at(bytes.start), lines.at(last_byte));
     }
     reader.end_block();
@@ -162,6 +166,16 @@ impl Reader {
             };
             self.blocks.push(block);
         }
+    }
+}
+
+fn is_unclosed(event: &Event, source: &str) -> bool {
+    match event {
+        Event::Start(Tag::CodeBlock(kind)) => {
+            kind.is_fenced() && !source.ends_with("```") && !source.ends_with("~~~")
+        }
+        Event::Start(Tag::HtmlBlock) => source.starts_with("<!--") && !source.contains("-->"),
+        _ => false,
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Kind {
     /// With its number in a numbered list.
     Item(Option<u64>),
     Table(Vec<Row>),
+    /// Code or a comment that hides the rest of the file.
+    Unclosed,
 }
 
 impl Block {
@@ -90,6 +92,10 @@ pub fn requirements(blocks: &[Block], file: &str) -> Result<Findings> {
         _ => block.id().is_some(),
     });
     let mut finder = Finder { file, has_ids, sections: Vec::new(), findings: Findings::default() };
+    for block in blocks.iter().filter(|block| block.kind == Kind::Unclosed) {
+        let why = "this code block or comment is never closed, so the rest of the file is not read";
+        finder.findings.passed_over.push((block.line, why.to_owned()));
+    }
     let mut rest = blocks;
     while let [block, after @ ..] = rest {
         let taken = match &block.kind {

@@ -1,1 +1,318 @@
+use super::*;
 
+fn load_files(files: &[(&str, &[u8])]) -> Result<Documents> {
+    let root = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = root.path().join("requirements").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+    let project = Project::open(root.path())?;
+    load(&project, &project.sources())
+}
+
+/// Each requirement as "ID first-last text", with a made-up ID as "?".
+fn found(name: &str, content: &str) -> Vec<String> {
+    let line = |Requirement { id, text, span, .. }: &Requirement| {
+        let is_made = id.contains('/')
+            && id
+                .rsplit('-')
+                .next()
+                .is_some_and(|end| end.len() == 6 && u32::from_str_radix(end, 16).is_ok());
+        format!("{} {}-{} {text}", if is_made { "?" } else { id }, span.line, span.end_line)
+    };
+    load_files(&[(name, content.as_bytes())]).unwrap().requirements.iter().map(line).collect()
+}
+
+fn error(files: &[(&str, &[u8])]) -> String {
+    load_files(files).err().expect("an error").to_string()
+}
+
+#[test]
+fn ids_are_found_in_list_items_and_paragraphs() {
+    let document = "\
+- REQ-A: It shall *hum*
+  and `buzz`.
+- **REQ-2**: It shall [ring](x.md).
+- [ ] [REQ-3] It is red.
+- REQ-4 - It shall show <name>.
+  Rationale: people must see it.
+1. **REQ-5** It shall stop.
+2. FR-001 (Title): It shall go.
+
+REQ-6: It shall start.
+REQ-7: It shall wait. It shall blink.
+";
+    assert_eq!(
+        found("a.md", document),
+        [
+            "REQ-A 1-2 It shall hum and `buzz`.",
+            "REQ-2 3-3 It shall ring.",
+            "REQ-3 4-4 It is red.",
+            "REQ-4 5-5 It shall show <name>.",
+            "REQ-5 7-7 It shall stop.",
+            "a/FR-001 8-8 It shall go.",
+            "REQ-6 10-10 It shall start.",
+            "REQ-7 11-11 It shall wait. It shall blink.",
+        ]
+    );
+}
+
+#[test]
+fn ids_are_found_in_headings_and_tables() {
+    let document = "\
+## REQ-1: Start
+It shall start.
+
+**Rationale:** it must.
+
+It shall show:
+- a
+- b
+
+#### Requirement 1.2
+> It **MUST** stop.
+
+When it stops, it should be quiet.
+## REQ-3: It shall be round.
+## Tables
+| Test | Req ID | Description |
+|---|---|---|
+| T-9 | REQ-4 | 1. It hums.<hr/>2. It rings. |
+
+| Port | Description |
+|---|---|
+| in | Takes commands |
+";
+    assert_eq!(
+        found("a.md", document),
+        [
+            "REQ-1 1-8 It shall start.\nIt shall show:\n- a\n- b",
+            "a/1.2 10-11 It MUST stop.",
+            "REQ-3 14-14 It shall be round.",
+            "REQ-4 18-18 1. It hums.\n2. It rings.",
+        ]
+    );
+}
+
+#[test]
+fn kiros_criteria_are_numbered_and_qualified_by_their_folder() {
+    let document = "\
+### Requirement 2: Albums
+**User Story:** As a user, I must sort.
+#### Acceptance Criteria
+1. WHEN a THEN it SHALL b
+2. It SHALL keep:
+   - c
+";
+    assert_eq!(
+        found("albums/requirements.md", document),
+        ["albums/2.1 4-4 WHEN a THEN it SHALL b", "albums/2.2 5-6 It SHALL keep:\n- c"]
+    );
+    let both = load_files(&[
+        ("albums/requirements.md", document.as_bytes()),
+        ("b.md", document.as_bytes()),
+    ])
+    .unwrap();
+    assert!(both.requirements.iter().map(|own| &own.id).eq([
+        "albums/2.1",
+        "albums/2.2",
+        "b/2.1",
+        "b/2.2"
+    ]));
+    let index = Index::new(&both.requirements);
+    assert!(index.get("2.1").unwrap_err().to_string().contains("albums/2.1 or b/2.1"));
+}
+
+#[test]
+fn headings_code_and_introductions_are_not_requirements() {
+    let document = "\
+---
+title: it shall not count
+---
+# The pump shall be described here
+This document says what the pump shall do.
+## 1. Introduction
+The pump shall delight, if it can.
+## Behaviour
+```
+REQ-9: It shall be code.
+```
+<!--
+REQ-8: It shall be hidden.
+-->
+The following shall apply:
+- If it is dry, it shall stop.
+- UTF-8: it shall be used.
+
+It is made in a factory.
+";
+    assert_eq!(
+        found("a.md", document),
+        ["? 16-16 If it is dry, it shall stop.", "? 17-17 UTF-8: it shall be used."]
+    );
+    let warnings = load_files(&[("a.md", document.as_bytes())]).unwrap().warnings;
+    assert!(warnings[0].starts_with("requirements/a.md:7: this is in an introductory section"));
+}
+
+#[test]
+fn a_made_up_id_survives_edits_elsewhere() {
+    let id = |document: &str| {
+        let documents = load_files(&[("a.md", document.as_bytes())]).unwrap();
+        documents.requirements.into_iter().find(|own| own.text.contains("dry")).unwrap().id
+    };
+    let alone = id("- If the tank is dry, it shall stop.");
+    assert!(alone.starts_with("a/tank-dry-it-"));
+    assert_eq!(
+        id(
+            "# New\n1. It shall hum.\n2. If the tank is dry,\n   it shall stop.\n3. REQ-1: It shall go."
+        ),
+        alone
+    );
+}
+
+#[test]
+fn plain_text_has_ids_wrapped_lines_and_titles() {
+    let document = "\
+PUMP
+====
+
+Introduction
+
+The pump must be good.
+
+3.1 Running
+3.1.1 If it is dry,
+      it shall stop.
+REQ-2: It shall show:
+  a) the level
+  b) the time
+
+If it is hot, it shall slow down
+If it is cold, it shall speed up.
+The pump shall hum.
+";
+    assert_eq!(
+        found("a.txt", document),
+        [
+            "a/3.1.1 9-10 If it is dry, it shall stop.",
+            "REQ-2 11-13 It shall show:\n- the level\n- the time",
+            "? 15-15 If it is hot, it shall slow down",
+            "? 16-16 If it is cold, it shall speed up.",
+            "? 17-17 The pump shall hum.",
+        ]
+    );
+}
+
+#[test]
+fn a_csv_file_is_read_as_people_save_it() {
+    let clean = "Summary,Custom field (Requirement ID),Description,Rationale\nOne,P1,\"If dry, it shall:\na) stop\",It must.\nTwo,P2,It hums.,\n";
+    assert_eq!(found("a.csv", clean), ["P1 2-3 If dry, it shall:\na) stop", "P2 4-4 It hums."]);
+    let separated = |separator| clean.replace(", ", "§").replace(',', separator).replace('§', ", ");
+    let utf16: Vec<_> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants = [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        format!("sep=;\n{}", separated(";")),
+        separated("\t"),
+        format!("Pump requirements,,,\n,,,\n{}", clean.replace("Two", "\n,,,\nTwo")),
+        clean.replace("Description", " DESCRIPTION "),
+    ];
+    for variant in variants.iter().map(String::as_bytes).chain([&utf16[..]]) {
+        let requirements = load_files(&[("a.CSV", variant)]).unwrap().requirements;
+        let read: Vec<_> =
+            requirements.iter().map(|own| format!("{} {}", own.id, own.text)).collect();
+        assert_eq!(
+            read,
+            ["P1 If dry, it shall:\na) stop", "P2 It hums."],
+            "{}",
+            String::from_utf8_lossy(variant)
+        );
+    }
+    assert_eq!(
+        found("a.csv", "P-1,It shall hum.\nP-2,It shall go.\n"),
+        ["P-1 1-1 It shall hum.", "P-2 2-2 It shall go."]
+    );
+}
+
+#[test]
+fn bad_documents_are_refused_with_their_place() {
+    let duplicate = error(&[("a.md", b"\n- R-1: It shall a."), ("b.csv", b"ID,Text\n\nR-1,b")]);
+    assert!(
+        duplicate
+            .starts_with("duplicate ID R-1\n  --> requirements/a.md:2\n  --> requirements/b.csv:3"),
+        "{duplicate}"
+    );
+    for (content, message) in [
+        (&b"ID,Text\nR-1,5 \xb0C"[..], "not in UTF-8"),
+        (b"ID,Text\nR-1,If a, it shall b", "more cells than the header"),
+        (b"ID,Text\nR-1,\"It shall a\nR-2,It shall b\n", "does not end"),
+        (b"\nText,text\na,b", "could each be the text"),
+        (b"\nName,Size\na,b", "no column holds"),
+    ] {
+        let error = error(&[("a.csv", content)]);
+        assert!(error.contains(message) && error.contains("a.csv:2\n"), "{error}");
+    }
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    let warnings =
+        load_files(&[("a.docx", b""), ("b.md", b"Hello."), ("c.png", b"")]).unwrap().warnings;
+    assert_eq!(warnings.len(), 2);
+    assert!(
+        warnings[0].contains("a.docx was not read")
+            && warnings[1].contains("b.md holds no requirement")
+    );
+}
+
+#[test]
+fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
+    const PIECES: &[&str] = &[
+        "\n",
+        "\n",
+        "\n\n",
+        "- ",
+        "1. ",
+        "  ",
+        "> ",
+        "## ",
+        "Requirement 1",
+        "R-1",
+        ": ",
+        ":",
+        "|",
+        "|---|",
+        "it shall",
+        "é",
+        "\"",
+        ",",
+        "<br>",
+        "**",
+        "Note:",
+        "ID",
+        "Text",
+        "a) ",
+        "~~",
+        "![",
+        "<!--",
+        "```",
+        "](x)",
+    ];
+    let mut random = quickcheck::Gen::from_size_and_seed(8, 3);
+    for round in 0..1500 {
+        let jumble: String = (0..round % 30).map(|_| *random.choose(PIECES).unwrap()).collect();
+        let document = format!("{jumble}\n\n# End\n\nZ-9: It shall end.\n");
+        for blocks in [markdown::blocks(&document), plain::blocks(&document)] {
+            let Ok(findings) = outline::requirements(&blocks, "a") else { continue };
+            let is_found =
+                findings.requirements.iter().any(|found| found.id.as_deref() == Some("Z-9"));
+            assert!(
+                is_found
+                    || findings.passed_over.iter().any(|(_, why)| why.contains("never closed")),
+                "{document}"
+            );
+        }
+        let _ = csv::requirements(&jumble, "a");
+    }
+}

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, GENERATED};
 use crate::plan::{Gap, Keyword, Obligation, Plan, Step, Test};
 use crate::project::Project;
-use crate::text::{one_line, regex, slug};
+use crate::text::{one_line, opens_with, regex, slug};
 
 const TECHNIQUE: &str = "hand-written";
 
@@ -42,6 +42,10 @@ fn family(id: &str) -> Option<&str> {
     (family.len() < id.len() && !family.is_empty()).then_some(family)
 }
 
+fn is_gherkin(line: &str) -> bool {
+    regex!(r#"^[ \t]*(?:$|[@#|*"`]|(?:Given|When|Then|And|But) |[A-Z][A-Za-z ]+:)"#).is_match(line)
+}
+
 struct Reader<'a> {
     plan: &'a mut Plan,
     index: &'a Index<'a>,
@@ -60,8 +64,13 @@ impl Reader<'_> {
         let feature = Feature::parse(source, GherkinEnv::default()).map_err(|cause| {
             let cause = cause.to_string();
             let line = regex!("[0-9]+").find(&cause).and_then(|line| line.as_str().parse().ok());
+            // The parser looks ahead, so it may blame a line after the one that is wrong.
+            let line = line.unwrap_or(1);
+            let above = source.lines().zip(1..=line).skip(line.saturating_sub(4));
+            let stray = above.filter(|(text, _)| !is_gherkin(text)).last();
+            let line = stray.map_or(line, |(_, number)| number);
             let remedy = "check the keywords and table rows here and just above";
-            Error::new("this is not valid Gherkin", remedy).at_line(&self.file, line.unwrap_or(1))
+            Error::new("this is not valid Gherkin", remedy).at_line(&self.file, line)
         })?;
         for scenario in &feature.scenarios {
             self.scenario(scenario, &feature.tags, &[&feature.background])?;
@@ -81,6 +90,13 @@ impl Reader<'_> {
         inherited: &[String],
         backgrounds: &[&Option<Background>],
     ) -> Result<()> {
+        let description = scenario.description.as_deref().unwrap_or_default();
+        if let Some(line) = description.lines().find(|line| opens_with(line, "given when then")) {
+            let message =
+                format!("\"{}\" would be taken for a description, not a step", line.trim());
+            let remedy = "write the keyword as Given, When or Then, or start the line otherwise";
+            return Err(Error::new(message, remedy).at_line(&self.file, scenario.position.line));
+        }
         // A background alone shows nothing, so a scenario without steps of its own gets none.
         let backgrounds =
             backgrounds.iter().copied().flatten().filter(|_| !scenario.steps.is_empty());

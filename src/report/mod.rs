@@ -129,3 +129,6 @@ pub fn remove_files(output: &Path) {
         let _ = std::fs::remove_file(output.join(file));
     }
 }
+
+#[cfg(test)]
+mod tests;

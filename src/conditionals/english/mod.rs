@@ -31,6 +31,21 @@ impl Clause {
         format!("{} {}", self.subject, self.predicate).trim().to_owned()
     }
 
+    pub fn has_verb(&self) -> bool {
+        let words: Vec<_> = self.predicate.split(' ').map(str::to_owned).collect();
+        negation::negated_predicate(&words, nouns::is_plural(&self.subject)).is_some()
+    }
+
+    /// Mends "the cook presses", "Start", where the verb was taken for a part of the subject.
+    pub fn with_verb_in_predicate(self) -> Self {
+        let Some((subject, last)) = self.subject.rsplit_once(' ') else { return self };
+        let is_verb = verbs::base_of_third_person(last).is_some_and(|base| verbs::is_base(&base));
+        if !is_verb || self.has_verb() {
+            return self;
+        }
+        Self { subject: subject.to_owned(), predicate: format!("{last} {}", self.predicate) }
+    }
+
     /// Whether it tells of something that happens, as against something that is so.
     pub fn is_event(&self) -> bool {
         const EVENTS: &str = "received detected pressed clicked tapped requested sent submitted \

@@ -159,7 +159,7 @@ fn clause(
         clause.subject = english::after_no(&clause.subject, &clause.predicate);
     }
     // A negation that stays in the words, or one that the model missed, counts once.
-    Some((clause, event.negated ^ keeps_negation ^ took_negation))
+    Some((clause.with_verb_in_predicate(), event.negated ^ keeps_negation ^ took_negation))
 }
 
 /// Without punctuation at the ends, and with the quote or bracket that the marks cut off.

@@ -1,6 +1,6 @@
 //! Decides which readings a person should check.
 
-use reqwalk_models::{Conditional, Finding, MOST_EVENTS, MOST_TOKENS, Prediction};
+use reqwalk_models::{Conditional, Event, Finding, MOST_EVENTS, MOST_TOKENS, Prediction};
 
 use crate::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
 
@@ -8,7 +8,7 @@ use crate::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
 const LEAST_CONFIDENCE: f32 = 0.75;
 
 pub const CUES: &str = "if when whenever unless otherwise";
-pub const NO_VERB: &str = "it looks conditional, but no step could be made of its words";
+pub const NO_VERB: &str = "a cause or effect has no verb to make a step of";
 
 pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
     let is_unsure = prediction.confidence < LEAST_CONFIDENCE;
@@ -26,6 +26,7 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
         }
         Finding::Conditional(marked) => left_out(sentence, marked)
             .or_else(|| hidden_condition(sentence, marked))
+            .or_else(|| second_rule(marked))
             .or_else(|| cut_short(sentence, marked))
             .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
     }
@@ -69,6 +70,15 @@ fn hidden_condition(sentence: &str, marked: &Conditional) -> Option<String> {
     let mut inside = spans.flat_map(|span| words(&sentence[span.clone()]));
     let cue = inside.find(|word| is_one_of(word, CUES))?;
     Some(format!("a cause or effect has a \"{cue}\" in it, which may be one more condition"))
+}
+
+/// A cause between two effects is seldom meant for both.
+fn second_rule(marked: &Conditional) -> Option<String> {
+    let place = |event: &Event| event.predicate.last().map(|span| span.start);
+    let effects = || marked.effects.iter().filter_map(place);
+    let between = effects().min()?..effects().max()?;
+    let is_between = marked.causes.iter().filter_map(place).any(|cause| between.contains(&cause));
+    is_between.then(|| "it may hold a second rule; give each rule a sentence of its own".to_owned())
 }
 
 fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {

@@ -10,6 +10,7 @@ use std::ops::Range;
 use reqwalk_models::{Conditional, Event, Finding, Formula, Model};
 use serde_json::{Value, json};
 
+use super::english::Clause;
 use super::reading::{Arrow, Reading};
 use super::statements::Statement;
 use crate::error::{Error, Result};
@@ -53,8 +54,9 @@ impl Reader {
             _ => None,
         };
         let rule = marked.as_ref().and_then(|marked| clauses::rule(sentence, marked));
-        let doubt = doubt
-            .or_else(|| (marked.is_some() && rule.is_none()).then(|| doubts::NO_VERB.to_owned()));
+        let has_verbs = rule.as_ref().is_some_and(|rule| rule.clauses().all(Clause::has_verb));
+        let doubt =
+            doubt.or_else(|| (marked.is_some() && !has_verbs).then(|| doubts::NO_VERB.to_owned()));
         let reading = rule.map_or(Reading::NotConditional, Reading::Rule);
         Ok(Read { reading, doubt, causal: prediction.causal, marked })
     }

@@ -1,0 +1,14 @@
+//! reqwalk as its users run it: the command and the harness, on throwaway projects.
+
+mod corpus;
+mod features;
+mod hand_written;
+mod harness;
+mod lock;
+mod manual;
+mod reader;
+mod report;
+mod setup;
+#[path = "../support/mod.rs"]
+mod support;
+mod thermostat;

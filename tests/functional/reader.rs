@@ -1,0 +1,128 @@
+//! The shipped model, and the steps that are made of what it marks.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+pub fn read(sentences: &[&str]) -> Vec<Value> {
+    let project = Project::empty();
+    project.write("input", &(sentences.join("\n") + "\n"));
+    let input = std::fs::File::open(project.path("input")).unwrap();
+    let records = run(project.reqwalk_command().args(["read", "--json"]).stdin(input)).ok().lines();
+    assert_eq!(records.len(), sentences.len());
+    records
+}
+
+#[test]
+fn a_record_has_its_offsets_in_characters() {
+    let record = read(&["If the café is not open, the sign shall blink."]).remove(0);
+    assert_eq!(record["rule"], "!1 -> a");
+    assert_eq!(
+        record["events"]["1"],
+        json!({"variable": [[3, 11]], "predicate": [[12, 14], [19, 23]], "negation": [[15, 18]]})
+    );
+    assert_eq!(record["review"], false);
+    assert!(record["causal"].as_f64().unwrap() > 0.5);
+}
+
+#[test]
+fn logic_and_wording_come_out_right() {
+    let table = "
+        If the tank is full and the lid is shut, or the test key is held, the mixer shall run.
+        if ([the tank | is full] and [the lid | is shut]) or [the test key | is held] then [the mixer | runs]
+        The gate shall close unless a car is waiting or the beam is broken.
+        if not [a car | is waiting] and not [the beam | is broken] then [the gate | closes]
+        If the code is right, the safe shall open; otherwise it shall sound the alarm.
+        if [the code | is right] then [the safe | opens] else [the safe | sounds the alarm]
+        The kiln may be opened only if the burner isn't lit.
+        only if not [the burner | is lit] then [the kiln | may be opened]
+        WHEN a guest books a room THEN THE Hotel System SHALL NOT charge the card
+        when [a guest | books a room] then not [the Hotel System | charges the card]
+        When the lid is closed and the cook presses Start, the oven shall heat up.
+        if [the lid | is closed] and when [the cook | presses Start] then [the oven | heats up]
+        Upon receipt of a Park command, the dish shall stow and log the time.
+        when [a Park command | is received] then [the dish | stows] and [the dish | logs the time]
+        If there is no signal, retry after 5 s.
+        if not [there | is a signal] then [the system | retries after 5 s]
+        Parcels that do not fit the locker shall be returned to the depot.
+        if not [parcels | fit the locker] then [parcels | are returned to the depot]
+        If the fan or the pump is running, the lamp shall be lit.
+        if [the fan | is running] or [the pump | is running] then [the lamp | is lit]
+        The ferry shall carry 200 passengers.
+        not conditional";
+    let lines: Vec<_> = table.trim().lines().map(str::trim).collect();
+    let sentences: Vec<_> = lines.iter().copied().step_by(2).collect();
+    for (record, wanted) in read(&sentences).iter().zip(lines.iter().skip(1).step_by(2)) {
+        assert_eq!(record["reading"], *wanted);
+    }
+}
+
+#[test]
+fn six_causes_and_six_effects_are_read() {
+    let records = read(&[
+        "If the roof is open, the wind is strong, the rain is heavy, the sun is low, the motor is hot or the rail is icy, the awning shall retract.",
+        "When the shift ends, the till shall lock the drawer, print the totals, store the journal, clear the screen, call the office and switch off.",
+    ]);
+    assert_eq!(
+        [&records[0]["rule"], &records[1]["rule"]],
+        ["1 | 2 | 3 | 4 | 5 | 6 -> a", "1 -> a b c d e f"]
+    );
+}
+
+#[test]
+fn what_cannot_be_read_is_listed_for_review() {
+    let long = format!("If the door is open, the lamp shall {}glow.", "very ".repeat(200));
+    let many = format!(
+        "If {}or the last valve is open, the pump shall stop.",
+        "the red valve is open, ".repeat(8)
+    );
+    let records = read(&[
+        &long,
+        &many,
+        "The pump stops because the tank is dry.",
+        "",
+        "The case shall be blue.",
+    ]);
+    let doubt = |at: usize| records[at]["doubt"].as_str().unwrap_or_default();
+    assert!(
+        doubt(0).contains("longer than")
+            && doubt(1).contains("more than the 6")
+            && doubt(2).contains("looks causal")
+    );
+    assert!(records.iter().all(|record| record["rule"].is_null()));
+    assert!(
+        records.iter().map(|record| record["review"] == true).eq([true, true, true, false, false])
+    );
+}
+
+#[test]
+fn a_second_rule_in_a_sentence_is_never_passed_over() {
+    let records = read(&[
+        "If the door is open, the lamp shall be lit, and if the window is open, the fan shall stop.",
+    ]);
+    assert_eq!(records[0]["review"], true);
+}
+
+#[test]
+fn a_list_gives_effects_values_or_a_table() {
+    let project = Project::empty();
+    project.write(
+        "requirements/mill.txt",
+        "M-1: If the belt slips, the mill shall:\n  a) Stop the motor\n  b) not release the brake\n\n\
+         M-2: The mill shall grind if the mode is one of the following:\n  a) Fine\n  b) Coarse\n\n\
+         M-3: When the shift ends, the mill shall reset the following counters:\n  - sacks\n  - jams\n",
+    );
+    project.reqwalk(&["generate"]).ok();
+    let lock = project.read("reqwalk.lock");
+    assert!(
+        lock.contains("then [the mill | stops the motor] and not [the mill | releases the brake]"),
+        "{lock}"
+    );
+    assert!(
+        lock.contains("if [the mode | is Fine] or [the mode | is Coarse] then [the mill | grinds]"),
+        "{lock}"
+    );
+    let table =
+        "Then the mill resets the following counters:\n        | sacks |\n        | jams  |\n";
+    assert!(project.read("features/generated/mill.feature").contains(table));
+}

@@ -1,0 +1,81 @@
+//! `init`, `steps` and build scripts, with Cargo itself.
+
+use crate::support::*;
+
+#[test]
+fn init_gives_a_green_test_without_candle_and_can_be_run_again() {
+    let project = Project::empty();
+    project.reqwalk(&["init", "--path", CHECKOUT]).ok();
+    let manifest = project.read("Cargo.toml");
+    project.reqwalk(&["init", "--path", CHECKOUT]).ok().says("kept tests/requirements.rs");
+    assert_eq!(project.read("Cargo.toml"), manifest);
+    let project = project.with_harness();
+    project.reqwalk(&["generate"]).ok();
+    project.cargo(&["test"]).ok().says("1 requirement: 1 verified").never_says("warning");
+    project.cargo(&["tree"]).ok().says("reqwalk-harness").never_says("candle");
+    project.reqwalk(&["steps"]).ok().says("Every step is defined");
+}
+
+#[test]
+fn init_puts_the_profile_at_the_root_of_a_workspace() {
+    let project = Project::empty();
+    project.write("member/Cargo.toml", &project.read("Cargo.toml"));
+    project.write("member/src/lib.rs", "");
+    project.write("Cargo.toml", "# Ours.\n[workspace]\nmembers = ['member']\n");
+    project.reqwalk(&["init"]).exits(2).says("folder of the member");
+    run(project
+        .reqwalk_command()
+        .args(["init", "--git", "file:///reqwalk"])
+        .current_dir(project.path("member/src")))
+    .ok();
+    assert!(
+        project.read("Cargo.toml").starts_with("# Ours.\n")
+            && project.read("Cargo.toml").contains("gemm-f32")
+    );
+    assert!(
+        project
+            .read("member/Cargo.toml")
+            .contains("reqwalk-harness = { git = \"file:///reqwalk\" }")
+    );
+    assert!(!project.read("member/Cargo.toml").contains("profile"));
+}
+
+#[test]
+fn skeletons_compile_and_define_every_step_once() {
+    let project = Project::empty();
+    project.require(&[
+        ("L-1", "A.", r#"if [the "door" (é) | is > {5} \\ $] and when [a key | is pressed] then [C++ | runs]"#),
+        ("L-2", "B.", r#"if [the "door" (é) | is < {5} \\ $] and [a key | is pressed] then not [C# | runs]"#),
+        ("L-3", "C.", "if [C++ | runs] then [中文 | 是]"),
+    ]);
+    project.write(
+        "features/own.feature",
+        "Feature: own\nScenario: s\nGiven a \"table\" \\d:\n| 1 |\nThen C# does not run\n",
+    );
+    let project = project.with_harness();
+    let skeletons = project.reqwalk(&["steps"]).ok().out;
+    project.append("tests/requirements.rs", &skeletons);
+    project.reqwalk(&["steps"]).ok().says("Every step is defined").never_says("warning");
+    project.cargo(&["test"]).exits(101).says("is not written yet").never_says("ambiguous");
+    assert_eq!(project.statuses(), "L-1 undefined, L-2 undefined, L-3 undefined");
+}
+
+#[test]
+fn a_build_script_generates_features_that_plain_cucumber_runs() {
+    let project = Project::lamp().with_lamp_steps();
+    project.append(
+        "Cargo.toml",
+        &format!(
+            "[build-dependencies]\nreqwalk = {{ path = {CHECKOUT:?}, default-features = false }}\n"
+        ),
+    );
+    project.write("build.rs", "fn main() { println!(\"cargo::rustc-env=FEATURES={}\", reqwalk::build().unwrap().display()); }");
+    project.edit("tests/requirements.rs", "fn main()", "#[allow(dead_code)]\nfn unused()");
+    let plain =
+        "<Lamp as cucumber::World>::cucumber().fail_on_skipped().run_and_exit(env!(\"FEATURES\"))";
+    project.append(
+        "tests/requirements.rs",
+        &format!("fn main() {{ tokio::runtime::Runtime::new().unwrap().block_on({plain}) }}"),
+    );
+    project.cargo(&["test", "--test", "requirements"]).ok().says("5 scenarios (5 passed)");
+}
