@@ -5,6 +5,7 @@ from pathlib import Path
 import gguf
 import numpy as np
 import torch
+
 from network import Network
 from targets import MAX_TOKENS
 
@@ -25,7 +26,9 @@ def round_word_embeddings(network: Network) -> None:
 def export(network: Network, path: Path) -> None:
     writer = gguf.GGUFWriter(path, "reqwalk-reader")
     for name, tensor in network.state_dict().items():
-        values = np.ascontiguousarray(tensor[:MAX_TOKENS] if name == POSITION_EMBEDDINGS else tensor)
+        values = np.ascontiguousarray(
+            tensor[:MAX_TOKENS] if name == POSITION_EMBEDDINGS else tensor
+        )
         if values.size < SMALLEST_QUANTISED:
             writer.add_tensor(name, values)
         else:

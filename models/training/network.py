@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import torch
-from records import ARROWS
-from targets import DEPTHS, MAX_TOKENS, Example
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 from transformers import BertModel
+
+from records import ARROWS
+from targets import DEPTHS, MAX_TOKENS, Example
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 384

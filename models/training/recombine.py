@@ -11,7 +11,11 @@ from records import Event, Record, Span, split_rule
 
 # C and D are conditions, E and F outcomes; brackets hold words of which one is picked.
 FRAMES: list[tuple[float, str, str]] = [
-    (16, "[If|If|When|When|Whenever|While|Once|As soon as|As long as|In case|After] C, E", "C -> E"),
+    (
+        16,
+        "[If|If|When|When|Whenever|While|Once|As soon as|As long as|In case|After] C, E",
+        "C -> E",
+    ),
     (5, "[If|When] C, then E", "C -> E"),
     (4, "[If|When] C then E", "C -> E"),
     (3, "[When|While|Where|If] C E", "C -> E"),

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from records import ARROWS, ROLES, Record, flatten, normal_form, split_rule
 from tokenizers import Tokenizer
+
+from records import ARROWS, ROLES, Record, flatten, normal_form, split_rule
 
 MAX_TOKENS = 192
 IGNORED = -100
@@ -80,6 +81,8 @@ def event_targets(record: Record, written_rule: str, starts: list[int]) -> list[
         for before, after, (is_or, depth) in zip(causes, causes[1:], gaps, strict=False):
             target = targets[after.name]
             # "Unless A or B" is !A & !B; the head learns the "or" that is written.
-            target.joined_by_or = int(is_or != bool(target.flipped and targets[before.name].flipped))
+            target.joined_by_or = int(
+                is_or != bool(target.flipped and targets[before.name].flipped)
+            )
             target.depth = min(depth, DEPTHS - 1)
     return sorted(targets.values(), key=lambda target: (target.is_effect, target.anchor))

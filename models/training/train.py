@@ -11,14 +11,15 @@ from collections import Counter
 from pathlib import Path
 
 import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
 from export import export, round_word_embeddings
 from network import ENCODER, Answers, Network, padded
 from recombine import Recombiner
 from records import Record, load_causal, load_records
 from targets import IGNORED, MAX_TOKENS, Example, encode, example_of
-from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 SEED = 1
 EPOCHS = 12

@@ -9,7 +9,10 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
     let lines = Lines::of(source);
     // The separator is the one that gives the best header, and failing that the widest table.
     let fit = |separator: &u8| {
-        let top: Vec<_> = rows(source, *separator, &lines).take(20).map(|(row, _)| row).collect();
+        let top: Vec<_> = rows(source, *separator, &lines)
+            .take(table::LAST_HEADER_ROW)
+            .map(|(row, _)| row)
+            .collect();
         let named = top.iter().map(Row::known_names).max();
         let has_id = |row: &&Row| row.cells.iter().any(|cell| super::ids::is_id(cell.trim()));
         (
@@ -21,7 +24,7 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
     let separator = b",;\t|".iter().copied().max_by_key(fit).unwrap_or(b',');
 
     let mut table = Vec::new();
-    let mut header_width = None;
+    let (mut most_names, mut header_width) = (0, None);
     for (row, written) in rows(source, separator, &lines) {
         if written.matches('"').count() % 2 == 1 && row.end_line > row.line {
             let remedy = "close the quotation, and write a quote inside a cell as \"\"";
@@ -29,9 +32,9 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
         }
         let width =
             row.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |at| at + 1);
-        if row.known_names() > 0 {
-            header_width = header_width.max(Some(row.cells.len()));
-        } else if header_width.is_some_and(|header| width > header) {
+        if row.known_names() > most_names {
+            (most_names, header_width) = (row.known_names(), Some(row.cells.len()));
+        } else if header_width.is_some_and(|header| width > header) && row.is_data() {
             let remedy = format!("put quotes around a cell that holds {:?}", char::from(separator));
             let error = Error::new("the row has more cells than the header", remedy);
             return Err(error.at_line(file, row.line));

@@ -40,6 +40,11 @@ pub fn leading(text: &str) -> Option<(String, &str)> {
     (is_set_apart && is_id(&found[2])).then(|| (found[2].to_owned(), rest))
 }
 
+/// Marks a name as one that its document must qualify.
+pub fn local(name: &str) -> String {
+    format!("/{name}")
+}
+
 /// Without the characters that would end a Gherkin tag.
 pub fn as_tag(id: &str) -> String {
     one_line(id).replace([' ', '@'], "-")

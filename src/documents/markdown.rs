@@ -2,8 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::ids;
-use super::outline::{Block, Kind};
+use super::block::{Block, Kind};
 use super::table::Row;
 use crate::text::{Lines, regex};
 
@@ -156,13 +155,13 @@ impl Reader {
             let block = match (self.kind.take(), Block::item(text, depth + 1, line)) {
                 (Some(kind), _) => Block::new(kind, depth, line, text),
                 (None, Some(item)) => item,
-                (None, None) => match self.blocks[first..].last_mut() {
-                    Some(open) if ids::leading(text).is_none() && !open.is_ended_by(text) => {
-                        open.continue_with(text, line);
+                (None, None) => {
+                    let open = self.blocks[first..].last_mut();
+                    if open.is_some_and(|open| open.continue_with(text, line)) {
                         continue;
                     }
-                    _ => Block::new(plain, depth, line, text),
-                },
+                    Block::new(plain, depth, line, text)
+                }
             };
             self.blocks.push(block);
         }

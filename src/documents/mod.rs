@@ -1,5 +1,6 @@
 //! From documents to requirements.
 
+mod block;
 mod csv;
 mod ids;
 mod markdown;

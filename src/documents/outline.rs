@@ -1,122 +1,42 @@
-//! Finds the requirements among the headings, paragraphs, lists and tables of a document.
+//! Finds the requirements among the blocks of a document.
 
+use super::block::{Block, Kind};
 use super::table::{self, Row};
 use super::wording::{self, Section};
 use super::{Findings, Found, ids};
 use crate::error::Result;
-use crate::text::{opens_with, regex, words};
-
-pub struct Block {
-    pub kind: Kind,
-    /// How many lists it lies in.
-    pub depth: usize,
-    pub text: String,
-    pub line: usize,
-    pub end_line: usize,
-}
-
-#[derive(PartialEq)]
-pub enum Kind {
-    Heading(usize),
-    Paragraph,
-    Quote,
-    /// With its number in a numbered list.
-    Item(Option<u64>),
-    Table(Vec<Row>),
-    /// Code or a comment that hides the rest of the file.
-    Unclosed,
-}
-
-impl Block {
-    pub fn new(kind: Kind, depth: usize, line: usize, text: &str) -> Self {
-        Self { kind, depth, text: crate::text::one_line(text), line, end_line: line }
-    }
-
-    /// A line that starts with a list marker.
-    pub fn item(text: &str, depth: usize, line: usize) -> Option<Self> {
-        let (marker, rest) = crate::requirement::list_item(text)?;
-        let number = marker.trim_matches(['(', ')', '.']).parse().ok();
-        Some(Self::new(Kind::Item(number), depth, line, rest))
-    }
-
-    pub fn continue_with(&mut self, text: &str, line: usize) {
-        self.text = format!("{} {text}", std::mem::take(&mut self.text));
-        self.end_line = line;
-    }
-
-    /// Whether the next line starts something of its own, as where each line is a requirement.
-    pub fn is_ended_by(&self, next: &str) -> bool {
-        let opens_sentence = next.starts_with(char::is_uppercase)
-            && !opens_with(next, "otherwise else then it this that these they in and or but");
-        let is_whole = || {
-            self.text.ends_with('.')
-                || opens_with(next, "the if when while") && wording::is_demand(&self.text)
-        };
-        wording::is_annotation(next)
-            || opens_sentence
-                && !matches!(self.kind, Kind::Item(_) | Kind::Quote)
-                && wording::may_be_requirement(next)
-                && is_whole()
-                && wording::may_be_requirement(&self.text)
-                && ids::leading(&self.text).is_none()
-    }
-
-    fn is_item(&self) -> bool {
-        matches!(self.kind, Kind::Item(_))
-    }
-
-    fn id(&self) -> Option<(String, &str)> {
-        let named = || {
-            let name = self.text.strip_prefix("Requirement: ")?;
-            Some((format!("/{}", words(name).collect::<Vec<_>>().join("-")), name))
-        };
-        match self.kind {
-            // A heading's bare number is a section's.
-            Kind::Heading(_)
-                if self.text.starts_with(|c: char| c.is_ascii_digit())
-                    && !wording::is_demand(&self.text) =>
-            {
-                None
-            }
-            Kind::Heading(_) => ids::leading(&self.text).or_else(named),
-            _ => ids::leading(&self.text),
-        }
-    }
-}
+use crate::text::regex;
 
 pub fn requirements(blocks: &[Block], file: &str) -> Result<Findings> {
     let has_ids = blocks.iter().any(|block| match &block.kind {
         Kind::Table(rows) => {
-            rows.iter().any(|row| row.cells.first().is_some_and(|cell| ids::is_id(cell)))
+            rows.iter().filter_map(|row| row.cells.first()).any(|cell| ids::is_id(cell))
         }
         _ => block.id().is_some(),
     });
     let mut finder = Finder { file, has_ids, sections: Vec::new(), findings: Findings::default() };
     for block in blocks.iter().filter(|block| block.kind == Kind::Unclosed) {
-        let why = "this code block or comment is never closed, so the rest of the file is not read";
-        finder.findings.passed_over.push((block.line, why.to_owned()));
+        finder.pass_over(
+            block,
+            "this code block or comment is never closed, so the rest of the file is not read",
+        );
     }
-    let mut rest = blocks;
-    while let [block, after @ ..] = rest {
-        let taken = match &block.kind {
+    let mut next = 0;
+    while let [block, after @ ..] = &blocks[next..] {
+        next += 1 + match &block.kind {
             Kind::Heading(level) => finder.heading(block, *level, after)?,
             Kind::Table(rows) => finder.table(rows).map(|()| 0)?,
-            _ => finder.text(
-                block,
-                after,
-                is_list_of_requirements(blocks, blocks.len() - rest.len()),
-            ),
+            _ => finder.text(block, after, is_among_requirements(blocks, next)),
         };
-        rest = &after[taken..];
     }
-    finder.findings.requirements.sort_by_key(|found| found.line);
     Ok(finder.findings)
 }
 
-/// Whether an item stands next to one that is surely a requirement.
-fn is_list_of_requirements(blocks: &[Block], at: usize) -> bool {
-    let near = blocks[at.saturating_sub(2)..].iter().take(5);
-    let mut siblings = near.filter(|other| other.is_item() && other.depth == blocks[at].depth);
+/// Whether an item stands near one that is surely a requirement.
+fn is_among_requirements(blocks: &[Block], at: usize) -> bool {
+    let is_sibling = |other: &&Block| other.is_item() && other.depth == blocks[at].depth;
+    let before = blocks[..at].iter().rev().take(2).take_while(is_sibling);
+    let mut siblings = before.chain(blocks[at..].iter().take(3).take_while(is_sibling));
     blocks[at].is_item()
         && siblings.any(|other| other.id().is_some() || wording::is_binding(&other.text))
 }
@@ -135,10 +55,14 @@ impl Finder<'_> {
         self.sections.last().map(|&(_, section)| section).unwrap_or_default()
     }
 
+    fn pass_over(&mut self, block: &Block, why: &str) {
+        self.findings.passed_over.push((block.line, why.to_owned()));
+    }
+
     fn heading(&mut self, heading: &Block, level: usize, after: &[Block]) -> Result<usize> {
         self.sections.retain(|&(outer, _)| outer < level);
         let section = match (wording::section(&heading.text), self.sections.last()) {
-            // A title says nothing about the sections below it.
+            // A document's title says nothing about the sections below it.
             (Section::Ordinary, Some(&(outer, section))) if outer > 1 => section,
             (Section::Requirements, _) if level == 1 => Section::Ordinary,
             (section, _) => section,
@@ -146,50 +70,35 @@ impl Finder<'_> {
         self.sections.push((level, section));
         let Some((id, title)) = heading.id() else { return Ok(0) };
 
-        let ends_body = |block: &Block| match block.kind {
-            Kind::Heading(other) if other <= level || block.id().is_some() => true,
-            Kind::Heading(_) => block.text.starts_with("Condition "),
-            _ => false,
-        };
-        let body = &after[..after.iter().position(ends_body).unwrap_or(after.len())];
-        let is_criterion =
-            |block: &Block| block.depth == 1 && matches!(block.kind, Kind::Item(Some(_)));
-        let first_criterion = body.iter().position(is_criterion);
-        let is_led_in = |first: usize| {
-            first > 0
-                && body[first - 1].text.ends_with(':')
-                && wording::is_demand(&body[first - 1].text)
-        };
-        let is_number = id.chars().all(|c| c.is_ascii_digit());
-        if is_number && first_criterion.is_some_and(|first| !is_led_in(first)) {
-            self.criteria(&id, body)?;
-            return Ok(body.len());
+        let ends_body = |block: &Block| matches!(block.kind, Kind::Heading(other) if other <= level || block.id().is_some());
+        let (body, beyond) =
+            after.split_at(after.iter().position(ends_body).unwrap_or(after.len()));
+        if id.chars().all(|c| c.is_ascii_digit()) && has_criteria(body) {
+            return self.criteria(&id, body).map(|()| body.len());
         }
-        let is_group = body
+        let holds_requirements = body
             .iter()
-            .any(|block| block.id().is_some() && wording::may_be_requirement(&block.text))
-            || body.is_empty()
-                && after
-                    .first()
-                    .is_some_and(|next| matches!(next.kind, Kind::Heading(other) if other > level));
+            .any(|block| block.id().is_some() && wording::may_be_requirement(&block.text));
+        let holds_only_headings = body.is_empty()
+            && beyond
+                .first()
+                .is_some_and(|next| matches!(next.kind, Kind::Heading(other) if other > level));
+        let is_group = holds_requirements || holds_only_headings;
         if is_group && !wording::is_demand(title) {
             return Ok(0);
         }
 
         // A block quote right below the heading is the requirement, and the rest is commentary.
-        let quotes = body
-            .iter()
-            .take_while(|block| block.kind == Kind::Quote && !wording::is_annotation(&block.text))
-            .count();
-        let own = if quotes > 0 {
-            &body[..quotes + inner(&body[quotes - 1], &body[quotes..]).len()]
-        } else {
-            body
+        let is_quote =
+            |block: &&Block| block.kind == Kind::Quote && !wording::is_annotation(&block.text);
+        let own = match body.iter().take_while(is_quote).count() {
+            _ if is_group => &[],
+            0 => body,
+            quotes => &body[..quotes + body[quotes - 1].inner(&body[quotes..]).len()],
         };
-        let own = if is_group { &[] } else { own };
-        let mut found = self.found(Some(id), "", heading, own);
+        let mut found = gather(Some(id), "", heading, own);
         if found.text.trim().is_empty() || wording::is_demand(title) {
-            found.text = format!("{title}{}", found.text);
+            found.text.insert_str(0, title);
         }
         self.findings.requirements.push(found);
         Ok(own.len())
@@ -200,13 +109,12 @@ impl Finder<'_> {
         let mut rest = body;
         while let [block, after @ ..] = rest {
             let taken = match &block.kind {
-                Kind::Item(Some(own)) if block.depth == 1 && block.id().is_none() => {
-                    let inner = inner(block, after);
-                    let found =
-                        self.found(Some(format!("{number}.{own}")), &block.text, block, inner);
-                    self.findings.requirements.push(found);
-                    inner.len()
-                }
+                Kind::Item(Some(own)) if block.depth == 1 && block.id().is_none() => self.add(
+                    Some(format!("{number}.{own}")),
+                    &block.text,
+                    block,
+                    block.inner(after),
+                ),
                 Kind::Table(rows) => self.table(rows).map(|()| 0)?,
                 Kind::Heading(_) => 0,
                 _ => self.text(block, after, false),
@@ -221,122 +129,127 @@ impl Finder<'_> {
         let is_aside = self.section() == Section::Aside;
         let counts = |found: &Found| match found.id {
             Some(_) => !is_aside || wording::may_be_requirement(&found.text),
-            None => !is_aside && wording::is_demand(&found.text),
+            None => {
+                !is_aside
+                    && wording::may_be_requirement(&found.text)
+                    && (!self.has_ids || wording::is_demand(&found.text))
+            }
         };
-        self.findings.requirements.extend(found.into_iter().filter(counts));
+        let found: Vec<_> = found.into_iter().filter(counts).collect();
+        self.findings.requirements.extend(found);
         Ok(())
     }
 
     fn text(&mut self, block: &Block, after: &[Block], is_among_requirements: bool) -> usize {
         let text = block.text.as_str();
-        let inner = inner(block, after);
-        // Inner items with IDs of their own are requirements of their own.
+        let inner = block.inner(after);
+        // Inner items with IDs are requirements of their own.
         let own =
             &inner[..inner.iter().position(|block| block.id().is_some()).unwrap_or(inner.len())];
         let is_aside = self.section() == Section::Aside;
-        if let Some((id, mut text)) = block.id()
-            && (!is_aside || wording::may_be_requirement(text))
+        if let Some((id, text)) =
+            block.id().filter(|(_, text)| !is_aside || wording::may_be_requirement(text))
         {
-            let mut own = own;
-            if let [next, ..] = after
-                && text.is_empty()
-                && own.is_empty()
-                && matches!(next.kind, Kind::Paragraph | Kind::Quote)
-                && next.id().is_none()
-            {
-                (text, own) = ("", &after[..1]);
-            }
-            let found = self.found(Some(id), text, block, own);
-            self.findings.requirements.push(found);
-            return own.len();
+            let is_its_text = |next: &Block| {
+                matches!(next.kind, Kind::Paragraph | Kind::Quote) && next.id().is_none()
+            };
+            let stands_alone =
+                text.is_empty() && own.is_empty() && after.first().is_some_and(is_its_text);
+            return self.add(Some(id), text, block, if stands_alone { &after[..1] } else { own });
         }
         if wording::is_annotation(text) || wording::is_about_the_document(text) {
             return 0;
         }
         if is_aside {
             if wording::is_binding(text) {
-                let why = "this is in an introductory section, so it is not taken for a \
-                           requirement; if it is one, give it an ID";
-                self.findings.passed_over.push((block.line, why.to_owned()));
+                self.pass_over(
+                    block,
+                    "this is in an introductory section; if it is a requirement, give it an ID",
+                );
             }
             return 0;
         }
-        let leads_into_requirements = !inner.is_empty()
-            && !opens_with(text, "if when while where upon")
-            && (own.len() < inner.len()
-                || own.iter().filter(|b| b.is_item()).all(|b| wording::is_demand(&b.text))
-                    && own.iter().any(Block::is_item));
-        let is_requirement = if block.is_item() {
-            wording::may_be_requirement(text)
-                && (!self.has_ids
-                    || wording::is_demand(text)
-                    || self.section() == Section::Requirements)
-                || inner.is_empty()
-                    && (is_among_requirements || self.section() == Section::Requirements)
-        } else if self.has_ids {
-            wording::is_binding(text)
-                || self.section() == Section::Requirements && wording::is_demand(text)
-        } else {
-            wording::may_be_requirement(text)
-        };
-        if leads_into_requirements && (text.ends_with(':') || !wording::is_binding(text))
-            || !is_requirement
-        {
+
+        let items = || own.iter().filter(|block| block.is_item());
+        let lists_requirements = own.len() < inner.len()
+            || items().count() > 0 && items().all(|item| wording::is_demand(&item.text));
+        let leads_into_requirements = lists_requirements && !wording::opens_with_condition(text);
+        if leads_into_requirements && (text.ends_with(':') || !wording::is_binding(text)) {
             return 0;
         }
-        let own = if leads_into_requirements { &[] } else { own };
-        let found = self.found(None, text, block, own);
-        self.findings.requirements.push(found);
-        own.len()
+        if self.is_requirement(block) || is_among_requirements && inner.is_empty() {
+            return self.add(None, text, block, if leads_into_requirements { &[] } else { own });
+        }
+        if wording::is_demand(text) {
+            self.pass_over(
+                block,
+                "this is taken for commentary; if it is a requirement, give it an ID",
+            );
+        }
+        0
     }
 
-    /// A requirement from its first words and the blocks that go on from them.
-    fn found(&self, id: Option<String>, start: &str, first: &Block, more: &[Block]) -> Found {
-        let mut found =
-            Found { id, text: start.to_owned(), line: first.line, end_line: first.end_line };
-        let mut in_aside = false;
-        let mut rest = more;
-        while let [block, after @ ..] = rest {
-            rest = after;
-            match &block.kind {
-                Kind::Heading(_) => in_aside = wording::section(&block.text) == Section::Aside,
-                _ if in_aside => {}
-                // A label on a line of its own stands for all that follows.
-                Kind::Paragraph
-                    if wording::is_annotation(&block.text) && block.text.ends_with(':') =>
-                {
-                    in_aside = true
-                }
-                _ if wording::is_annotation(&block.text) => {
-                    rest = &after[inner(block, after).len()..]
-                }
-                Kind::Table(rows) => {
-                    for row in rows {
-                        found.text += &format!("\n- {}", row.cells.join(" | ").replace('\n', " "));
-                        found.end_line = row.end_line;
-                    }
-                }
-                kind => {
-                    let marker = if matches!(kind, Kind::Item(_)) { "- " } else { "" };
-                    let label = regex!(
-                        r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *"
-                    );
-                    found.text += &format!("\n{marker}{}", label.replace(&block.text, ""));
-                    found.end_line = block.end_line;
-                }
+    /// For a block without an ID. A document that uses IDs means most of its prose as commentary.
+    fn is_requirement(&self, block: &Block) -> bool {
+        let (text, is_in_requirements) = (&block.text, self.section() == Section::Requirements);
+        match (self.has_ids, block.is_item()) {
+            (true, true) => wording::is_demand(text) || wording::opens_with_condition(text),
+            (true, false) => {
+                wording::is_binding(text) || is_in_requirements && wording::is_demand(text)
             }
+            (false, true) => {
+                wording::may_be_requirement(text) || is_in_requirements && !text.ends_with(':')
+            }
+            (false, false) => wording::may_be_requirement(text),
         }
-        found
+    }
+
+    fn add(&mut self, id: Option<String>, start: &str, first: &Block, more: &[Block]) -> usize {
+        self.findings.requirements.push(gather(id, start, first, more));
+        more.len()
     }
 }
 
-/// The blocks that belong to one: what is nested in an item, or the list after a lead-in.
-fn inner<'a>(block: &Block, after: &'a [Block]) -> &'a [Block] {
-    let leads_in = block.text.ends_with(':') || block.text.to_lowercase().ends_with(" shall");
-    let belongs = |next: &&Block| match next.kind {
-        Kind::Heading(_) => false,
-        Kind::Item(_) => next.depth > block.depth && (block.is_item() || leads_in),
-        _ => next.depth >= block.depth.max(1) && (block.is_item() || leads_in),
-    };
-    &after[..after.iter().take_while(belongs).count()]
+/// A numbered list, other than one that completes a sentence such as "It shall:".
+fn has_criteria(body: &[Block]) -> bool {
+    let is_numbered = |block: &Block| block.depth == 1 && matches!(block.kind, Kind::Item(Some(_)));
+    let is_lead_in = |block: &Block| block.text.ends_with(':') && wording::is_demand(&block.text);
+    body.iter()
+        .position(is_numbered)
+        .is_some_and(|first| !body[..first].last().is_some_and(is_lead_in))
+}
+
+/// A requirement from its first words and the blocks that go on from them, less annotations.
+fn gather(id: Option<String>, start: &str, first: &Block, more: &[Block]) -> Found {
+    let label = regex!(r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *");
+    let mut found =
+        Found { id, text: start.to_owned(), line: first.line, end_line: first.end_line };
+    let mut in_aside = false;
+    let mut rest = more;
+    while let [block, after @ ..] = rest {
+        rest = after;
+        match &block.kind {
+            Kind::Heading(_) => in_aside = wording::section(&block.text) == Section::Aside,
+            _ if wording::is_annotation(&block.text) => {
+                let inner = block.inner(after);
+                // A label on a line of its own stands for the paragraphs that follow.
+                in_aside |=
+                    block.kind == Kind::Paragraph && block.text.ends_with(':') && inner.is_empty();
+                rest = &after[inner.len()..];
+            }
+            _ if in_aside && !wording::is_binding(&block.text) => {}
+            Kind::Table(rows) => {
+                for row in rows {
+                    found.text += &format!("\n- {}", row.cells.join(" | ").replace('\n', " "));
+                    found.end_line = row.end_line;
+                }
+            }
+            _ => {
+                let marker = if block.is_item() { "- " } else { "" };
+                found.text += &format!("\n{marker}{}", label.replace(&block.text, ""));
+                found.end_line = block.end_line;
+            }
+        }
+    }
+    found
 }

@@ -1,7 +1,8 @@
 //! Plain text as blocks.
 
-use super::outline::{Block, Kind};
+use super::block::{Block, Kind};
 use super::{ids, wording};
+use crate::text::{one_line, opens_with};
 
 pub fn blocks(source: &str) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
@@ -9,34 +10,27 @@ pub fn blocks(source: &str) -> Vec<Block> {
     let mut indents: Vec<usize> = Vec::new();
     let lines: Vec<_> = source.lines().collect();
     for (index, whole) in lines.iter().enumerate() {
-        let (line, text) = (index + 1, crate::text::one_line(whole));
+        let (line, text) = (index + 1, one_line(whole));
         let next = lines.get(index + 1).map_or("", |next| next.trim());
         if text.is_empty() || is_rule(&text) {
             follows_gap = true;
             continue;
         }
-        if text.starts_with("# ")
-            || text.starts_with("##")
-            || is_rule(next) && is_title(&text)
-            || follows_gap && is_heading(&text, next)
-        {
+        let is_marked =
+            text.starts_with("# ") || text.starts_with("##") || is_rule(next) && is_title(&text);
+        if is_marked || follows_gap && is_heading(&text, next) {
             blocks.push(Block::new(Kind::Heading(2), 0, line, text.trim_start_matches(['#', ' '])));
             follows_gap = true;
             continue;
         }
         let indent = whole.len() - whole.trim_start().len();
-        if let Some(mut item) = Block::item(&text, 0, line) {
+        if let Some(item) = Block::item(&text, 0, line) {
             indents.retain(|&outer| outer < indent);
             indents.push(indent);
-            item.depth = indents.len();
-            blocks.push(item);
-        } else if let Some(open) = blocks.last_mut()
-            && !follows_gap
-            && ids::leading(&text).is_none()
-            && !open.is_ended_by(&text)
+            blocks.push(Block { depth: indents.len(), ..item });
+        } else if follows_gap
+            || !blocks.last_mut().is_some_and(|open| open.continue_with(&text, line))
         {
-            open.continue_with(&text, line);
-        } else {
             indents.clear();
             blocks.push(Block::new(Kind::Paragraph, 0, line, &text));
         }
@@ -55,15 +49,11 @@ fn is_title(line: &str) -> bool {
         && !wording::may_be_requirement(line)
 }
 
-/// A title that the next line does not continue, and that is no requirement with an ID.
+/// A title that the next line does not continue. With an ID, it must have a text below it.
 fn is_heading(line: &str, next: &str) -> bool {
     let has_id = ids::leading(line).is_some_and(|(id, _)| id.contains(char::is_alphabetic));
+    let has_text = wording::may_be_requirement(next) && ids::leading(next).is_none();
     let is_bullet = Block::item(line, 0, 0).is_some_and(|item| item.kind == Kind::Item(None));
-    let is_continued = next.starts_with(char::is_lowercase)
-        || next.starts_with("SHALL")
-        || next.starts_with("MUST");
-    is_title(line)
-        && !is_continued
-        && !is_bullet
-        && (!has_id || wording::may_be_requirement(next) && ids::leading(next).is_none())
+    let is_continued = next.starts_with(char::is_lowercase) || opens_with(next, "shall must");
+    is_title(line) && !is_continued && !is_bullet && (!has_id || has_text)
 }

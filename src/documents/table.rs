@@ -1,8 +1,10 @@
 //! Finds the requirements in a table, whether from Markdown or from CSV.
 
+use std::cmp::Reverse;
+
 use super::{Found, ids, wording};
 use crate::error::{Error, Result};
-use crate::text::{is_one_of, words};
+use crate::text::{is_one_of, mentions, words};
 
 /// The best name first.
 const TEXT_NAMES: [&str; 11] = [
@@ -19,8 +21,8 @@ const TEXT_NAMES: [&str; 11] = [
     "summary",
 ];
 const NOT_TEXT: &str = "rationale comment comments note notes verification reason";
-/// Titles and blank rows may stand above the header.
-const LAST_HEADER_ROW: usize = 20;
+/// Titles may stand above the header.
+pub const LAST_HEADER_ROW: usize = 20;
 
 #[derive(PartialEq)]
 pub struct Row {
@@ -34,6 +36,10 @@ impl Row {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+    }
+
     fn names(&self) -> Vec<String> {
         self.cells.iter().map(|cell| words(cell).collect::<Vec<_>>().join(" ")).collect()
     }
@@ -44,109 +50,129 @@ impl Row {
             |name: &&String| id_rank(name).is_some() || TEXT_NAMES.contains(&name.as_str());
         self.names().iter().filter(is_known).count()
     }
+
+    pub fn is_data(&self) -> bool {
+        let has_id = self.filled() > 1 && self.cells.iter().any(|cell| ids::is_id(cell.trim()));
+        self.cells.iter().any(|cell| wording::is_demand(cell)) || has_id && self.known_names() < 2
+    }
 }
 
 /// `None` for a table in which no column holds requirements.
 pub fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
-    let rows: Vec<_> =
-        rows.iter().filter(|row| row.cells.iter().any(|c| !c.trim().is_empty())).collect();
-    let is_data = |row: &Row| {
-        row.cells.iter().any(|cell| wording::is_demand(cell) || ids::is_id(cell.trim()))
-    };
-    let candidates = (0..rows.len().min(LAST_HEADER_ROW)).take_while(|&at| {
-        rows[at].known_names() > 0
-            || !is_data(rows[at])
-            || rows[at].cells.iter().filter(|c| !c.is_empty()).count() == 1
-                && rows[at].cells.iter().all(|c| !wording::is_demand(c))
-    });
-    let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-    let header =
-        candidates.min_by_key(|&at| std::cmp::Reverse((rows[at].known_names(), filled(rows[at]))));
-    let names = header.map(|at| rows[at].names()).unwrap_or_default();
-    let mut data = rows[header.map_or(0, |at| at + 1)..].to_vec();
-    // Exports repeat the header on each page.
-    data.retain(|row| names.is_empty() || row.known_names() == 0 || row.names() != names);
-
-    let width = data.iter().map(|row| row.cells.len()).chain([names.len()]).max().unwrap_or(0);
-    let name = |column: usize| names.get(column).map_or("", String::as_str);
-    let count = |column: usize, test: fn(&str) -> bool| {
-        data.iter().filter(|row| test(row.cell(column))).count()
-    };
-    let best = |what: &str, ranks: Vec<(usize, usize)>| {
-        let least = ranks.iter().map(|&(rank, _)| rank).min();
-        let tied: Vec<_> = ranks.iter().filter(|&&(rank, _)| Some(rank) == least).collect();
-        match (&tied[..], header) {
-            ([(_, first), (_, second), ..], Some(at)) => Err(Error::new(
-                format!(
-                    "the columns {:?} and {:?} could each be the {what}",
-                    rows[at].cell(*first),
-                    rows[at].cell(*second)
-                ),
-                "name the right one \"ID\" or \"Requirement text\", and the other something else",
-            )
-            .at_line(file, rows[at].line)),
-            _ => Ok(tied.first().map(|&&(_, column)| column)),
-        }
-    };
-
+    let table = Table::new(rows, file);
     let id_ranks: Vec<_> =
-        (0..width).filter_map(|column| Some((id_rank(name(column))?, column))).collect();
-    let first_of_ids = (0..width).find(|&column| 2 * count(column, ids::is_id) > data.len());
-    let mut id_column = id_ranks.iter().min().map(|&(_, column)| column).or(first_of_ids);
-    let may_be_text = |column: &usize| {
-        Some(*column) != id_column && !words(name(*column)).any(|word| is_one_of(&word, NOT_TEXT))
-    };
-    let has_demands = |column: &usize| count(*column, wording::is_demand) > 0;
-    let text_rank = |column: usize| {
-        let rank = TEXT_NAMES.iter().position(|known| *known == name(column))?;
-        // The column whose cells are worded as requirements wins over a better name.
-        Some((rank + TEXT_NAMES.len() * usize::from(!has_demands(&column)), column))
-    };
-    let named_text = best("text", (0..width).filter(may_be_text).filter_map(text_rank).collect())?;
-    let by_wording = || {
-        (0..width)
-            .filter(may_be_text)
-            .filter(has_demands)
-            .max_by_key(|&column| count(column, wording::is_demand))
-    };
-    let Some(text_column) = named_text.or_else(by_wording) else { return Ok(None) };
-    id_column = best("ID", id_ranks)?.or(id_column);
+        table.columns().filter_map(|column| Some((id_rank(table.name(column))?, column))).collect();
+    let of_ids =
+        || table.columns().find(|&column| 2 * table.count(column, ids::is_id) > table.data.len());
+    let likely_id = id_ranks.iter().min().map(|&(_, column)| column).or_else(of_ids);
+    let Some(text_column) = table.text_column(likely_id)? else { return Ok(None) };
+    let id_column = table.best("ID", &id_ranks)?.or(likely_id);
+    Ok(Some(table.data.iter().filter_map(|row| found(row, id_column, text_column)).collect()))
+}
 
-    let found = |row: &&Row| {
-        let mut text = row.cell(text_column);
-        let mut id = id_column
-            .map(|column| row.cell(column).trim_matches('`').to_owned())
-            .filter(|id| !id.is_empty());
-        if let Some((own, rest)) =
-            ids::leading(text).filter(|(own, _)| id.as_ref().is_none_or(|id| id == own))
-        {
-            (id, text) = (Some(own), rest);
+fn found(row: &Row, id_column: Option<usize>, text_column: usize) -> Option<Found> {
+    let mut text = row.cell(text_column);
+    let id = id_column.map(|column| row.cell(column).trim_matches('`'));
+    let mut id = id.filter(|id| !id.is_empty()).map(str::to_owned);
+    if let Some((own, rest)) =
+        ids::leading(text).filter(|(own, _)| id.as_ref().is_none_or(|id| id == own))
+    {
+        (id, text) = (Some(own), rest);
+    }
+    // A row with no text and only words in its first cell is a section's title.
+    let has_real_id =
+        id.as_deref().is_some_and(|id| id.contains(char::is_numeric) && !id.contains(' '));
+    (has_real_id || !text.is_empty()).then(|| Found {
+        id,
+        text: text.to_owned(),
+        line: row.line,
+        end_line: row.end_line,
+    })
+}
+
+struct Table<'a> {
+    file: &'a str,
+    header: Option<&'a Row>,
+    names: Vec<String>,
+    data: Vec<&'a Row>,
+}
+
+impl<'a> Table<'a> {
+    fn new(rows: &'a [Row], file: &'a str) -> Self {
+        let mut data: Vec<_> = rows.iter().filter(|row| row.filled() > 0).collect();
+        let top = data.iter().take(LAST_HEADER_ROW).take_while(|row| !row.is_data());
+        let position = top
+            .enumerate()
+            .min_by_key(|(_, row)| Reverse((row.known_names(), row.filled())))
+            .map(|(at, _)| at);
+        let header = position.and_then(|at| data.drain(..=at).next_back());
+        let names = header.map(Row::names).unwrap_or_default();
+        // Exports repeat the header on each page.
+        data.retain(|row| header.is_none_or(|header| header.cells != row.cells));
+        Self { file, header, names, data }
+    }
+
+    fn columns(&self) -> std::ops::Range<usize> {
+        0..self.data.iter().map(|row| row.cells.len()).fold(self.names.len(), usize::max)
+    }
+
+    fn name(&self, column: usize) -> &str {
+        self.names.get(column).map_or("", String::as_str)
+    }
+
+    fn count(&self, column: usize, test: fn(&str) -> bool) -> usize {
+        self.data.iter().filter(|row| test(row.cell(column))).count()
+    }
+
+    /// By its name or else by its wording. Of named ones, one with "shall" in it wins.
+    fn text_column(&self, id_column: Option<usize>) -> Result<Option<usize>> {
+        let may_be_text =
+            |column: &usize| Some(*column) != id_column && !mentions(self.name(*column), NOT_TEXT);
+        let demands = |column| self.count(column, wording::is_demand);
+        let candidates: Vec<_> =
+            self.columns().filter(may_be_text).map(|column| (demands(column), column)).collect();
+        let rank = |&(demands, column): &(usize, usize)| {
+            let rank = TEXT_NAMES.iter().position(|known| *known == self.name(column))?;
+            Some((rank + if demands == 0 { TEXT_NAMES.len() } else { 0 }, column))
+        };
+        let named = self.best("text", &candidates.iter().filter_map(rank).collect::<Vec<_>>())?;
+        let worded = candidates.iter().max().filter(|(demands, _)| *demands > 0);
+        Ok(named.or(worded.map(|&(_, column)| column)))
+    }
+
+    /// The column with the lowest rank, which must be the only one.
+    fn best(&self, what: &str, ranks: &[(usize, usize)]) -> Result<Option<usize>> {
+        let least = ranks.iter().map(|&(rank, _)| rank).min();
+        let tied: Vec<_> = ranks
+            .iter()
+            .filter(|&&(rank, _)| Some(rank) == least)
+            .map(|&(_, column)| column)
+            .collect();
+        if let (&[first, second, ..], Some(header)) = (&tied[..], self.header) {
+            let (first, second) = (header.cell(first), header.cell(second));
+            let message = format!("the columns {first:?} and {second:?} could each be the {what}");
+            let remedy =
+                "name the right one \"ID\" or \"Requirement text\", and the other something else";
+            return Err(Error::new(message, remedy).at_line(self.file, header.line));
         }
-        // A row with only words in its first cell is a section's title.
-        let is_empty = text.is_empty()
-            && !id
-                .as_deref()
-                .is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()) && !id.contains(' '));
-        (!is_empty).then(|| Found {
-            id,
-            text: text.to_owned(),
-            line: row.line,
-            end_line: row.end_line,
-        })
-    };
-    Ok(Some(data.iter().filter_map(found).collect()))
+        Ok(tied.first().copied())
+    }
 }
 
 /// Lower is better.
 fn id_rank(name: &str) -> Option<usize> {
-    let words: Vec<_> = name.split(' ').collect();
-    let ends_in_id = words.last().is_some_and(|last| is_one_of(last, "id uid identifier key"));
-    let has = |list| words.iter().any(|word| is_one_of(word, list));
+    let ends_in_id =
+        name.rsplit(' ').next().is_some_and(|last| is_one_of(last, "id uid identifier key"));
     match name {
         "id" => Some(0),
-        "uid" | "identifier" | "reqid" | "req_id" | "requirement_id" => Some(1),
-        _ if !ends_in_id || has("parent test related linked") => None,
-        _ if has("requirement req") => Some(1),
+        "uid" | "identifier" | "reqid" | "req_id" | "requirement_id" | "requirementid" => Some(1),
+        _ if !ends_in_id
+            || name.split(' ').count() > 5
+            || mentions(name, "parent test related linked") =>
+        {
+            None
+        }
+        _ if mentions(name, "requirement req") => Some(1),
         "key" | "issue key" => Some(2),
         _ => Some(3),
     }

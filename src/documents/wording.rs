@@ -46,7 +46,11 @@ pub fn is_demand(text: &str) -> bool {
 pub fn may_be_requirement(text: &str) -> bool {
     is_demand(text)
         || mentions(text, "should if when whenever unless")
-        || opens_with(text, "while where upon once given after")
+        || opens_with_condition(text)
+}
+
+pub fn opens_with_condition(text: &str) -> bool {
+    opens_with(text, "if when whenever unless while where upon once given after")
 }
 
 /// A rationale, a user story, a link to a test: text beside a requirement.
@@ -59,7 +63,7 @@ pub fn is_annotation(text: &str) -> bool {
 
 pub fn is_about_the_document(text: &str) -> bool {
     regex!(
-        r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements)|the (?:key ?words|words?|requirements (?:below|in this))) "
+        r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements|test|example)|the (?:key ?words|words?|requirements (?:below|in this))) "
     )
     .is_match(text)
 }

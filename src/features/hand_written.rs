@@ -65,7 +65,7 @@ impl Reader<'_> {
             let cause = cause.to_string();
             let line = regex!("[0-9]+").find(&cause).and_then(|line| line.as_str().parse().ok());
             // The parser looks ahead, so it may blame a line after the one that is wrong.
-            let line = line.unwrap_or(1);
+            let line: usize = line.unwrap_or(1);
             let above = source.lines().zip(1..=line).skip(line.saturating_sub(4));
             let stray = above.filter(|(text, _)| !is_gherkin(text)).last();
             let line = stray.map_or(line, |(_, number)| number);

@@ -11,6 +11,11 @@ pub fn render(report: &Report) -> String {
         suite.add_test_cases(rows.iter().map(|row| case(row, report)));
         junit.add_test_suite(suite);
     }
+    if !report.warnings.is_empty() {
+        let mut suite = TestSuite::new("warnings");
+        suite.set_system_err(report.warnings.join("\n"));
+        junit.add_test_suite(suite);
+    }
     junit.to_string().expect("writing to memory does not fail")
 }
 
