@@ -33,7 +33,9 @@ pub struct Config {
 #[serde(rename_all = "lowercase")]
 pub enum Logic {
     #[default]
+    #[serde(alias = "Equivalence", alias = "EQUIVALENCE")]
     Equivalence,
+    #[serde(alias = "Implication", alias = "IMPLICATION")]
     Implication,
 }
 
@@ -41,8 +43,11 @@ pub enum Logic {
 #[serde(rename_all = "lowercase")]
 pub enum Cases {
     #[default]
+    #[serde(alias = "Minimal", alias = "MINIMAL")]
     Minimal,
+    #[serde(alias = "Paths", alias = "PATHS")]
     Paths,
+    #[serde(alias = "All", alias = "ALL")]
     All,
 }
 
@@ -50,7 +55,9 @@ pub enum Cases {
 #[serde(rename_all = "lowercase")]
 pub enum Undefined {
     #[default]
+    #[serde(alias = "Fail", alias = "FAIL")]
     Fail,
+    #[serde(alias = "Ignore", alias = "IGNORE")]
     Ignore,
 }
 

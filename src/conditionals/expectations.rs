@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::cases::holds;
-use super::graph::{Demand, Graph};
+use super::graph::{Demand, Graph, Key};
 use crate::plan::Keyword;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub enum Expectation<'a> {
 
 /// What all the rules of a project demand of each effect.
 #[derive(Default)]
-pub struct Rules<'a>(HashMap<(&'a str, &'a [String]), Vec<(&'a str, &'a Graph, Demand)>>);
+pub struct Rules<'a>(HashMap<Key<'a>, Vec<(&'a str, &'a Graph, Demand)>>);
 
 impl<'a> Rules<'a> {
     pub fn add(&mut self, id: &'a str, graph: &'a Graph) {

@@ -22,6 +22,9 @@ pub struct Node {
     pub items: Vec<String>,
 }
 
+/// Equal for nodes that mean the same.
+pub type Key<'a> = (&'a str, &'a [String]);
+
 /// What the sentence states: where its condition has this value, an effect occurs or does not.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Demand {
@@ -39,8 +42,7 @@ impl Node {
         }
     }
 
-    /// Equal for nodes that mean the same.
-    pub fn key(&self) -> (&str, &[String]) {
+    pub fn key(&self) -> Key<'_> {
         (&self.phrase.affirmative, &self.items)
     }
 }

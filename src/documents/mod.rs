@@ -74,12 +74,12 @@ pub fn load(project: &Project, sources: &[PathBuf]) -> Result<Documents> {
 impl Documents {
     fn add(&mut self, project: &Project, path: &Path, source: &Path) -> Result<()> {
         let file = project.shown(path);
+        // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
+        let text = || files::read(path).map(|text| text.replace('\u{a0}', " "));
         let findings = match files::extension(path).as_str() {
-            "md" | "markdown" => {
-                outline::requirements(&markdown::blocks(&files::read(path)?), &file)?
-            }
-            "txt" | "text" => outline::requirements(&plain::blocks(&files::read(path)?), &file)?,
-            "csv" | "tsv" => csv::requirements(&files::read(path)?, &file)?,
+            "md" | "markdown" => outline::requirements(&markdown::blocks(&text()?), &file)?,
+            "txt" | "text" => outline::requirements(&plain::blocks(&text()?), &file)?,
+            "csv" | "tsv" => csv::requirements(&text()?, &file)?,
             "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),
             _ if path != source => {
                 self.warnings.push(format!("{file} was not read: reqwalk reads {FORMATS}"));

@@ -35,7 +35,7 @@ fn ids_are_found_in_list_items_and_paragraphs() {
   and `buzz`.
 - **REQ-2**: It shall [ring](x.md).
 - [ ] [REQ-3] It is red.
-- REQ-4 - It shall show <name>.
+-\u{a0}REQ-4 - It shall show <name>.
   Rationale: people must see it.
 1. **REQ-5** It shall stop.
 2. FR-001 (Title): It shall go.
