@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::error::{Error, Result};
@@ -20,8 +21,11 @@ pub struct Config {
     _version: u32,
     pub requirements: Option<Vec<PathBuf>>,
     pub features: Option<PathBuf>,
+    #[serde(deserialize_with = "any_case")]
     logic: Logic,
+    #[serde(deserialize_with = "any_case")]
     cases: Cases,
+    #[serde(deserialize_with = "any_case")]
     pub undefined: Undefined,
     pub gate: Gate,
     requirement: BTreeMap<Spanned<String>, Settings>,
@@ -33,9 +37,7 @@ pub struct Config {
 #[serde(rename_all = "lowercase")]
 pub enum Logic {
     #[default]
-    #[serde(alias = "Equivalence", alias = "EQUIVALENCE")]
     Equivalence,
-    #[serde(alias = "Implication", alias = "IMPLICATION")]
     Implication,
 }
 
@@ -43,11 +45,8 @@ pub enum Logic {
 #[serde(rename_all = "lowercase")]
 pub enum Cases {
     #[default]
-    #[serde(alias = "Minimal", alias = "MINIMAL")]
     Minimal,
-    #[serde(alias = "Paths", alias = "PATHS")]
     Paths,
-    #[serde(alias = "All", alias = "ALL")]
     All,
 }
 
@@ -55,9 +54,7 @@ pub enum Cases {
 #[serde(rename_all = "lowercase")]
 pub enum Undefined {
     #[default]
-    #[serde(alias = "Fail", alias = "FAIL")]
     Fail,
-    #[serde(alias = "Ignore", alias = "IGNORE")]
     Ignore,
 }
 
@@ -70,7 +67,9 @@ pub struct Gate {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Settings {
+    #[serde(deserialize_with = "some_in_any_case")]
     logic: Option<Logic>,
+    #[serde(deserialize_with = "some_in_any_case")]
     cases: Option<Cases>,
     waived: Option<Spanned<String>>,
     /// From a sentence to its reading.
@@ -80,6 +79,18 @@ struct Settings {
 pub struct Correction<'a> {
     pub sentence: String,
     pub reading: &'a Spanned<String>,
+}
+
+fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    word: D,
+) -> std::result::Result<T, D::Error> {
+    T::deserialize(String::deserialize(word)?.to_lowercase().into_deserializer())
+}
+
+fn some_in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    word: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    any_case(word).map(Some)
 }
 
 impl Gate {

@@ -111,7 +111,8 @@ pub fn refresh(project: &Project, output: &Path) -> Result<Plan> {
         return Ok(prepared.plan);
     }
     let _turn = exclusive(output)?;
-    let prepared = pipeline::prepare(project, &options)?;
+    let prepared = pipeline::prepare(project, &options)
+        .inspect_err(|_| crate::report::remove_files(output))?;
     apply(&destination.changes(&prepared)?)?;
     Ok(prepared.plan)
 }

@@ -81,6 +81,11 @@ fn mark_reworded(plan: &mut Plan, stored: &Lock, today: &Lock) -> BTreeMap<Strin
     let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
     let (before, now) = (stored.wordings(), today.wordings());
     let mut reworded = BTreeMap::new();
+    // A tag may outlive its requirement, which may come back with other words.
+    for tag in plan.tests.iter().flat_map(|test| &test.tags) {
+        let written_for = stored.reworded.get(tag).or(before.get(tag.as_str()));
+        reworded.extend(written_for.map(|old| (tag.clone(), old.clone())));
+    }
     for entry in plan.entries.iter_mut().filter(|entry| ids.contains(&entry.requirement.id)) {
         let id = entry.requirement.id.clone();
         let written_for = stored.reworded.get(&id).or(before.get(id.as_str()));

@@ -121,6 +121,8 @@ pub struct Results {
     outcomes: HashMap<String, HashMap<String, Outcome>>,
     /// How many other runs had results in the same folders.
     pub other_runs: usize,
+    /// When its last process started.
+    pub started: Option<SystemTime>,
 }
 
 impl Results {
@@ -138,7 +140,10 @@ impl Results {
         if !runs.contains(&run) {
             return Ok(None);
         }
-        let mut results = Self { other_runs: runs.len() - 1, ..Self::default() };
+        let own = found.iter().filter(|(header, _)| header.run == run);
+        let started =
+            own.map(|(header, _)| UNIX_EPOCH + Duration::from_millis(header.started + 1)).max();
+        let mut results = Self { other_runs: runs.len() - 1, started, ..Self::default() };
         for (_, records) in found.into_iter().filter(|(header, _)| header.run == run) {
             let records = records?;
             // Within a process, a test's outcome replaces the record of its start.

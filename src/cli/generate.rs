@@ -61,6 +61,14 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         return Ok(!changes.is_empty());
     }
     generation::apply(&changes)?;
+    let is_foreign =
+        |file: &&PathBuf| !project.sources().iter().any(|source| file.starts_with(source));
+    for file in options.files.iter().filter(|_| !is_apart).filter(is_foreign) {
+        let file = project.shown(file);
+        eprintln!(
+            "warning: the next run drops {file} again, unless `requirements` in reqwalk.toml lists it"
+        );
+    }
     summarise(&prepared.plan, &project.shown(&destination.features))?;
     Ok(false)
 }

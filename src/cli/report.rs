@@ -1,9 +1,11 @@
 //! `report`.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use super::{cargo, say};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::pipeline::{self, Options};
 use crate::project::Project;
 use crate::report::Report;
@@ -27,6 +29,20 @@ pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<b
         );
         return Err(folders.iter().fold(error, |error, folder| error.at(folder.display())));
     };
+    // After a failed build, the latest run is one of older code.
+    let is_latest_here = !are_given && named_run().is_none();
+    if let Some(file) = results
+        .started
+        .filter(|_| is_latest_here)
+        .and_then(|time| code_changed_since(project, time))
+    {
+        crate::report::remove_files(&output);
+        eprintln!(
+            "stale: {} changed after the latest run; run the tests again",
+            project.shown(&file)
+        );
+        return Ok(true);
+    }
     let options = Options { spare_lock: Some(output.clone()), ..Options::default() };
     let mut report =
         Report::new(&pipeline::prepare(project, &options)?.plan, &results, &project.config);
@@ -39,4 +55,14 @@ pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<b
     let whereabouts = report.write_files(&output)?;
     say(if json { report.json().trim_end().to_owned() } else { report.table() + &whereabouts })?;
     Ok(report.has_findings())
+}
+
+fn code_changed_since(project: &Project, time: SystemTime) -> Option<PathBuf> {
+    let files = ["src", "tests"]
+        .into_iter()
+        .flat_map(|folder| files::below(&project.root.join(folder)).unwrap_or_default());
+    let is_newer = |file: &PathBuf| {
+        file.metadata().and_then(|file| file.modified()).is_ok_and(|changed| changed > time)
+    };
+    files.filter(|file| files::extension(file) == "rs").find(is_newer)
 }

@@ -1,8 +1,8 @@
 //! From a cause-effect graph to scenarios and the obligations that they discharge.
 
-use super::cases::{self, MOST_CASES, MOST_ENUMERATED_CAUSES};
+use super::cases::{self, MOST_CASES, MOST_CAUSES, MOST_ENUMERATED_CAUSES};
 use super::expectations::{Expectation, Rules};
-use super::graph::Graph;
+use super::graph::{Demand, Graph};
 use crate::config::{Config, Logic};
 use crate::error::{Error, Result};
 use crate::plan::{Entry, Gap, Keyword, Obligation, Step, Test};
@@ -24,9 +24,9 @@ pub fn scenarios<'a>(
     let suite = cases::suite(&graph.condition, graph.causes.len(), config.cases(&id)).ok_or_else(|| {
         let remedy = format!(
             "split the requirement, or use cases = \"minimal\", which serves for any condition of \
-             up to {MOST_ENUMERATED_CAUSES} causes and for longer ones that repeat no cause"
+             up to {MOST_ENUMERATED_CAUSES} causes and for one of up to {MOST_CAUSES} that repeats none"
         );
-        Error::new(format!("{id} would need more than {MOST_CASES} cases"), remedy).at(&entry.requirement.span)
+        Error::new(format!("{id} has too many causes, or would need more than {MOST_CASES} cases"), remedy).at(&entry.requirement.span)
     })?;
     for (cause, pair) in graph.causes.iter().zip(&suite.pairs) {
         let phrase = shortened(&cause.phrase.affirmative, 60);
@@ -38,6 +38,13 @@ pub fn scenarios<'a>(
             entry.add_gap(Gap::Untested(format!(
                 "the items after \"{phrase}\" are not tried one by one"
             )));
+        }
+    }
+
+    for demand in &graph.demands {
+        if demand.occurs && graph.demands.contains(&Demand { occurs: false, ..*demand }) {
+            let phrase = shortened(&graph.effects[demand.effect].phrase.affirmative, 60);
+            entry.add_gap(Gap::Untested(format!("it both demands and forbids \"{phrase}\"")));
         }
     }
 

@@ -53,9 +53,10 @@ fn leads_into_list(sentence: &str) -> bool {
     sentence.ends_with(':') || is_one_of(last, "shall must following")
 }
 
-/// A final "or" stays, since it says how the items join.
+/// An "or" stays, since it says how the items join.
 fn bare_item(item: &str) -> String {
     let item = item.trim_end_matches([',', ';', '.', ' ']);
+    let item = item.strip_prefix("and ").unwrap_or(item);
     item.strip_suffix(" and").unwrap_or(item).trim_end_matches([',', ';']).to_owned()
 }
 
@@ -101,11 +102,10 @@ fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a sentence after the first only explains, and so needs no test.
 pub fn is_remark(sentence: &str) -> bool {
-    let explains = opens_with(sentence, "note rationale reason see example")
-        || ["For example", "This is because", "This is to", "This is so"]
-            .iter()
-            .any(|start| sentence.starts_with(start));
-    explains && !mentions(sentence, "shall must should")
+    const OPENINGS: [&str; 6] =
+        ["Note:", "Note that ", "Rationale:", "See ", "For example,", "This is because "];
+    OPENINGS.iter().any(|opening| sentence.starts_with(opening))
+        && !mentions(sentence, "shall must should if when unless while")
 }
 
 #[cfg(test)]
@@ -127,6 +127,18 @@ mod tests {
             "Yes",
         ];
         assert_eq!(texts(&sentences.join(" ")), sentences);
+    }
+
+    #[test]
+    fn only_a_sentence_that_demands_nothing_is_a_remark() {
+        assert!(is_remark("See section 4.") && is_remark("Note: this saves power."));
+        for demand in [
+            "See-through panels are dimmed.",
+            "Reason code 7 is logged.",
+            "Note: it rings when it is dark.",
+        ] {
+            assert!(!is_remark(demand), "{demand}");
+        }
     }
 
     #[test]

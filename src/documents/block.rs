@@ -5,6 +5,8 @@ use super::{ids, wording};
 use crate::requirement::list_item;
 use crate::text::{one_line, opens_with, words};
 
+const RECENT_BYTES: usize = 400;
+
 pub struct Block {
     pub kind: Kind,
     /// How many lists it lies in.
@@ -76,17 +78,26 @@ impl Block {
             && next.starts_with(char::is_uppercase)
             && !opens_with(next, "otherwise else then it this that these they in and or but")
             && wording::may_be_requirement(next);
-        let lacks_only_full_stop =
-            || opens_with(next, "the if when while") && wording::is_demand(&self.text);
-        opens_requirement
-            && self.id().is_none()
-            && (self.text.ends_with('.') && wording::may_be_requirement(&self.text)
-                || lacks_only_full_stop())
+        // Only the end is looked at, so that a long paragraph is not read again for each line.
+        let start = (self.text.len().saturating_sub(RECENT_BYTES)..)
+            .find(|&at| self.text.is_char_boundary(at));
+        let recent = &self.text[start.unwrap_or(0)..];
+        let is_whole = || match recent.ends_with('.') {
+            true => wording::may_be_requirement(recent),
+            false => {
+                opens_with(next, "the if when while")
+                    && (wording::is_demand(recent)
+                        || wording::opens_with_condition(recent) && recent.contains(", "))
+            }
+        };
+        opens_requirement && self.id().is_none() && is_whole()
     }
 
     /// The blocks that belong to it: what is nested in an item, or the list after a lead-in.
     pub fn inner<'a>(&self, after: &'a [Block]) -> &'a [Block] {
-        let leads_in = self.text.ends_with(':') || self.text.to_lowercase().ends_with(" shall");
+        let leads_in = self.text.ends_with(':')
+            || self.text.to_lowercase().ends_with(" shall")
+            || self.id().is_some();
         let belongs = |next: &&Block| match next.kind {
             _ if !self.is_item() && !leads_in => false,
             Kind::Heading(_) => false,

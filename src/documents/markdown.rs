@@ -7,10 +7,13 @@ use super::table::Row;
 use crate::text::{Lines, regex};
 
 pub fn blocks(source: &str) -> Vec<Block> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    // The parser's own option would take any text between two rules for front matter.
+    let front_matter = regex!(r"^---\n(?:(?:[a-z_]+:|[ #-] ).*\n|\n)*?---\n")
+        .find(source)
+        .map_or("", |found| found.as_str());
+    let source = &("\n".repeat(front_matter.lines().count()) + &source[front_matter.len()..]);
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let lines = Lines::of(source);
     let mut reader = Reader::default();
     for (event, bytes) in Parser::new_ext(source, options).into_offset_iter() {
@@ -18,6 +21,12 @@ pub fn blocks(source: &str) -> Vec<Block> {
         if bytes.end == source.len() && is_unclosed(&event, source[bytes.clone()].trim()) {
             reader.end_block();
             reader.blocks.push(Block::new(Kind::Unclosed, 0, lines.at(bytes.start), ""));
+        }
+        // In "w*h or 2*n" the stars are not emphasis.
+        let is_emphasis =
+            matches!(event, Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis));
+        if is_emphasis && source[..bytes.start].ends_with(char::is_alphanumeric) {
+            reader.push("*", lines.at(bytes.start));
         }
         reader.take(event, lines.at(bytes.start), lines.at(last_byte));
     }
@@ -59,7 +68,7 @@ impl Reader {
 
     fn start(&mut self, tag: &Tag, line: usize, end_line: usize) {
         match tag {
-            Tag::CodeBlock(_) | Tag::MetadataBlock(_) | Tag::Image { .. } | Tag::Strikethrough => {
+            Tag::CodeBlock(_) | Tag::Image { .. } | Tag::Strikethrough => {
                 self.hidden += 1;
             }
             Tag::Paragraph | Tag::HtmlBlock => self.end_block(),
@@ -92,10 +101,7 @@ impl Reader {
 
     fn end(&mut self, tag: TagEnd) {
         match tag {
-            TagEnd::CodeBlock
-            | TagEnd::MetadataBlock(_)
-            | TagEnd::Image
-            | TagEnd::Strikethrough => {
+            TagEnd::CodeBlock | TagEnd::Image | TagEnd::Strikethrough => {
                 self.hidden -= 1;
             }
             TagEnd::Paragraph => self.end_block(),
@@ -183,6 +189,6 @@ fn is_break(html: &str) -> bool {
 }
 
 fn is_markup(html: &str) -> bool {
-    regex!(r"^<(?:!--|/?(?i-u:a|b|i|u|em|strong|code|kbd|span|sub|sup|img|div|ul|ol)[ />])")
+    regex!(r"^<(?:!--|/?(?i-u:a|b|i|u|em|strong|code|kbd|span|sub|sup|img|div|ul|ol)(?: */?>| [a-z-]+=))")
         .is_match(html)
 }

@@ -68,7 +68,14 @@ impl Finder<'_> {
             (section, _) => section,
         };
         self.sections.push((level, section));
-        let Some((id, title)) = heading.id() else { return Ok(0) };
+        let Some((id, title)) = heading.id() else {
+            if heading.text.ends_with('.') && wording::is_demand(&heading.text) {
+                self.pass_over(heading, "this is a heading; if it is a requirement, give it an ID");
+            }
+            return Ok(0);
+        };
+        let is_rule = wording::is_demand(title)
+            || wording::opens_with_condition(title) && title.contains(',');
 
         let ends_body = |block: &Block| matches!(block.kind, Kind::Heading(other) if other <= level || block.id().is_some());
         let (body, beyond) =
@@ -84,7 +91,7 @@ impl Finder<'_> {
                 .first()
                 .is_some_and(|next| matches!(next.kind, Kind::Heading(other) if other > level));
         let is_group = holds_requirements || holds_only_headings;
-        if is_group && !wording::is_demand(title) {
+        if is_group && !is_rule {
             return Ok(0);
         }
 
@@ -96,8 +103,8 @@ impl Finder<'_> {
             0 => body,
             quotes => &body[..quotes + body[quotes - 1].inner(&body[quotes..]).len()],
         };
-        let mut found = gather(Some(id), "", heading, own);
-        if found.text.trim().is_empty() || wording::is_demand(title) {
+        let mut found = gather(Some(id), "", heading.line, heading.end_line, own);
+        if found.text.trim().is_empty() || is_rule {
             found.text.insert_str(0, title);
         }
         self.findings.requirements.push(found);
@@ -126,9 +133,9 @@ impl Finder<'_> {
 
     fn table(&mut self, rows: &[Row]) -> Result<()> {
         let found = table::requirements(rows, self.file)?.unwrap_or_default();
-        let is_aside = self.section() == Section::Aside;
+        let is_aside = self.section().is_aside();
         let counts = |found: &Found| match found.id {
-            Some(_) => !is_aside || wording::may_be_requirement(&found.text),
+            Some(_) => self.section() != Section::Index || wording::is_demand(&found.text),
             None => {
                 !is_aside
                     && wording::may_be_requirement(&found.text)
@@ -146,9 +153,10 @@ impl Finder<'_> {
         // Inner items with IDs are requirements of their own.
         let own =
             &inner[..inner.iter().position(|block| block.id().is_some()).unwrap_or(inner.len())];
-        let is_aside = self.section() == Section::Aside;
-        if let Some((id, text)) =
-            block.id().filter(|(_, text)| !is_aside || wording::may_be_requirement(text))
+        let is_aside = self.section().is_aside();
+        if let Some((id, text)) = block
+            .id()
+            .filter(|(_, text)| self.section() != Section::Index || wording::is_demand(text))
         {
             let is_its_text = |next: &Block| {
                 matches!(next.kind, Kind::Paragraph | Kind::Quote) && next.id().is_none()
@@ -156,6 +164,19 @@ impl Finder<'_> {
             let stands_alone =
                 text.is_empty() && own.is_empty() && after.first().is_some_and(is_its_text);
             return self.add(Some(id), text, block, if stands_alone { &after[..1] } else { own });
+        }
+        if let Some(last) = self.findings.requirements.last_mut()
+            && block.line <= last.end_line + 2
+            && wording::goes_on(text)
+        {
+            *last = gather(
+                last.id.take(),
+                &last.text,
+                last.line,
+                block.end_line,
+                std::slice::from_ref(block),
+            );
+            return 0;
         }
         if wording::is_annotation(text) || wording::is_about_the_document(text) {
             return 0;
@@ -205,7 +226,7 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, id: Option<String>, start: &str, first: &Block, more: &[Block]) -> usize {
-        self.findings.requirements.push(gather(id, start, first, more));
+        self.findings.requirements.push(gather(id, start, first.line, first.end_line, more));
         more.len()
     }
 }
@@ -220,24 +241,25 @@ fn has_criteria(body: &[Block]) -> bool {
 }
 
 /// A requirement from its first words and the blocks that go on from them, less annotations.
-fn gather(id: Option<String>, start: &str, first: &Block, more: &[Block]) -> Found {
+fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &[Block]) -> Found {
     let label = regex!(r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *");
-    let mut found =
-        Found { id, text: start.to_owned(), line: first.line, end_line: first.end_line };
+    let mut found = Found { id, text: start.to_owned(), line, end_line };
+    let mut in_list = start.ends_with(':');
     let mut in_aside = false;
     let mut rest = more;
     while let [block, after @ ..] = rest {
         rest = after;
         match &block.kind {
-            Kind::Heading(_) => in_aside = wording::section(&block.text) == Section::Aside,
-            _ if wording::is_annotation(&block.text) => {
+            Kind::Heading(_) => in_aside = wording::section(&block.text).is_aside(),
+            // After "shall show:", an item such as "Status: done" is no label.
+            _ if wording::is_annotation(&block.text) && !(in_list && block.is_item()) => {
                 let inner = block.inner(after);
                 // A label on a line of its own stands for the paragraphs that follow.
                 in_aside |=
                     block.kind == Kind::Paragraph && block.text.ends_with(':') && inner.is_empty();
                 rest = &after[inner.len()..];
             }
-            _ if in_aside && !wording::is_binding(&block.text) => {}
+            _ if in_aside && !wording::is_demand(&block.text) => {}
             Kind::Table(rows) => {
                 for row in rows {
                     found.text += &format!("\n- {}", row.cells.join(" | ").replace('\n', " "));
@@ -245,6 +267,7 @@ fn gather(id: Option<String>, start: &str, first: &Block, more: &[Block]) -> Fou
                 }
             }
             _ => {
+                in_list = block.text.ends_with(':') || in_list && block.is_item();
                 let marker = if block.is_item() { "- " } else { "" };
                 found.text += &format!("\n{marker}{}", label.replace(&block.text, ""));
                 found.end_line = block.end_line;

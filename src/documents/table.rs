@@ -21,6 +21,8 @@ const TEXT_NAMES: [&str; 11] = [
     "summary",
 ];
 const NOT_TEXT: &str = "rationale comment comments note notes verification reason";
+/// Columns that say again, in short, what the text says.
+const DIGESTS: &str = "summary title name story";
 /// Titles may stand above the header.
 pub const LAST_HEADER_ROW: usize = 20;
 
@@ -67,27 +69,7 @@ pub fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
     let likely_id = id_ranks.iter().min().map(|&(_, column)| column).or_else(of_ids);
     let Some(text_column) = table.text_column(likely_id)? else { return Ok(None) };
     let id_column = table.best("ID", &id_ranks)?.or(likely_id);
-    Ok(Some(table.data.iter().filter_map(|row| found(row, id_column, text_column)).collect()))
-}
-
-fn found(row: &Row, id_column: Option<usize>, text_column: usize) -> Option<Found> {
-    let mut text = row.cell(text_column);
-    let id = id_column.map(|column| row.cell(column).trim_matches('`'));
-    let mut id = id.filter(|id| !id.is_empty()).map(str::to_owned);
-    if let Some((own, rest)) =
-        ids::leading(text).filter(|(own, _)| id.as_ref().is_none_or(|id| id == own))
-    {
-        (id, text) = (Some(own), rest);
-    }
-    // A row with no text and only words in its first cell is a section's title.
-    let has_real_id =
-        id.as_deref().is_some_and(|id| id.contains(char::is_numeric) && !id.contains(' '));
-    (has_real_id || !text.is_empty()).then(|| Found {
-        id,
-        text: text.to_owned(),
-        line: row.line,
-        end_line: row.end_line,
-    })
+    Ok(Some(table.data.iter().filter_map(|row| table.found(row, id_column, text_column)).collect()))
 }
 
 struct Table<'a> {
@@ -124,6 +106,40 @@ impl<'a> Table<'a> {
         self.data.iter().filter(|row| test(row.cell(column))).count()
     }
 
+    fn found(&self, row: &Row, id_column: Option<usize>, text_column: usize) -> Option<Found> {
+        let mut own = row.cell(text_column);
+        let id = id_column.map(|column| row.cell(column).trim_matches('`'));
+        let mut id = id.filter(|id| !id.is_empty()).map(str::to_owned);
+        if let Some((leading, rest)) =
+            ids::leading(own).filter(|(leading, _)| id.as_ref().is_none_or(|id| id == leading))
+        {
+            (id, own) = (Some(leading), rest);
+        }
+        // A demand or a condition in another cell is a part of the requirement too.
+        let mut text = String::new();
+        for column in 0..row.cells.len() {
+            let (name, cell) = (self.name(column), row.cell(column));
+            let is_condition = column < text_column && wording::opens_with_condition(cell);
+            let is_beside = mentions(name, NOT_TEXT) || mentions(name, DIGESTS) || cell == own;
+            if column == text_column {
+                text += &format!("{own}\n");
+            } else if !is_beside && wording::is_demand(cell) {
+                text += &format!("{cell}\n");
+            } else if !is_beside && is_condition {
+                text += &format!("{}, ", cell.trim_end_matches([',', '.']));
+            }
+        }
+        // A row with no text and only words in its first cell is a section's title.
+        let has_real_id =
+            id.as_deref().is_some_and(|id| id.contains(char::is_numeric) && !id.contains(' '));
+        (has_real_id || !text.trim().is_empty()).then_some(Found {
+            id,
+            text,
+            line: row.line,
+            end_line: row.end_line,
+        })
+    }
+
     /// By its name or else by its wording. Of named ones, one with "shall" in it wins.
     fn text_column(&self, id_column: Option<usize>) -> Result<Option<usize>> {
         let may_be_text =
@@ -136,8 +152,11 @@ impl<'a> Table<'a> {
             Some((rank + if demands == 0 { TEXT_NAMES.len() } else { 0 }, column))
         };
         let named = self.best("text", &candidates.iter().filter_map(rank).collect::<Vec<_>>())?;
-        let worded = candidates.iter().max().filter(|(demands, _)| *demands > 0);
-        Ok(named.or(worded.map(|&(_, column)| column)))
+        let wording = |&(demands, column): &(usize, usize)| {
+            ((demands, self.count(column, wording::may_be_requirement)), column)
+        };
+        let worded = candidates.iter().map(wording).max().filter(|&(counts, _)| counts > (0, 0));
+        Ok(named.or(worded.map(|(_, column)| column)))
     }
 
     /// The column with the lowest rank, which must be the only one.

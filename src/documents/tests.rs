@@ -156,6 +156,39 @@ It is made in a factory.
 }
 
 #[test]
+fn no_part_of_a_requirement_is_taken_for_something_else() {
+    for (document, wanted) in [
+        ("Intro\n\n---\nR-1: It shall hum.\n\n---\n", "It shall hum."),
+        (
+            "R-1: It shall show:\n- Name: its own\n- Status: done",
+            "It shall show:\n- Name: its own\n- Status: done",
+        ),
+        ("R-1: It shall hum.\nNote: it shall not ring.", "It shall hum. Note: it shall not ring."),
+        (
+            "R-1: If a, it shall hum.\n\nOtherwise, it rings.",
+            "If a, it shall hum.\nOtherwise, it rings.",
+        ),
+        ("R-1: If a, it shall hum.\n- it rings too", "If a, it shall hum.\n- it rings too"),
+        ("## R-1: If a, it hums\nIt shall ring.", "If a, it hums\nIt shall ring."),
+        ("## R-1\nIt hums.\n\nRationale:\n\nBees.\n\nIt must ring.", "It hums.\nIt must ring."),
+        ("## Overview\n- R-1: It hums.\n## Contents\n- R-1: Humming", "It hums."),
+        ("This page shall load.", "This page shall load."),
+        (
+            "R-1: If w*h exceeds 2*n or a<b and c>d, it shall hum.",
+            "If w*h exceeds 2*n or a<b and c>d, it shall hum.",
+        ),
+        ("|ID|Trigger|Response|\n|-|-|-|\n|R-1|When a|it shall hum|", "When a, it shall hum"),
+        (
+            "|ID|Description|Acceptance criteria|\n|-|-|-|\n|R-1|It shall hum.|It shall ring.|",
+            "It shall hum.\nIt shall ring.",
+        ),
+    ] {
+        let found = load_files(&[("a.md", document.as_bytes())]).unwrap().requirements;
+        assert_eq!(found.iter().map(|own| &own.text).collect::<Vec<_>>(), [wanted], "{document}");
+    }
+}
+
+#[test]
 fn a_made_up_id_survives_edits_elsewhere() {
     let id = |document: &str| {
         let documents = load_files(&[("a.md", document.as_bytes())]).unwrap();

@@ -8,12 +8,22 @@ pub enum Section {
     Ordinary,
     /// An introduction, a glossary and the like.
     Aside,
+    /// A table of contents or a history, in which IDs only refer to requirements.
+    Index,
     Requirements,
 }
 
 const ASIDES: &str = "introduction intro overview purpose scope background context summary abstract \
     motivation rationale glossary definitions terminology terms abbreviations acronyms references \
-    conventions notes history changelog contents assumptions about preface examples example";
+    conventions notes assumptions about preface examples example";
+
+const INDEXES: &str = "contents history changelog references glossary traceability";
+
+impl Section {
+    pub fn is_aside(self) -> bool {
+        matches!(self, Self::Aside | Self::Index)
+    }
+}
 
 pub fn section(heading: &str) -> Section {
     const FILLER: &str = "and of the this document table revision change project description";
@@ -21,7 +31,9 @@ pub fn section(heading: &str) -> Section {
     let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
     let words: Vec<_> = words(title).filter(|word| !is_number(word)).collect();
     let telling: Vec<_> = words.iter().filter(|word| !is_one_of(word, FILLER)).collect();
-    if words == ["project", "description"]
+    if !telling.is_empty() && telling.iter().all(|word| is_one_of(word, INDEXES)) {
+        Section::Index
+    } else if words == ["project", "description"]
         || (!telling.is_empty() && telling.iter().all(|word| is_one_of(word, ASIDES)))
     {
         Section::Aside
@@ -55,15 +67,29 @@ pub fn opens_with_condition(text: &str) -> bool {
 
 /// A rationale, a user story, a link to a test: text beside a requirement.
 pub fn is_annotation(text: &str) -> bool {
-    regex!(
-        r"^(?i-u:rationale|reason|notes?|comments?|objective|user story|source|status|priority|tags|needs|covers|verification(?: method)?|examples?|owner|author|why[a-z ]*) ?:"
-    )
-    .is_match(text)
+    let never_binds = regex!(
+        r"^(?i-u:rationale|objective|user story|verification(?: method)?|examples?|why[a-z ]*) ?:"
+    );
+    let may_bind = regex!(
+        r"^(?i-u:reason|notes?|comments?|source|status|priority|tags|needs|covers|owner|author) ?:"
+    );
+    never_binds.is_match(text) || may_bind.is_match(text) && !is_demand(text)
 }
 
+/// Such as "This document says what the pump shall do", but not "This page shall load".
 pub fn is_about_the_document(text: &str) -> bool {
-    regex!(
-        r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements|test|example)|the (?:key ?words|words?|requirements (?:below|in this))) "
-    )
-    .is_match(text)
+    let opening = regex!(
+        r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements|test|example)|the (?:key ?words|words?|requirements (?:below|in this))),? "
+    );
+    let is_key_words = || text.matches(['"', '“']).count() > 1;
+    opening.find(text).is_some_and(|found| {
+        !opens_with(&text[found.end()..], "shall must should") || is_key_words()
+    })
+}
+
+/// Whether it can only be read with the text before it.
+pub fn goes_on(text: &str) -> bool {
+    opens_with(text, "otherwise else except")
+        || text.starts_with("In that case")
+        || opens_with(text, "unless") && !text.contains(',')
 }

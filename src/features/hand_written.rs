@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, GENERATED};
 use crate::plan::{Gap, Keyword, Obligation, Plan, Step, Test};
 use crate::project::Project;
-use crate::text::{one_line, opens_with, regex, slug};
+use crate::text::{mentions, one_line, regex, slug, words};
 
 const TECHNIQUE: &str = "hand-written";
 
@@ -72,6 +72,15 @@ impl Reader<'_> {
             let remedy = "check the keywords and table rows here and just above";
             Error::new("this is not valid Gherkin", remedy).at_line(&self.file, line)
         })?;
+        // Below a mistyped "Scenario:", all its steps are a part of the description.
+        let descriptions = feature.rules.iter().map(|rule| (&rule.description, rule.position));
+        for (text, position) in descriptions.chain([(&feature.description, feature.position)]) {
+            let check = text
+                .iter()
+                .flat_map(|text| text.lines())
+                .find(|line| line.trim().starts_with("Then "));
+            self.check_description(&check.map(str::to_owned), position.line)?;
+        }
         for scenario in &feature.scenarios {
             self.scenario(scenario, &feature.tags, &[&feature.background])?;
         }
@@ -90,12 +99,13 @@ impl Reader<'_> {
         inherited: &[String],
         backgrounds: &[&Option<Background>],
     ) -> Result<()> {
-        let description = scenario.description.as_deref().unwrap_or_default();
-        if let Some(line) = description.lines().find(|line| opens_with(line, "given when then")) {
-            let message =
-                format!("\"{}\" would be taken for a description, not a step", line.trim());
-            let remedy = "write the keyword as Given, When or Then, or start the line otherwise";
-            return Err(Error::new(message, remedy).at_line(&self.file, scenario.position.line));
+        self.check_description(&scenario.description, scenario.position.line)?;
+        for background in backgrounds.iter().copied().flatten() {
+            self.check_description(&background.description, background.position.line)?;
+        }
+        if scenario.examples.is_empty() && mentions(&scenario.keyword, "outline template") {
+            let error = Error::new("this outline has no examples", "add an Examples table");
+            return Err(error.at_line(&self.file, scenario.position.line));
         }
         // A background alone shows nothing, so a scenario without steps of its own gets none.
         let backgrounds =
@@ -154,6 +164,23 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Gherkin takes any line that it does not know for a description, a mistyped step too.
+    fn check_description(&self, description: &Option<String>, line: usize) -> Result<()> {
+        let is_step = |text: &&str| {
+            let first = words(text).next().unwrap_or_default();
+            first == "then"
+                || ["given", "when"]
+                    .iter()
+                    .any(|keyword| strsim::osa_distance(keyword, &first) <= 1)
+        };
+        let Some(text) = description.iter().flat_map(|text| text.lines()).find(is_step) else {
+            return Ok(());
+        };
+        let message = format!("\"{}\" would be taken for a description, not a step", text.trim());
+        let remedy = "check the spelling of the keywords here, or start the line otherwise";
+        Err(Error::new(message, remedy).at_line(&self.file, line))
     }
 
     fn add(&mut self, title: &str, tags: &[String], steps: Vec<Step>, line: usize) -> Result<()> {

@@ -108,6 +108,16 @@ fn nothing_is_assumed_against_another_rule() {
 }
 
 #[test]
+fn a_sentence_that_contradicts_itself_or_has_an_idle_cause_has_a_gap() {
+    let project = read_as(&[
+        "if [a | is on] then [b | runs] and not [b | runs]",
+        "if [a | is on] or [a | is on] and [c | is on] then [d | runs]",
+    ]);
+    project.reqwalk(&["explain", "R-1"]).says("Untested: it both demands and forbids \"b runs\"");
+    project.reqwalk(&["explain", "R-2"]).says("Untested: no case shows \"c is on\" deciding");
+}
+
+#[test]
 fn the_kind_of_cases_can_be_chosen_and_a_graph_has_no_limit_of_six() {
     let wide: Vec<_> = (0..20).map(|n| format!("[p{n} | is on]")).collect();
     let wide = format!("if {} then [z | runs]", wide.join(" or "));
@@ -124,14 +134,10 @@ fn the_kind_of_cases_can_be_chosen_and_a_graph_has_no_limit_of_six() {
             .collect::<Vec<_>>()
     };
     assert_eq!(counts(""), [4, 21]);
-    assert_eq!(counts("cases = 'paths'"), [5, 21]);
+    assert_eq!(counts("cases = 'Paths'"), [5, 21]);
     assert_eq!(counts("requirement.R-1.cases = 'all'"), [8, 21]);
     project.write("reqwalk.toml", "cases = 'all'");
-    project
-        .reqwalk(&["list"])
-        .exits(2)
-        .says("R-2 would need more than 4096 cases")
-        .says("lamp.md:4");
+    project.reqwalk(&["list"]).exits(2).says("more than 4096 cases").says("lamp.md:4");
 }
 
 #[test]

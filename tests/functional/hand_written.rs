@@ -111,7 +111,14 @@ fn a_scenario_that_shows_nothing_verifies_nothing() {
 #[test]
 fn a_reworded_requirement_is_partial_until_it_is_accepted() {
     let project = with_feature(SUM);
-    project.edit("requirements/lamp.md", "add up", "multiply");
+    // It is not forgotten while no requirement has the ID.
+    project.edit("requirements/lamp.md", "L-2", "L-9");
+    project.reqwalk(&["generate"]).ok();
+    project.edit(
+        "requirements/lamp.md",
+        "L-9: The meter shall add up",
+        "L-2: The meter shall multiply",
+    );
     project.reqwalk(&["generate"]).ok().says("reworded");
     project.test(&[]).ok();
     assert_eq!(project.statuses(), "L-1 verified, L-2 partial");
@@ -141,6 +148,9 @@ fn bad_gherkin_is_shown_with_its_line() {
     for (feature, message, line) in [
         ("Feature: f\nScenario: s\nGiven x\nWhne y\n", "not valid Gherkin", 4),
         ("Feature: f\nScenario: s\ngiven x\nThen y\n", "not a step", 2),
+        ("Feature: f\nBackground:\nGven x\nScenario: s\nThen y\n", "not a step", 2),
+        ("Feature: f\nSenario: s\nThen y\n", "not a step", 1),
+        ("Feature: f\nScenario Outline: s\nGiven <x>\n", "no examples", 2),
         (
             "Feature: f\nScenario Outline: s\nGiven <x>\nExamples:\n| y |\n| 1 |\n",
             "no column for <x>",

@@ -110,7 +110,9 @@ fn a_list_gives_effects_values_or_a_table() {
         "requirements/mill.txt",
         "M-1: If the belt slips, the mill shall:\n  a) Stop the motor\n  b) not release the brake\n\n\
          M-2: The mill shall grind if the mode is one of the following:\n  a) Fine\n  b) Coarse\n\n\
-         M-3: When the shift ends, the mill shall reset the following counters:\n  - sacks\n  - jams\n",
+         M-3: When the shift ends, the mill shall reset the following counters:\n  - sacks\n  - jams\n\n\
+         M-4: If the lid is open, the mill shall not:\n  - start\n  - beep\n\n\
+         M-5: If the bin is full, the mill shall:\n  - beep\n  - or flash\n",
     );
     project.reqwalk(&["generate"]).ok();
     let lock = project.read("reqwalk.lock");
@@ -120,6 +122,11 @@ fn a_list_gives_effects_values_or_a_table() {
     );
     assert!(
         lock.contains("if [the mode | is Fine] or [the mode | is Coarse] then [the mill | grinds]"),
+        "{lock}"
+    );
+    assert!(lock.contains("then not [the mill | starts] and not [the mill | beeps]"), "{lock}");
+    assert!(
+        lock.contains("if [the bin | is full] then [the mill | takes one of these actions:]"),
         "{lock}"
     );
     let table =

@@ -30,6 +30,15 @@ fn results_of_older_text_do_not_count() {
 }
 
 #[test]
+fn a_run_of_older_code_is_not_reported() {
+    let project = Project::lamp();
+    project.test(&[]).ok();
+    project.write("src/lib.rs", "this does not compile");
+    project.reqwalk(&["report"]).exits(1).says("src/lib.rs changed").never_says("verified");
+    assert!(!project.output().join("junit.xml").exists());
+}
+
+#[test]
 fn machines_are_merged_by_the_name_of_their_run_and_the_worst_result_counts() {
     let project = Project::lamp();
     let machine = |folder: &str, run_name: &str, filter: &str, fault: &str| {

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{Case, MOST_CASES, every_case, flipped, holds};
+use super::{Case, every_case, flipped, holds};
 use crate::expression::Expr;
 
 /// Sets of cases to try before the best so far is taken.
@@ -15,9 +15,7 @@ pub fn cases(condition: &Expr<usize>, causes: usize) -> Option<Vec<Case>> {
     if condition.variables().len() > causes {
         return search(condition, causes);
     }
-    if causes >= MOST_CASES {
-        return None;
-    }
+
     let mut cases = vec![vec![false; causes]];
     start(condition, true, &mut cases[0]);
     grow(condition, true, 0, &mut cases);

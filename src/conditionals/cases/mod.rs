@@ -7,6 +7,7 @@ use crate::config::Cases;
 use crate::expression::Expr;
 
 pub const MOST_CASES: usize = 4096;
+pub const MOST_CAUSES: usize = 256;
 /// Where every combination has to be looked at.
 pub const MOST_ENUMERATED_CAUSES: usize = MOST_CASES.ilog2() as usize;
 
@@ -28,6 +29,7 @@ pub fn holds(condition: &Expr<usize>, case: &[bool]) -> bool {
 /// `None` past the limits above.
 pub fn suite(condition: &Expr<usize>, causes: usize, kind: Cases) -> Option<Suite> {
     let mut cases = match kind {
+        _ if causes > MOST_CAUSES => return None,
         Cases::Minimal => minimal::cases(condition, causes)?,
         Cases::Paths => paths::cases(condition, causes)?,
         Cases::All => every_case(causes)?,

@@ -8,8 +8,10 @@ mod verbs;
 
 pub use fragment::{Setting, complete, unreduced};
 pub use negation::negative;
-pub use nouns::{after_no, uncapitalised, with_article};
+pub use nouns::{after_no, uncapitalised, under_negation, with_article};
 pub use present::statement;
+
+pub use verbs::{is_adverb, is_base};
 
 use crate::text::is_one_of;
 
@@ -33,7 +35,9 @@ impl Clause {
 
     pub fn has_verb(&self) -> bool {
         let words: Vec<_> = self.predicate.split(' ').map(str::to_owned).collect();
-        negation::negated_predicate(&words, nouns::is_plural(&self.subject)).is_some()
+        !is_one_of(&words[0], nouns::DETERMINERS)
+            && !is_one_of(&words[0], "and or shall")
+            && negation::negated_predicate(&words, nouns::is_plural(&self.subject)).is_some()
     }
 
     /// Mends "the cook presses", "Start", where the verb was taken for a part of the subject.

@@ -85,6 +85,15 @@ pub fn after_no(phrase: &str, predicate: &str) -> String {
     }
 }
 
+/// "Each pump shall not run" denies that any does, not that each does.
+pub fn under_negation(subject: &str) -> String {
+    match subject.split_once(' ') {
+        Some(("all", rest)) if rest.starts_with("the ") => format!("any of {rest}"),
+        Some(("all" | "each" | "every", rest)) => format!("any {rest}"),
+        _ => subject.to_owned(),
+    }
+}
+
 /// Without the capital that a word has only because it opens a sentence.
 pub fn uncapitalised(phrase: &str, opens_sentence: bool) -> String {
     let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));

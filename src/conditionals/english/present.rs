@@ -22,6 +22,9 @@ pub fn statement(subject: &str, predicate: &str) -> (Clause, bool) {
     let mut words: Vec<_> = one_line(predicate).split(' ').map(str::to_owned).collect();
     spell_out(&mut words);
     let mut negated = take_negation(&mut words);
+    if negated {
+        subject = nouns::under_negation(&subject);
+    }
     let subject_after_no = subject.strip_prefix("no ").map(str::to_owned);
     let is_plural = nouns::is_plural(&subject)
         || subject == "there" && words.last().is_some_and(|w| nouns::is_plural(w));
@@ -116,7 +119,9 @@ fn drop_modal(words: &mut Vec<String>, is_plural: bool, was_negated: bool) {
 /// Makes a predicate that starts with a verb's base agree with its subject.
 pub fn conjugate(words: &mut [String], is_plural: bool) {
     let Some(first) = words.iter().position(|word| !verbs::is_adverb(word)) else { return };
-    if !words[first].starts_with(char::is_alphabetic) {
+    if !words[first].starts_with(char::is_alphabetic)
+        || is_one_of(&words[first], nouns::DETERMINERS)
+    {
         return;
     }
     words[first] = words[first].to_lowercase();

@@ -34,6 +34,7 @@ fn clauses_are_put_in_the_present_and_negated() {
         no override | is set | NOT an override is set / no override is set
         no zone | calls for heat | NOT any zone calls for heat / no zone calls for heat
         all guards | are closed | all guards are closed / not all guards are closed
+        each pump | shall not run | NOT any pump runs / no pump runs
         there | is a signal | there is a signal / there is no signal
         speed | >= 30 | speed is at least 30 / speed is not at least 30
         the count | is no more than 5 | the count is at most 5 / the count is not at most 5

@@ -155,6 +155,9 @@ fn clause(
         (subject, predicate) = english::unreduced(&subject, &predicate, setting);
     }
     let (mut clause, took_negation) = english::statement(&subject, &predicate);
+    if super::negates_verb(event) {
+        clause.subject = english::under_negation(&clause.subject);
+    }
     if subject_follows_no {
         clause.subject = english::after_no(&clause.subject, &clause.predicate);
     }

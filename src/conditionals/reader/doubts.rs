@@ -27,6 +27,8 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
         Finding::Conditional(marked) => left_out(sentence, marked)
             .or_else(|| hidden_condition(sentence, marked))
             .or_else(|| second_rule(marked))
+            .or_else(|| negated_universal(sentence, marked))
+            .or_else(|| split_by_reason(sentence, marked))
             .or_else(|| cut_short(sentence, marked))
             .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
     }
@@ -53,7 +55,9 @@ fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
             && stretch.split_once(':').is_some_and(|(label, _)| !label.trim().contains(' '));
         let telling =
             words(stretch).filter(|word| !is_joining(word) && word.contains(char::is_alphabetic));
-        mentions(stretch, "shall must") || !is_reason && telling.count() > usize::from(is_label)
+        let hides_rule = mentions(stretch, "shall must")
+            || is_reason && plain.split(' ').rev().skip(2).any(|word| is_one_of(word, CUES));
+        hides_rule || !is_reason && telling.count() > usize::from(is_label)
     };
     let lost = unmarked.split('\n').find(is_lost)?;
     let lost = one_line(lost);
@@ -79,6 +83,23 @@ fn second_rule(marked: &Conditional) -> Option<String> {
     let between = effects().min()?..effects().max()?;
     let is_between = marked.causes.iter().filter_map(place).any(|cause| between.contains(&cause));
     is_between.then(|| "it may hold a second rule; give each rule a sentence of its own".to_owned())
+}
+
+fn negated_universal(sentence: &str, marked: &Conditional) -> Option<String> {
+    let negated =
+        marked.causes.iter().chain(&marked.effects).filter(|event| super::negates_verb(event));
+    let mut openings =
+        negated.filter_map(|event| words(&sentence[event.variable[0].clone()]).next());
+    let word = openings.find(|word| is_one_of(word, "all both each every"))?;
+    Some(format!("\"{word} … not\" can mean none or not all"))
+}
+
+fn split_by_reason(sentence: &str, marked: &Conditional) -> Option<String> {
+    let pieces =
+        marked.causes.iter().chain(&marked.effects).flat_map(|event| event.predicate.windows(2));
+    let mut gaps = pieces.map(|pair| &sentence[pair[0].end..pair[1].start]);
+    let is_split = gaps.any(|gap| opens_with(gap, "so because since"));
+    is_split.then(|| "a cause or effect has words of a reason in it".to_owned())
 }
 
 fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {

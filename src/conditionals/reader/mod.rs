@@ -126,6 +126,15 @@ fn rule_of_labels(marked: &Conditional) -> String {
     one_line(&format!("{condition} {arrow}{}{}", effects(false), otherwise.unwrap_or_default()))
 }
 
+/// As in "all do not", against "not all do".
+fn negates_verb(event: &Event) -> bool {
+    event
+        .negation
+        .first()
+        .zip(event.variable.first())
+        .is_some_and(|(not, subject)| not.start > subject.start)
+}
+
 fn spans(event: &Event) -> impl Iterator<Item = &Range<usize>> {
     event.variable.iter().chain(&event.predicate).chain(&event.negation)
 }
