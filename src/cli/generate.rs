@@ -9,7 +9,7 @@ use crate::generation::{self, Destination};
 use crate::pipeline::{self, Options};
 use crate::plan::Plan;
 use crate::project::Project;
-use crate::text::counted;
+use crate::text::{counted, shortened};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -86,7 +86,8 @@ fn summarise(plan: &Plan, folder: &str) -> Result<()> {
         .filter(|id| !tests.contains_key(id))
         .collect();
     if !without.is_empty() {
-        say(format_args!("no scenario: {}", without.join(", ")))?;
+        let ids = shortened(&without.join(", "), 200);
+        say(format_args!("no scenario for {}: {ids}", counted(without.len(), "requirement")))?;
     }
     let generated = plan.tests.iter().filter(|test| test.written_at.is_none()).count();
     say(format_args!(

@@ -1,5 +1,6 @@
 //! `init`. It adds what is missing, and changes nothing that is there.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, value};
@@ -40,16 +41,20 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<()> {
         return Err(error.at(project.shown(&test)));
     }
     let harness = harness_source(project, arguments)?;
-    edit(project, &path, |manifest| {
+    let mut updated = BTreeSet::new();
+    updated.extend(edit(project, &path, |manifest| {
         if !manifest.contains_key("package") {
             let remedy = "run this in the folder of the member whose requirements are to be tested";
             return Err(Error::new("this manifest has no package", remedy).at(path.display()));
         }
         add_test(manifest, harness).ok_or_else(|| unusual(&path))
-    })?;
+    })?);
     // Cargo reads profiles only at the root of a workspace.
     let workspace = Metadata::of(project).workspace_root.join("Cargo.toml");
-    edit(project, &workspace, |manifest| add_profile(manifest).ok_or_else(|| unusual(&workspace)))?;
+    updated.extend(edit(project, &workspace, |manifest| {
+        add_profile(manifest).ok_or_else(|| unusual(&workspace))
+    })?);
+    updated.iter().try_for_each(|file| say(format_args!("updated {file}")))?;
 
     let has_documents = project
         .sources()
@@ -149,11 +154,12 @@ fn unusual(manifest: &Path) -> Error {
     Error::new("the manifest has a form that cannot be added to", remedy).at(manifest.display())
 }
 
+/// Returns the file's name if it has changed.
 fn edit(
     project: &Project,
     path: &Path,
     change: impl FnOnce(&mut DocumentMut) -> Result<()>,
-) -> Result<()> {
+) -> Result<Option<String>> {
     let before = files::read(path)?;
     let mut manifest: DocumentMut = before.parse().map_err(|cause: toml_edit::TomlError| {
         let line = crate::text::Lines::of(&before).at(cause.span().map_or(0, |span| span.start));
@@ -161,10 +167,10 @@ fn edit(
     })?;
     change(&mut manifest)?;
     if manifest.to_string() == before {
-        return Ok(());
+        return Ok(None);
     }
     files::write(path, &manifest.to_string())?;
-    say(format_args!("updated {}", project.shown(path)))
+    Ok(Some(project.shown(path)))
 }
 
 fn create(project: &Project, path: &Path, content: &str) -> Result<()> {

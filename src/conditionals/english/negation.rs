@@ -38,7 +38,7 @@ pub fn is_existential(predicate: &str) -> bool {
     const VERBS: &str = "occurs occur arrives arrive exists exist happens happen";
     const STATES: &str = "received detected found present open set pending available active raised \
         sent shown displayed generated issued logged given provided specified supplied selected \
-        pressed reported requested";
+        pressed reported requested created recorded";
     let mut words = predicate.split(' ');
     let first = words.next().unwrap_or_default();
     let state = words.find(|word| *word != "been").unwrap_or_default();

@@ -4,7 +4,7 @@ use reqwalk_models::{Conditional, Event, Finding, MOST_EVENTS, MOST_TOKENS, Pred
 
 use crate::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
 
-/// Chosen on the development set; models/README.md gives what it costs and catches.
+/// models/README.md gives how much is listed at this level, and how right the rest is.
 const LEAST_CONFIDENCE: f32 = 0.75;
 
 pub const CUES: &str = "if when whenever unless otherwise";

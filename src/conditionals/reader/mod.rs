@@ -3,26 +3,28 @@
 mod clauses;
 mod cues;
 mod doubts;
+mod holes;
 mod lists;
+#[cfg(feature = "cli")]
+mod record;
 
 use std::ops::Range;
 
-use reqwalk_models::{Conditional, Event, Finding, Formula, Model};
-use serde_json::{Value, json};
+use reqwalk_models::{Conditional, Event, Finding, Model};
 
 use super::english::Clause;
-use super::reading::{Arrow, Reading};
+use super::reading::Reading;
 use super::statements::Statement;
 use crate::error::{Error, Result};
-use crate::text::one_line;
 
 pub struct Reader(Model);
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct Read {
     pub reading: Reading,
     /// Why a person should check it.
     pub doubt: Option<String>,
-    pub causal: f32,
+    causal: f32,
     marked: Option<Conditional>,
 }
 
@@ -47,7 +49,10 @@ impl Reader {
     }
 
     pub fn read_sentence(&self, sentence: &str) -> Result<Read> {
-        let prediction = self.0.read(sentence).map_err(broken)?;
+        let mut prediction = self.0.read(sentence).map_err(broken)?;
+        if let Finding::Conditional(marked) = &mut prediction.finding {
+            holes::fill(sentence, marked);
+        }
         let doubt = doubts::about(sentence, &prediction);
         let marked = match prediction.finding {
             Finding::Conditional(marked) => Some(marked),
@@ -60,70 +65,6 @@ impl Reader {
         let reading = rule.map_or(Reading::NotConditional, Reading::Rule);
         Ok(Read { reading, doubt, causal: prediction.causal, marked })
     }
-}
-
-impl Read {
-    /// The record of `read --json`: causes are numbered, effects lettered, offsets in characters.
-    pub fn record(&self, sentence: &str) -> Value {
-        let mut events = serde_json::Map::new();
-        let mut rule = None;
-        if let Some(marked) = &self.marked {
-            let spans = |spans: &[Range<usize>]| -> Vec<_> {
-                spans
-                    .iter()
-                    .map(|span| [span.start, span.end].map(|byte| sentence[..byte].chars().count()))
-                    .collect()
-            };
-            let marks = |event: &Event| json!({"variable": spans(&event.variable), "predicate": spans(&event.predicate), "negation": spans(&event.negation)});
-            events.extend(
-                (1..)
-                    .zip(&marked.causes)
-                    .map(|(number, cause)| (format!("{number}"), marks(cause))),
-            );
-            events.extend(
-                ('a'..)
-                    .zip(&marked.effects)
-                    .map(|(letter, effect)| (letter.to_string(), marks(effect))),
-            );
-            rule = Some(rule_of_labels(marked));
-        }
-        let causal = (f64::from(self.causal) * 1000.0).round() / 1000.0;
-        json!({
-            "text": sentence, "rule": rule, "events": events, "review": self.doubt.is_some(),
-            "causal": causal, "reading": self.reading.to_string(), "doubt": self.doubt,
-        })
-    }
-}
-
-/// Such as `1 & (!2 | 3) -> a else !b`.
-fn rule_of_labels(marked: &Conditional) -> String {
-    fn formula(part: &Formula, causes: &[Event], is_whole: bool) -> String {
-        let (parts, joint) = match part {
-            Formula::Cause(index) => return format!("{}{}", sign(&causes[*index]), index + 1),
-            Formula::And(parts) => (parts, " & "),
-            Formula::Or(parts) => (parts, " | "),
-        };
-        let joined =
-            parts.iter().map(|part| formula(part, causes, false)).collect::<Vec<_>>().join(joint);
-        if is_whole { joined } else { format!("({joined})") }
-    }
-    fn sign(event: &Event) -> &str {
-        if event.negated { "!" } else { "" }
-    }
-    let effects = |otherwise: bool| -> String {
-        let own = ('a'..).zip(&marked.effects).filter(|(_, effect)| effect.otherwise == otherwise);
-        own.map(|(letter, effect)| format!(" {}{letter}", sign(effect))).collect()
-    };
-    let arrow = match clauses::arrow(marked) {
-        Arrow::If => "->",
-        Arrow::OnlyIf => "<-",
-        Arrow::IfAndOnlyIf => "<->",
-    };
-    let otherwise = Some(effects(true))
-        .filter(|effects| !effects.is_empty())
-        .map(|effects| format!(" else{effects}"));
-    let condition = formula(&marked.formula, &marked.causes, true);
-    one_line(&format!("{condition} {arrow}{}{}", effects(false), otherwise.unwrap_or_default()))
 }
 
 /// As in "all do not", against "not all do".
