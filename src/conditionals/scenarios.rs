@@ -24,7 +24,8 @@ pub fn scenarios<'a>(
     let suite = cases::suite(&graph.condition, graph.causes.len(), config.cases(&id)).ok_or_else(|| {
         let remedy = format!(
             "split the requirement, or use cases = \"minimal\", which serves for any condition of \
-             up to {MOST_ENUMERATED_CAUSES} causes and for one of up to {MOST_CAUSES} that repeats none"
+             up to {MOST_ENUMERATED_CAUSES} causes and for one of up to {MOST_CAUSES} \
+             that repeats none"
         );
         Error::new(format!("{id} has too many causes, or would need more than {MOST_CASES} cases"), remedy).at(&entry.requirement.span)
     })?;
@@ -116,10 +117,14 @@ fn checks<'a>(
                 steps.push(Step { on_failure: Some(note), ..effect.step(occurs) });
             }
             Expectation::Overruled(other) => {
-                entry.add_note(format!("a negative case does not check \"{}\", since {other} settles it there", phrase()));
+                entry.add_note(format!(
+                    "a negative case does not check \"{}\", since {other} settles it there",
+                    phrase()
+                ));
             }
             Expectation::ProducedBy(other) => entry.add_gap(Gap::Untested(format!(
-                "it forbids \"{}\", which {other} produces, and no case shows it occurring otherwise",
+                "it forbids \"{}\", which {other} produces, and no case shows it \
+                 occurring otherwise",
                 phrase()
             ))),
         }

@@ -119,7 +119,8 @@ fn with_corrections(
         statements(&requirement.text).into_iter().map(|statement| (statement, None)).collect();
     for correction in config.corrections(id) {
         let reading: Reading = correction.reading.get_ref().parse().map_err(|why| {
-            let remedy = "write it like: if [the door | is open] and not [the key | is in] then [the bell | rings]";
+            let remedy = "write it like: if [the door | is open] and not [the key | is in] \
+                          then [the bell | rings]";
             config.locate(Error::new(why, remedy), correction.reading)
         })?;
         let mut corrected = statements

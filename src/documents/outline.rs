@@ -9,9 +9,7 @@ use crate::text::regex;
 
 pub fn requirements(blocks: &[Block], file: &str) -> Result<Findings> {
     let has_ids = blocks.iter().any(|block| match &block.kind {
-        Kind::Table(rows) => {
-            rows.iter().filter_map(|row| row.cells.first()).any(|cell| ids::is_id(cell))
-        }
+        Kind::Table(rows) => has_ids(rows),
         _ => block.id().is_some(),
     });
     let mut finder = Finder { file, has_ids, sections: Vec::new(), findings: Findings::default() };
@@ -83,15 +81,15 @@ impl Finder<'_> {
         if id.chars().all(|c| c.is_ascii_digit()) && has_criteria(body) {
             return self.criteria(&id, body).map(|()| body.len());
         }
-        let holds_requirements = body
-            .iter()
-            .any(|block| block.id().is_some() && wording::may_be_requirement(&block.text));
-        let holds_only_headings = body.is_empty()
-            && beyond
-                .first()
-                .is_some_and(|next| matches!(next.kind, Kind::Heading(other) if other > level));
-        let is_group = holds_requirements || holds_only_headings;
-        if is_group && !is_rule {
+        // Of a section with further IDs in it, only what comes before them is its own.
+        let (body, others) =
+            body.split_at(body.iter().position(has_requirement_id).unwrap_or(body.len()));
+        let is_deeper = |next: &Block| matches!(next.kind, Kind::Heading(other) if other > level);
+        let is_group =
+            !others.is_empty() || body.is_empty() && beyond.first().is_some_and(is_deeper);
+        let states_demand =
+            |block: &Block| wording::is_demand(&block.text) && !block.text.ends_with(':');
+        if is_group && !is_rule && !body.iter().any(states_demand) {
             return Ok(0);
         }
 
@@ -99,7 +97,6 @@ impl Finder<'_> {
         let is_quote =
             |block: &&Block| block.kind == Kind::Quote && !wording::is_annotation(&block.text);
         let own = match body.iter().take_while(is_quote).count() {
-            _ if is_group => &[],
             0 => body,
             quotes => &body[..quotes + body[quotes - 1].inner(&body[quotes..]).len()],
         };
@@ -229,6 +226,23 @@ impl Finder<'_> {
         self.findings.requirements.push(gather(id, start, first.line, first.end_line, more));
         more.len()
     }
+}
+
+fn has_requirement_id(block: &Block) -> bool {
+    match &block.kind {
+        Kind::Table(rows) => {
+            has_ids(rows)
+                && rows
+                    .iter()
+                    .flat_map(|row| &row.cells)
+                    .any(|cell| wording::may_be_requirement(cell))
+        }
+        _ => block.id().is_some() && wording::may_be_requirement(&block.text),
+    }
+}
+
+fn has_ids(rows: &[Row]) -> bool {
+    rows.iter().filter_map(|row| row.cells.first()).any(|cell| ids::is_id(cell))
 }
 
 /// A numbered list, other than one that completes a sentence such as "It shall:".

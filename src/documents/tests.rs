@@ -96,6 +96,17 @@ When it stops, it should be quiet.
 }
 
 #[test]
+fn a_heading_with_further_ids_below_it_keeps_only_its_own_text() {
+    let inner = "- R-2: It shall ring.\n\n|ID|Text|\n|-|-|\n|R-3|It shall go.|";
+    let rest = ["R-2 3-3 It shall ring.", "R-3 7-7 It shall go."];
+    assert_eq!(found("a.md", &format!("## R-1 — Sound\nAbout sound.\n{inner}")), rest);
+    assert_eq!(
+        found("a.md", &format!("## R-1 — Sound\nIt shall hum.\n{inner}")),
+        ["R-1 1-2 It shall hum.", rest[0], rest[1]]
+    );
+}
+
+#[test]
 fn kiros_criteria_are_numbered_and_qualified_by_their_folder() {
     let document = "\
 ### Requirement 2: Albums

@@ -50,7 +50,10 @@ pub fn render(report: &Report) -> String {
         ));
     }
     if rows.iter().any(|row| row.reasons.iter().any(|reason| reason.starts_with("to review"))) {
-        lines.push("To review one: `cargo reqwalk explain ID`, then correct it or `cargo reqwalk accept ID`".to_owned());
+        lines.push(
+            "To review: `cargo reqwalk explain ID`, then correct it or `cargo reqwalk accept ID`"
+                .to_owned(),
+        );
     }
     if let Some(gate) = &report.gate {
         let verdict = if gate.passed { "passed" } else { "not met" };

@@ -21,7 +21,13 @@ impl Read {
                     .map(|span| [span.start, span.end].map(|byte| sentence[..byte].chars().count()))
                     .collect()
             };
-            let marks = |event: &Event| json!({"variable": spans(&event.variable), "predicate": spans(&event.predicate), "negation": spans(&event.negation)});
+            let marks = |event: &Event| {
+                json!({
+                    "variable": spans(&event.variable),
+                    "predicate": spans(&event.predicate),
+                    "negation": spans(&event.negation),
+                })
+            };
             events.extend(
                 (1..)
                     .zip(&marked.causes)
