@@ -16,7 +16,7 @@ const FEATURE: &str = "features/generated/lamp.feature";
 #[derive(Debug, Default, cucumber::World)]
 struct Trial {
     given: Circumstances,
-    seen: Session,
+    seen: Seen,
 }
 
 #[derive(Debug, Default)]
@@ -43,7 +43,7 @@ struct Circumstances {
 
 /// What a user sees who generates, checks, tests and reports.
 #[derive(Debug, Default)]
-struct Session {
+struct Seen {
     generate: Ran,
     lock: String,
     feature: String,
@@ -89,7 +89,7 @@ impl Circumstances {
         project
     }
 
-    fn session(&self) -> Session {
+    fn go_through(&self) -> Seen {
         let project = self.project();
         let generate =
             run(project.reqwalk_command().arg("generate").args(self.reread.then_some("--reread")));
@@ -108,13 +108,13 @@ impl Circumstances {
             project.edit(DOCUMENT, "shall", "must");
         }
         let report = project.reqwalk(&["report", "--json"]);
-        Session { generate, lock, feature, check, test, test_rewrote_feature, report }
+        Seen { generate, lock, feature, check, test, test_rewrote_feature, report }
     }
 }
 
 #[when("the system reacts")]
 fn use_reqwalk(trial: &mut Trial) {
-    trial.seen = trial.given.session();
+    trial.seen = trial.given.go_through();
 }
 
 /// Defines a step for each phrase, which sets a circumstance to the phrase's truth or its opposite.
@@ -171,7 +171,7 @@ fn writes(trial: &mut Trial, holds: Holds, what: String) {
 
 #[then(regex = "^the generator (refuses|does not refuse) to write$")]
 fn refuses(trial: &mut Trial, holds: Holds) {
-    let Session { generate, feature, .. } = &trial.seen;
+    let Seen { generate, feature, .. } = &trial.seen;
     assert_eq!((generate.code == Some(2), feature == "Feature: mine\n"), (*holds, *holds));
 }
 
@@ -203,7 +203,7 @@ fn shows_assertion(trial: &mut Trial, holds: Holds) {
 
 #[then("a second project gets the same lock, features and report")]
 fn same_bytes(trial: &mut Trial) {
-    let (first, second) = (&trial.seen, trial.given.session());
+    let (first, second) = (&trial.seen, trial.given.go_through());
     assert!(first.report.mentions("verified"));
     assert_eq!(
         [&first.lock, &first.feature, &first.report.out],
