@@ -105,7 +105,7 @@ impl Config {
         Self::parse(&files::read_if_present(&root.join(FILE))?.unwrap_or_default())
     }
 
-    pub fn parse(source: &str) -> Result<Self> {
+    fn parse(source: &str) -> Result<Self> {
         let remedy = "mend this line; one such as `requirement.\"ID\".logic = …` must stand above \
                       every [table] line";
         let mut config: Self = stored::parse_toml(source, FILE, VERSION, remedy)?;

@@ -25,7 +25,7 @@ pub fn read_if_present(path: &Path) -> Result<Option<String>> {
     path.exists().then(|| read(path)).transpose()
 }
 
-pub fn decode(bytes: &[u8], file: &str) -> Result<String> {
+fn decode(bytes: &[u8], file: &str) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {

@@ -80,16 +80,15 @@ fn mark_reworded(plan: &mut Plan, stored: &Lock, today: &Lock) -> BTreeMap<Strin
     let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
     let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
     let (before, now) = (stored.wordings(), today.wordings());
+    let written_for = |id: &str| stored.reworded.get(id).or(before.get(id));
     let mut reworded = BTreeMap::new();
     // A tag may outlive its requirement, which may come back with other words.
     for tag in plan.tests.iter().flat_map(|test| &test.tags) {
-        let written_for = stored.reworded.get(tag).or(before.get(tag.as_str()));
-        reworded.extend(written_for.map(|old| (tag.clone(), old.clone())));
+        reworded.extend(written_for(tag).map(|old| (tag.clone(), old.clone())));
     }
     for entry in plan.entries.iter_mut().filter(|entry| ids.contains(&entry.requirement.id)) {
         let id = entry.requirement.id.clone();
-        let written_for = stored.reworded.get(&id).or(before.get(id.as_str()));
-        if let Some(old) = written_for.filter(|&old| Some(old) != now.get(id.as_str())) {
+        if let Some(old) = written_for(&id).filter(|&old| Some(old) != now.get(id.as_str())) {
             entry.add_gap(Gap::ToReview(
                 "it was reworded after its hand-written scenarios were written".to_owned(),
             ));

@@ -50,10 +50,9 @@ impl Metadata {
     pub fn harness_test(&self, project: &Project) -> Option<&str> {
         let package = self.packages.iter().find(|package| package.name == project.name)?;
         let uses_harness = |target: &&Target| {
-            let source = || std::fs::read_to_string(&target.src_path).unwrap_or_default();
-            target.kind == ["test"]
-                && source().contains("reqwalk_harness")
-                && source().contains("fn main")
+            let runs_it =
+                |source: String| source.contains("reqwalk_harness") && source.contains("fn main");
+            target.kind == ["test"] && std::fs::read_to_string(&target.src_path).is_ok_and(runs_it)
         };
         let candidates = package.targets.iter().filter(uses_harness);
         candidates

@@ -1,4 +1,4 @@
-//! `init`. It adds what is missing, and changes nothing that is there.
+//! `init`. It adds what is missing; of what is there, it changes only the harness's source.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -45,12 +45,12 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     if entry.to_review().next().is_some() {
         say(format_args!("If all this is right, run `cargo reqwalk accept {id}`."))?;
     }
-    if sentences.iter().any(|sentence| !sentence.corrected) {
+    let open: Vec<_> = sentences.iter().filter(|sentence| !sentence.corrected).collect();
+    if !open.is_empty() {
         say(
             "To mend a reading, put its two lines at the top of reqwalk.toml and edit the second:\n",
         )?;
     }
-    let open = sentences.iter().filter(|sentence| !sentence.corrected);
     open.into_iter().try_for_each(|sentence| say(explain::correction(id, sentence)))
 }
 

@@ -214,27 +214,27 @@ impl Parser<'_> {
 
     /// A person may leave the "shall" or a "not" in it.
     fn clause(&mut self) -> Result<(Clause, bool), String> {
-        let malformed = self.expected("[subject | predicate]");
-        let mut characters = self.rest.strip_prefix('[').ok_or(&malformed)?.chars();
+        let malformed = || self.expected("[subject | predicate]");
+        let mut characters = self.rest.strip_prefix('[').ok_or_else(malformed)?.chars();
         let mut parts = vec![String::new()];
         loop {
-            let character = match characters.next().ok_or(&malformed)? {
+            let character = match characters.next().ok_or_else(malformed)? {
                 ']' => break,
                 '|' => {
                     parts.push(String::new());
                     continue;
                 }
-                '\\' => characters.next().ok_or(&malformed)?,
+                '\\' => characters.next().ok_or_else(malformed)?,
                 other => other,
             };
-            parts.last_mut().ok_or(&malformed)?.push(character);
+            parts.last_mut().ok_or_else(malformed)?.push(character);
         }
-        self.rest = characters.as_str().trim_start();
         match &parts[..] {
             [subject, predicate] if !predicate.trim().is_empty() => {
+                self.rest = characters.as_str().trim_start();
                 Ok(english::statement(subject, predicate))
             }
-            _ => Err(malformed),
+            _ => Err(malformed()),
         }
     }
 }

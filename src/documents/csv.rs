@@ -7,7 +7,7 @@ use crate::text::{Lines, regex};
 
 pub fn requirements(source: &str, file: &str) -> Result<Findings> {
     let lines = Lines::of(source);
-    // The separator is the one that gives the best header, and failing that the widest table.
+    // The separator is the one that gives the best header, and failing that the most IDs.
     let fit = |separator: &u8| {
         let top: Vec<_> = rows(source, *separator, &lines)
             .take(table::LAST_HEADER_ROW)

@@ -85,8 +85,7 @@ pub fn complete(fragment: &str, setting: Setting, referent: Option<&str>) -> (St
             &format!("be {}", nouns::uncapitalised(fragment, true)),
         );
     }
-    let is_third_person = words.len() > 1
-        && verbs::base_of_third_person(&first).is_some_and(|base| verbs::is_base(&base));
+    let is_third_person = words.len() > 1 && verbs::is_third_person(&first);
     if is_finite || is_third_person && setting == Setting::Circumstance {
         return (referent.unwrap_or("it").to_owned(), fragment.to_owned());
     }

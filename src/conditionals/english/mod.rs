@@ -43,8 +43,7 @@ impl Clause {
     /// Mends "the cook presses", "Start", where the verb was taken for a part of the subject.
     pub fn with_verb_in_predicate(self) -> Self {
         let Some((subject, last)) = self.subject.rsplit_once(' ') else { return self };
-        let is_verb = verbs::base_of_third_person(last).is_some_and(|base| verbs::is_base(&base));
-        if !is_verb || self.has_verb() {
+        if !verbs::is_third_person(last) || self.has_verb() {
             return self;
         }
         Self { subject: subject.to_owned(), predicate: format!("{last} {}", self.predicate) }

@@ -28,6 +28,11 @@ pub fn is_participle(word: &str) -> bool {
         || IRREGULAR.iter().any(|forms| forms[2] == word)
 }
 
+/// Of a known verb, so that most plural nouns are not taken for one.
+pub fn is_third_person(word: &str) -> bool {
+    base_of_third_person(word).is_some_and(|base| is_base(&base))
+}
+
 pub fn third_person(base: &str) -> String {
     let after_consonant = |stem: &&str| !stem.ends_with(['a', 'e', 'i', 'o', 'u']);
     if base == "have" {

@@ -68,7 +68,7 @@ pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
     Some(rule)
 }
 
-pub fn arrow(marked: &Conditional) -> Arrow {
+fn arrow(marked: &Conditional) -> Arrow {
     match marked.arrow {
         reqwalk_models::Arrow::If => Arrow::If,
         reqwalk_models::Arrow::OnlyIf => Arrow::OnlyIf,

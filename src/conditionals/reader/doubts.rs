@@ -70,7 +70,7 @@ fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
 }
 
 fn hidden_condition(sentence: &str, marked: &Conditional) -> Option<String> {
-    let spans = marked.causes.iter().chain(&marked.effects).flat_map(super::spans);
+    let spans = super::events(marked).flat_map(super::spans);
     let mut inside = spans.flat_map(|span| words(&sentence[span.clone()]));
     let cue = inside.find(|word| is_one_of(word, CUES))?;
     Some(format!("a cause or effect has a \"{cue}\" in it, which may be one more condition"))
@@ -86,8 +86,7 @@ fn second_rule(marked: &Conditional) -> Option<String> {
 }
 
 fn negated_universal(sentence: &str, marked: &Conditional) -> Option<String> {
-    let negated =
-        marked.causes.iter().chain(&marked.effects).filter(|event| super::negates_verb(event));
+    let negated = super::events(marked).filter(|event| super::negates_verb(event));
     let mut openings =
         negated.filter_map(|event| words(&sentence[event.variable[0].clone()]).next());
     let word = openings.find(|word| is_one_of(word, "all both each every"))?;
@@ -95,16 +94,14 @@ fn negated_universal(sentence: &str, marked: &Conditional) -> Option<String> {
 }
 
 fn split_by_reason(sentence: &str, marked: &Conditional) -> Option<String> {
-    let pieces =
-        marked.causes.iter().chain(&marked.effects).flat_map(|event| event.predicate.windows(2));
+    let pieces = super::events(marked).flat_map(|event| event.predicate.windows(2));
     let mut gaps = pieces.map(|pair| &sentence[pair[0].end..pair[1].start]);
     let is_split = gaps.any(|gap| opens_with(gap, "so because since"));
     is_split.then(|| "a cause or effect has words of a reason in it".to_owned())
 }
 
 fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {
-    let last_pieces =
-        marked.causes.iter().chain(&marked.effects).filter_map(|event| event.predicate.last());
+    let last_pieces = super::events(marked).filter_map(|event| event.predicate.last());
     let mut last_words = last_pieces.filter_map(|span| sentence[span.clone()].rsplit(' ').next());
     let last = last_words.find(|word| is_one_of(word, "that which the an of and or shall must"))?;
     Some(format!("a cause or effect breaks off after \"{last}\""))

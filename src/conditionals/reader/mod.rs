@@ -76,6 +76,10 @@ fn negates_verb(event: &Event) -> bool {
         .is_some_and(|(not, subject)| not.start > subject.start)
 }
 
+fn events(marked: &Conditional) -> impl Iterator<Item = &Event> {
+    marked.causes.iter().chain(&marked.effects)
+}
+
 fn spans(event: &Event) -> impl Iterator<Item = &Range<usize>> {
     event.variable.iter().chain(&event.predicate).chain(&event.negation)
 }
@@ -83,7 +87,7 @@ fn spans(event: &Event) -> impl Iterator<Item = &Range<usize>> {
 /// The sentence with the words of every cause and effect blanked out.
 fn unmarked(sentence: &str, marked: &Conditional) -> String {
     let mut rest = sentence.to_owned();
-    for span in marked.causes.iter().chain(&marked.effects).flat_map(spans) {
+    for span in events(marked).flat_map(spans) {
         rest.replace_range(span.clone(), &"\n".repeat(span.len()));
     }
     rest

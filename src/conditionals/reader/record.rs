@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use reqwalk_models::{Conditional, Event, Formula};
+use reqwalk_models::{Arrow, Conditional, Event, Formula};
 use serde_json::{Value, json};
 
-use super::{Read, clauses};
-use crate::conditionals::reading::Arrow;
-use crate::text::one_line;
+use super::Read;
 
 impl Read {
     /// The record of `read --json`: causes are numbered, effects lettered, offsets in characters.
@@ -67,7 +65,7 @@ fn rule_of_labels(marked: &Conditional) -> String {
         let own = ('a'..).zip(&marked.effects).filter(|(_, effect)| effect.otherwise == otherwise);
         own.map(|(letter, effect)| format!(" {}{letter}", sign(effect))).collect()
     };
-    let arrow = match clauses::arrow(marked) {
+    let arrow = match marked.arrow {
         Arrow::If => "->",
         Arrow::OnlyIf => "<-",
         Arrow::IfAndOnlyIf => "<->",
@@ -76,5 +74,5 @@ fn rule_of_labels(marked: &Conditional) -> String {
         .filter(|effects| !effects.is_empty())
         .map(|effects| format!(" else{effects}"));
     let condition = formula(&marked.formula, &marked.causes, true);
-    one_line(&format!("{condition} {arrow}{}{}", effects(false), otherwise.unwrap_or_default()))
+    format!("{condition} {arrow}{}{}", effects(false), otherwise.unwrap_or_default())
 }
