@@ -1,6 +1,7 @@
 //! reqwalk.toml.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use serde::de::IntoDeserializer;
@@ -13,6 +14,7 @@ use crate::{files, stored};
 
 pub const FILE: &str = "reqwalk.toml";
 const VERSION: u32 = 1;
+const MOST_EXPLORED: usize = 1_000_000;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +30,8 @@ pub struct Config {
     #[serde(deserialize_with = "any_case")]
     pub undefined: Undefined,
     pub gate: Gate,
+    pub walks: Walks,
+    state: BTreeMap<Spanned<String>, StateSettings>,
     requirement: BTreeMap<Spanned<String>, Settings>,
     #[serde(skip)]
     source: String,
@@ -76,6 +80,59 @@ struct Settings {
     correct: BTreeMap<String, Spanned<String>>,
 }
 
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Walks {
+    pub generator: Option<Spanned<String>>,
+    pub seed: Option<i64>,
+    pub longest: Option<NonZeroUsize>,
+    pub start: Option<String>,
+    explore: Option<Spanned<usize>>,
+    pub budget: usize,
+    pub shrink: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct StateSettings {
+    is: Option<Spanned<Phrases>>,
+    is_not: Option<Spanned<Phrases>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a phrase in quotes, or a list of them")]
+enum Phrases {
+    One(String),
+    Several(Vec<String>),
+}
+
+/// Two phrases that are one state, or that are not.
+pub struct StateRule {
+    pub phrases: [Spanned<String>; 2],
+    pub joins: bool,
+}
+
+impl Default for Walks {
+    fn default() -> Self {
+        Self {
+            generator: None,
+            seed: None,
+            longest: None,
+            start: None,
+            explore: None,
+            budget: 500_000,
+            shrink: 2_000,
+        }
+    }
+}
+
+impl Walks {
+    /// How many transitions to take at random.
+    pub fn explore(&self) -> usize {
+        self.explore.as_ref().map_or(0, |steps| *steps.get_ref())
+    }
+}
+
 pub struct Correction<'a> {
     pub sentence: String,
     pub reading: &'a Spanned<String>,
@@ -105,7 +162,7 @@ impl Config {
         Self::parse(&files::read_if_present(&root.join(FILE))?.unwrap_or_default())
     }
 
-    fn parse(source: &str) -> Result<Self> {
+    pub(crate) fn parse(source: &str) -> Result<Self> {
         let remedy = "mend this line; one such as `requirement.\"ID\".logic = …` must stand above \
                       every [table] line";
         let mut config: Self = stored::parse_toml(source, FILE, VERSION, remedy)?;
@@ -115,6 +172,15 @@ impl Config {
         {
             let error = Error::new("the gate is not a share from 0 to 1", "write 90 % as 0.9");
             return Err(config.locate(error, share));
+        }
+        if let Some(steps) =
+            config.walks.explore.as_ref().filter(|steps| *steps.get_ref() > MOST_EXPLORED)
+        {
+            let error = Error::new(
+                format!("exploration is limited to {MOST_EXPLORED} steps"),
+                "explore less, with several seeds",
+            );
+            return Err(config.locate(error, steps));
         }
         let mut reasons = config.requirement.values().filter_map(|own| own.waived.as_ref());
         if let Some(reason) = reasons.find(|reason| reason.get_ref().trim().is_empty()) {
@@ -143,6 +209,25 @@ impl Config {
 
     pub fn waiver(&self, id: &str) -> Option<String> {
         Some(one_line(self.requirement.get(id)?.waived.as_ref()?.get_ref()))
+    }
+
+    pub fn state_rules(&self) -> Vec<StateRule> {
+        let mut rules = Vec::new();
+        for (first, StateSettings { is, is_not }) in &self.state {
+            for (others, joins) in
+                is.iter().map(|own| (own, true)).chain(is_not.iter().map(|own| (own, false)))
+            {
+                let phrases = match others.get_ref() {
+                    Phrases::One(phrase) => std::slice::from_ref(phrase),
+                    Phrases::Several(phrases) => phrases,
+                };
+                rules.extend(phrases.iter().map(|second| StateRule {
+                    phrases: [first.clone(), Spanned::new(others.span(), second.clone())],
+                    joins,
+                }));
+            }
+        }
+        rules
     }
 
     pub fn corrections(&self, id: &str) -> Vec<Correction<'_>> {

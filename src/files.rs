@@ -27,8 +27,12 @@ pub fn read_if_present(path: &Path) -> Result<Option<String>> {
 
 fn decode(bytes: &[u8], file: &str) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+    let text = match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.into_owned(),
+    };
+    let replaced = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    match replaced.or(text.find('\0')) {
         Some(byte) => {
             Err(Error::new("the text is not in UTF-8", "save it with the encoding UTF-8")
                 .at_line(file, Lines::of(&text).at(byte)))

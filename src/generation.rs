@@ -102,7 +102,7 @@ pub fn destination_for_cargo(project: &Project, output: &Path) -> Destination {
 /// Today's plan, with the lock and the features brought up to date.
 pub fn refresh(project: &Project, output: &Path) -> Result<Plan> {
     let destination = destination_for_cargo(project, output);
-    let options = Options { spare_lock: is_ci().then(|| output.to_owned()), ..Options::default() };
+    let options = Options { spare: is_ci().then(|| output.to_owned()), ..Options::default() };
     // Mostly nothing has changed, and then processes need not wait for each other.
     if let Ok(prepared) =
         pipeline::prepare(project, &Options { model: ModelUse::Never, ..options.clone() })

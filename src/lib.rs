@@ -8,11 +8,17 @@ mod cli;
 mod conditionals;
 mod config;
 mod documents;
+// Most of the grammar serves the reader.
+#[cfg_attr(not(feature = "reader"), allow(dead_code, unused_imports))]
+mod english;
 mod error;
 mod expression;
 mod features;
 mod files;
+#[cfg(feature = "cli")]
+mod finding;
 mod generation;
+mod json;
 mod lock;
 mod pipeline;
 mod plan;
@@ -22,6 +28,7 @@ mod project;
 mod report;
 mod requirement;
 mod results;
+mod state_graphs;
 mod stored;
 mod text;
 
@@ -48,8 +55,11 @@ pub fn build() -> Result<PathBuf, Error> {
         println!("cargo::warning={warning}");
     }
     let own_files = [config::FILE, lock::FILE].map(|file| project.root.join(file));
+    let models = project.features();
     // Cargo would take a missing file for a changed one, and rebuild every time.
-    for input in project.sources().iter().chain(&own_files).filter(|input| input.exists()) {
+    for input in
+        project.sources().iter().chain(&own_files).chain([&models]).filter(|input| input.exists())
+    {
         println!("cargo::rerun-if-changed={}", input.display());
     }
     println!("cargo::rerun-if-env-changed=CI");
@@ -72,6 +82,7 @@ pub mod internal {
     pub use crate::project::Project;
     pub use crate::report::Report;
     pub use crate::results::{Recorder, Results};
+    pub use crate::text::squashed;
 
     /// When this variable is set, the harness prints the missing steps and runs nothing.
     pub const STEPS_VARIABLE: &str = "REQWALK_PRINT_STEPS";

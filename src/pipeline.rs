@@ -10,13 +10,14 @@ use crate::features::hand_written;
 use crate::lock::Lock;
 use crate::plan::{Entry, Gap, Plan};
 use crate::project::Project;
+use crate::state_graphs::{self, running::FAILURES};
 
 #[derive(Clone, Default)]
 pub struct Options {
     /// Documents to take in place of the project's.
     pub files: Vec<PathBuf>,
-    /// A folder with a second lock, for the sentences that the project's lacks.
-    pub spare_lock: Option<PathBuf>,
+    /// A folder with what CI may not write beside the sources: a second lock, and saved failures.
+    pub spare: Option<PathBuf>,
     pub model: ModelUse,
 }
 
@@ -33,10 +34,9 @@ pub struct Prepared {
 pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let config = &project.config;
     let is_whole = options.files.is_empty();
-    let documents = documents::load(
-        project,
-        &if is_whole { project.sources() } else { options.files.clone() },
-    )?;
+    let mut documents = documents::load(project, &options.files)?;
+    let graphs =
+        state_graphs::read(&mut documents, config, &state_graphs::Options::of(config, is_whole))?;
     let requirements = documents.requirements;
     let index = Index::new(&requirements);
     for id in config.ids().filter(|_| is_whole) {
@@ -52,7 +52,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     }
 
     let stored = Lock::load(&project.root)?;
-    let spare = options.spare_lock.as_deref().map(Lock::load).transpose()?.unwrap_or_default();
+    let spare = options.spare.as_deref().map(Lock::load).transpose()?.unwrap_or_default();
     let sentences =
         conditionals::read_all(&requirements, config, &[&stored, &spare], options.model)?;
 
@@ -60,6 +60,12 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();
     let mut plan = Plan { entries, tests: Vec::new(), warnings: documents.warnings };
     conditionals::extend(&mut plan, &sentences, config)?;
+    let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
+    let failures: Vec<_> = folders
+        .map(|folder| folder.join(FAILURES))
+        .map(|path| (path.clone(), project.shown(&path)))
+        .collect();
+    let drawn_for = state_graphs::running::extend(&mut plan, graphs, config, &failures)?;
     hand_written::extend(&mut plan, project, &index)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
@@ -71,14 +77,20 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .zip(&sentences)
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
-    lock.reworded = mark_reworded(&mut plan, &stored, &lock);
+    lock.reworded = mark_reworded(&mut plan, &drawn_for, &stored, &lock);
     Ok(Prepared { plan, lock, sentences })
 }
 
-/// A hand-written scenario says nothing about a wording that it was not written for.
-fn mark_reworded(plan: &mut Plan, stored: &Lock, today: &Lock) -> BTreeMap<String, String> {
+/// A hand-written scenario or a drawn model says nothing about a wording that it was not written for.
+fn mark_reworded(
+    plan: &mut Plan,
+    drawn_for: &[String],
+    stored: &Lock,
+    today: &Lock,
+) -> BTreeMap<String, String> {
     let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
-    let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
+    let ids: HashSet<_> =
+        hand_written.flat_map(|test| &test.requirements).chain(drawn_for).collect();
     let (before, now) = (stored.wordings(), today.wordings());
     let written_for = |id: &str| stored.reworded.get(id).or(before.get(id));
     let mut reworded = BTreeMap::new();

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq)]
+use crate::plan::Step;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Requirement {
     /// Unique in the project, and fit to be a Gherkin tag.
     pub id: String,
@@ -11,10 +13,25 @@ pub struct Requirement {
     /// The name that qualifies the document's own IDs, such as `photo-albums`.
     pub document: String,
     pub span: Span,
+    /// The part of its text that is in Given-When-Then.
+    pub scenarios: Vec<Scenario>,
+    /// The part of its text that is in sentences.
+    pub prose: String,
+}
+
+/// Given-When-Then as it is written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenario {
+    pub background: Vec<Step>,
+    pub steps: Vec<Step>,
+    /// The name of the state or event to which it only adds something.
+    pub about: Option<String>,
+    /// From a feature file, whose steps are cucumber's as they stand.
+    pub is_gherkin: bool,
 }
 
 /// Lines of a file, counted from 1, with both ends included.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Span {
     pub file: String,
     pub line: usize,

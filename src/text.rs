@@ -24,6 +24,19 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     pieces.filter(|word| !word.is_empty()).map(str::to_lowercase)
 }
 
+/// What `itemCount`, `item_count` and "item count" have in common.
+pub fn squashed(name: &str) -> String {
+    words(name).collect::<String>().replace('_', "")
+}
+
+/// A remedy's opening, where one of these names is nearly what was written.
+pub fn suggestion<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let distance = |name: &&str| strsim::osa_distance(&squashed(name), &squashed(written));
+    let nearest = names.into_iter().min_by_key(distance);
+    let near = nearest.filter(|name| distance(name) <= (written.len() / 3).max(1));
+    near.map(|name| format!("did you mean \"{name}\"? If not, ")).unwrap_or_default()
+}
+
 /// Whether `word`, in any letter case, is in a list that is separated by spaces.
 pub fn is_one_of(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
@@ -35,6 +48,16 @@ pub fn mentions(text: &str, list: &str) -> bool {
 
 pub fn opens_with(text: &str, list: &str) -> bool {
     words(text).next().is_some_and(|word| is_one_of(&word, list))
+}
+
+/// For each byte, whether it lies outside quotation marks and backticks.
+pub fn outside_quotes(text: &str) -> Vec<bool> {
+    let mut is_outside = vec![true; text.len()];
+    let quotations = regex!(r#""[^"]*"|“[^”]*”|`[^`]*`|(?:^|[ (=])'[^']*'(?-u:\B)"#);
+    for quotation in quotations.find_iter(text) {
+        is_outside[quotation.start() + 1..quotation.end()].fill(false);
+    }
+    is_outside
 }
 
 /// Sixteen hexadecimal digits that are the same on every machine and in every release.

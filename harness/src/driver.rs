@@ -7,7 +7,7 @@ use cucumber::codegen::WorldInventory;
 use reqwalk::internal::{Failure, Observations, Step, System, Test};
 
 use crate::runner::Runner;
-use crate::{Hook, Scenario, observations, panics};
+use crate::{Hook, Scenario, observations, panics, variables};
 
 pub struct Driver<'a, W> {
     runner: &'a Runner<W>,
@@ -82,7 +82,9 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
                 is_pending: true,
             });
         };
-        let result = panics::catch(|| self.runner.runtime.block_on(function(world, context)));
+        let result = variables::with(&step.variables, || {
+            panics::catch(|| self.runner.runtime.block_on(function(world, context)))
+        });
         self.scenario.has_failed |= result.is_err();
         let observed = observations::take();
         result.map_err(|cause| {

@@ -40,6 +40,7 @@ mod observations;
 mod panics;
 mod runner;
 mod suite;
+mod variables;
 
 use std::fmt::Debug;
 use std::pin::Pin;
@@ -50,6 +51,7 @@ use cucumber::codegen::WorldInventory;
 
 pub use holds::Holds;
 pub use observations::observe;
+pub use variables::variable;
 
 /// Refreshes the lock and the features, runs the scenarios, and reports on each requirement.
 #[must_use = "`main` must return it, or a failure would pass"]

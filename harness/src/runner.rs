@@ -1,6 +1,6 @@
 //! Runs one test of the plan and says how it went.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
@@ -46,21 +46,33 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
 
     /// The outcome of a test that cannot run, since a step has no definition or several.
     pub fn unrunnable(&self, test: &Test) -> Option<Outcome> {
-        let mut undefined = Vec::new();
+        let (mut undefined, mut blamed) = (Vec::new(), BTreeSet::new());
+        // A walk takes the same steps many times.
+        let mut looked_up = HashMap::new();
         for step in &test.steps {
-            match self.definitions.find(step) {
-                Ok(_) => {}
-                Err(Missing::Undefined) => undefined.push(format!("no step matches \"{step}\"")),
-                Err(Missing::Ambiguous(matches)) => {
+            let is_new = !looked_up.contains_key(&(step.keyword, &step.text));
+            match looked_up
+                .entry((step.keyword, &step.text))
+                .or_insert_with(|| self.definitions.find(step).err())
+            {
+                None => {}
+                Some(Missing::Undefined) => {
+                    undefined.extend(is_new.then(|| format!("no step matches \"{step}\"")));
+                    blamed.extend(&step.requirements);
+                }
+                Some(Missing::Ambiguous(matches)) => {
                     let message = format!(
                         "\"{step}\" is ambiguous\n  {}\nNarrow or delete all but one of these.",
                         matches.join("\n  ")
                     );
-                    return Some(Outcome::new(Verdict::Failed, message));
+                    let blamed = step.requirements.clone();
+                    return Some(Outcome { blamed, ..Outcome::new(Verdict::Failed, message) });
                 }
             }
         }
-        (!undefined.is_empty()).then(|| Outcome::new(Verdict::Undefined, undefined.join("\n")))
+        let blamed = blamed.into_iter().cloned().collect();
+        (!undefined.is_empty())
+            .then(|| Outcome { blamed, ..Outcome::new(Verdict::Undefined, undefined.join("\n")) })
     }
 
     /// Waits until the test may run beside those that are running. It may while the file is open.
@@ -94,7 +106,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             .plan
             .entries
             .iter()
-            .filter(|entry| test.requirements.contains(&entry.requirement.id))
+            .filter(|entry| outcome.concerns(test).contains(&entry.requirement.id))
         {
             let requirement = &entry.requirement;
             text += &format!(

@@ -29,7 +29,7 @@ pub struct Arguments {
 /// Returns whether `--check` found a stale file.
 pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let model = if arguments.reread { ModelUse::ForAll } else { ModelUse::ForUnlocked };
-    let mut options = Options { files: absolute(&arguments.files)?, spare_lock: None, model };
+    let mut options = Options { files: absolute(&arguments.files)?, spare: None, model };
     let mut destination = Destination::of(project);
     if let Some(out) = &arguments.out {
         (destination.features, destination.prune) = (out.clone(), false);
@@ -37,7 +37,7 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let is_apart = arguments.out.is_some() && !options.files.is_empty();
     if is_apart {
         destination.lock_folder = destination.features.clone();
-        options.spare_lock = arguments.out.clone();
+        options.spare = arguments.out.clone();
     } else if !options.files.is_empty() {
         // The lock is written whole, so it needs the project's other documents too.
         options.files.splice(0..0, project.sources().into_iter().filter(|source| source.exists()));

@@ -9,9 +9,8 @@ use crate::project::Project;
 use crate::text::{counted, shortened};
 
 pub fn run(project: &Project, files: Vec<PathBuf>, json: bool) -> Result<()> {
-    let spare_lock = files.is_empty().then(|| cargo::output(project));
-    let plan =
-        pipeline::prepare(project, &Options { files, spare_lock, ..Options::default() })?.plan;
+    let spare = files.is_empty().then(|| cargo::output(project));
+    let plan = pipeline::prepare(project, &Options { files, spare, ..Options::default() })?.plan;
     warn(&plan);
     let tests = plan.tests_by_id();
     let width = plan

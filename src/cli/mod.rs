@@ -1,6 +1,7 @@
 //! The command line.
 
 mod cargo;
+mod check;
 mod generate;
 mod init;
 mod list;
@@ -9,6 +10,7 @@ mod read;
 mod report;
 mod review;
 mod steps;
+mod walk;
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
@@ -26,7 +28,9 @@ const BAD_INPUT: u8 = 2;
 /// From requirements documents to Gherkin scenarios and a verdict for each requirement.
 #[derive(Parser)]
 #[command(name = "cargo-reqwalk", bin_name = "cargo reqwalk", version)]
-#[command(after_help = "Exit status: 0 fine, 1 findings (failed or stale), 2 bad input or usage.")]
+#[command(
+    after_help = "Exit status: 0 fine, 1 findings (failed, stale, contradictory or unreachable), 2 bad input or usage."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -60,6 +64,16 @@ enum Command {
     },
     /// Write the features and reqwalk.lock
     Generate(generate::Arguments),
+    /// Find faults in the requirements themselves
+    Check {
+        /// Documents to take in place of the project's
+        files: Vec<PathBuf>,
+        /// Print a JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Walk a state graph, or write it in another format
+    Walk(walk::Arguments),
     /// Print Rust skeletons of the missing steps
     Steps,
     /// Merge the results of one run, write the reports and apply the gate
@@ -95,6 +109,10 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Generate(arguments) => {
             has_findings = generate::run(&Project::here()?, &arguments)?
         }
+        Command::Check { files, json } => {
+            has_findings = check::run(&Project::here()?, &absolute(&files)?, json)?
+        }
+        Command::Walk(arguments) => has_findings = walk::run(&Project::here()?, &arguments)?,
         Command::Steps => steps::run(&Project::here()?)?,
         Command::Report { folders, json } => {
             has_findings = report::run(&Project::here()?, folders, json)?
@@ -114,7 +132,22 @@ fn absolute(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Unlike `println!`, this does not panic when a pipe's reader has had enough.
 fn say(line: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{line}") {
+    written(writeln!(std::io::stdout(), "{line}"))
+}
+
+/// As it is made, for a value that is too large to hold twice.
+fn say_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    written(
+        serde_json::to_writer(&mut out, value)
+            .map_err(Into::into)
+            .and_then(|()| writeln!(out))
+            .and_then(|()| out.flush()),
+    )
+}
+
+fn written(result: std::io::Result<()>) -> Result<()> {
+    match result {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::io("write", "standard output".as_ref(), cause))
         }

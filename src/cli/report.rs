@@ -43,7 +43,7 @@ pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<b
         );
         return Ok(true);
     }
-    let options = Options { spare_lock: Some(output.clone()), ..Options::default() };
+    let options = Options { spare: Some(output.clone()), ..Options::default() };
     let mut report =
         Report::new(&pipeline::prepare(project, &options)?.plan, &results, &project.config);
     if are_given && results.other_runs > 0 && !report.complete {

@@ -18,7 +18,7 @@ fn position(plan: &Plan, id: &str) -> Result<usize> {
 pub fn explain(project: &Project, id: &str) -> Result<()> {
     let prepared = pipeline::prepare(
         project,
-        &Options { spare_lock: Some(cargo::output(project)), ..Options::default() },
+        &Options { spare: Some(cargo::output(project)), ..Options::default() },
     )?;
     let position = position(&prepared.plan, id)?;
     let (entry, sentences) = (&prepared.plan.entries[position], &prepared.sentences[position]);
@@ -35,7 +35,7 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     entry.waiver.iter().try_for_each(|reason| say(format_args!("Waived: {reason}")))?;
     entry.notes.iter().try_for_each(|note| say(format_args!("Note: {note}")))?;
     for gap in &entry.gaps {
-        if let Gap::Untested(why) = gap {
+        if let Gap::Untested(why) | Gap::Unreached(why) = gap {
             say(format_args!("Untested: {why}"))?;
         }
     }

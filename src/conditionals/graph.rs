@@ -1,7 +1,7 @@
 //! The cause-effect graph of one sentence.
 
-use super::english::{self, Clause};
 use super::reading::{Arrow, Rule};
+use crate::english::{self, Clause};
 use crate::expression::Expr;
 use crate::plan::{Keyword, Phrase, Step};
 

@@ -1,9 +1,7 @@
 //! Conditionals in prose, after CiRA: from sentences to cause-effect graphs to scenarios.
 
 mod cases;
-// Most of the grammar serves the reader.
-#[cfg_attr(not(feature = "reader"), allow(dead_code, unused_imports))]
-mod english;
+
 mod expectations;
 #[cfg(feature = "cli")]
 pub mod explain;

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::english::{self, Clause};
+use crate::english::{self, Clause};
 use crate::expression::Expr;
 
 const NOT_CONDITIONAL: &str = "not conditional";

@@ -111,12 +111,12 @@ fn with_corrections(
     config: &Config,
 ) -> Result<Vec<(Statement, Option<Reading>)>> {
     let id = &requirement.id;
-    if requirement.text.len() > LONGEST_REQUIREMENT {
+    if requirement.prose.len() > LONGEST_REQUIREMENT {
         let message = format!("{id} is longer than {LONGEST_REQUIREMENT} bytes");
         return Err(Error::new(message, "split it into several requirements").at(&requirement.span));
     }
     let mut statements: Vec<_> =
-        statements(&requirement.text).into_iter().map(|statement| (statement, None)).collect();
+        statements(&requirement.prose).into_iter().map(|statement| (statement, None)).collect();
     for correction in config.corrections(id) {
         let reading: Reading = correction.reading.get_ref().parse().map_err(|why| {
             let remedy = "write it like: if [the door | is open] and not [the key | is in] \

@@ -123,6 +123,11 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// The whole ID.
+    pub fn id(&self, id: &str) -> Result<Option<&str>> {
+        Ok(self.find(id)?.map(|position| self.requirements[position].id.as_str()))
+    }
+
     pub fn get(&self, id: &str) -> Result<usize> {
         self.find(id)?.ok_or_else(|| {
             Error::new(

@@ -1,10 +1,10 @@
 //! Markdown as blocks of plain text.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::block::{Block, Kind};
 use super::table::Row;
-use crate::text::{Lines, regex};
+use crate::text::{Lines, is_one_of, regex};
 
 pub fn blocks(source: &str) -> Vec<Block> {
     // The parser's own option would take any text between two rules for front matter.
@@ -47,6 +47,8 @@ struct Reader {
     quotes: usize,
     /// How many open elements hide their text, as code blocks do.
     hidden: usize,
+    /// In a code block whose lines are steps.
+    in_gherkin: bool,
     table: Option<Vec<Row>>,
 }
 
@@ -55,6 +57,16 @@ impl Reader {
         match event {
             Event::Start(tag) => self.start(&tag, line, end_line),
             Event::End(tag) => self.end(tag),
+            Event::Text(text) if self.in_gherkin => {
+                for (own, line) in text
+                    .lines()
+                    .zip(line..)
+                    .filter(|(own, _)| !own.trim_start().starts_with(['#', '@']))
+                {
+                    self.push(own, line);
+                    self.end_block();
+                }
+            }
             Event::Text(text) => self.push(&text, line),
             Event::Code(code) => self.push(&format!("`{code}`"), line),
             Event::InlineHtml(html) if is_break(&html) => self.end_line(true),
@@ -68,6 +80,12 @@ impl Reader {
 
     fn start(&mut self, tag: &Tag, line: usize, end_line: usize) {
         match tag {
+            Tag::CodeBlock(CodeBlockKind::Fenced(language))
+                if is_one_of(language, "gherkin feature cucumber") =>
+            {
+                self.end_block();
+                self.in_gherkin = true;
+            }
             Tag::CodeBlock(_) | Tag::Image { .. } | Tag::Strikethrough => {
                 self.hidden += 1;
             }
@@ -101,6 +119,7 @@ impl Reader {
 
     fn end(&mut self, tag: TagEnd) {
         match tag {
+            TagEnd::CodeBlock if self.in_gherkin => self.in_gherkin = false,
             TagEnd::CodeBlock | TagEnd::Image | TagEnd::Strikethrough => {
                 self.hidden -= 1;
             }

@@ -2,7 +2,10 @@
 
 mod block;
 mod csv;
+mod feature;
+mod given_when_then;
 mod ids;
+mod json;
 mod markdown;
 mod outline;
 mod plain;
@@ -13,20 +16,30 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, GENERATED};
 use crate::project::Project;
-use crate::requirement::{Requirement, Span};
+use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
-pub use ids::Index;
+pub use ids::{Index, as_tag};
 
-const FORMATS: &str = "Markdown (.md), plain text (.txt) and CSV (.csv, .tsv)";
+const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Gherkin (.feature), \
+    and state graphs (.json, .graphml)";
 
 #[derive(Default)]
 pub struct Documents {
     pub requirements: Vec<Requirement>,
+    pub drawings: Vec<Drawing>,
     /// What was not read, and why.
     pub warnings: Vec<String>,
+}
+
+/// A file that holds a state graph, whose technique finds the requirements in it.
+pub struct Drawing {
+    pub file: String,
+    pub document: String,
+    pub source: String,
+    pub is_json: bool,
 }
 
 /// What a reader of one format finds.
@@ -37,16 +50,20 @@ struct Findings {
     passed_over: Vec<(usize, String)>,
 }
 
+#[derive(Default)]
 struct Found {
     /// As it is written.
     id: Option<String>,
     text: String,
     line: usize,
     end_line: usize,
+    /// Where the format has them apart from the text.
+    scenarios: Vec<Scenario>,
 }
 
-/// Reads these files, and the documents in these folders.
-pub fn load(project: &Project, sources: &[PathBuf]) -> Result<Documents> {
+/// Reads these files and the documents in these folders or, if none are given, the project's.
+pub fn load(project: &Project, given: &[PathBuf]) -> Result<Documents> {
+    let sources = if given.is_empty() { &project.sources() } else { given };
     let mut documents = Documents::default();
     let mut seen = HashSet::new();
     for source in sources {
@@ -61,14 +78,30 @@ pub fn load(project: &Project, sources: &[PathBuf]) -> Result<Documents> {
             }
         }
     }
+    let features = project.features();
+    if given.is_empty() && features.is_dir() {
+        for path in
+            files::below(&features)?.iter().filter(|path| files::extension(path) == "feature")
+        {
+            if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                documents.add(project, path, &features)?;
+            }
+        }
+    }
+    documents.requirements = feature::joined_by_id(documents.requirements)?;
+    refuse_duplicates(&documents.requirements)?;
+    Ok(documents)
+}
+
+fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
     let mut first_places = HashMap::new();
-    for Requirement { id, span, .. } in &documents.requirements {
+    for Requirement { id, span, .. } in requirements {
         if let Some(first) = first_places.insert(id, span) {
             let remedy = "give one of them another ID";
             return Err(Error::new(format!("duplicate ID {id}"), remedy).at(first).at(span));
         }
     }
-    Ok(documents)
+    Ok(())
 }
 
 impl Documents {
@@ -76,9 +109,36 @@ impl Documents {
         let file = project.shown(path);
         // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
         let text = || files::read(path).map(|text| text.replace('\u{a0}', " "));
+        let document = document_name(project, path, source);
         let findings = match files::extension(path).as_str() {
-            "md" | "markdown" => outline::requirements(&markdown::blocks(&text()?), &file)?,
-            "txt" | "text" => outline::requirements(&plain::blocks(&text()?), &file)?,
+            "md" | "markdown" => outline::requirements(markdown::blocks(&text()?), &file)?,
+            "txt" | "text" => outline::requirements(plain::blocks(&text()?), &file)?,
+            "feature" => {
+                // Among the hand-written features, only a tag makes a scenario part of a model.
+                let needs_tag = path.starts_with(project.features()) && path != source;
+                let source = files::read(path)?;
+                if needs_tag && (source.starts_with(GENERATED) || !feature::may_be_marked(&source))
+                {
+                    return Ok(());
+                }
+                feature::requirements(&source, &file, needs_tag)?
+            }
+            format @ ("json" | "graphml") => {
+                let (text, is_json) = (files::read(path)?, format == "json");
+                match if is_json { json::content(&text, &file)? } else { json::Content::Models } {
+                    json::Content::Requirements(findings) => findings,
+                    json::Content::Other if path != source => {
+                        self.warnings.push(format!(
+                            "{file} was not read: it has neither \"requirements\" nor \"models\""
+                        ));
+                        return Ok(());
+                    }
+                    json::Content::Models | json::Content::Other => {
+                        self.drawings.push(Drawing { file, document, source: text, is_json });
+                        return Ok(());
+                    }
+                }
+            }
             "csv" | "tsv" => csv::requirements(&text()?, &file)?,
             "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),
             _ if path != source => {
@@ -99,9 +159,8 @@ impl Documents {
                  it with \"shall\""
             ));
         }
-        let document = document_name(project, path, source);
         let mut namer = ids::Namer::new(&document);
-        for Found { id, text, line, end_line } in findings.requirements {
+        for Found { id, text, line, end_line, scenarios } in findings.requirements {
             let lines: Vec<_> =
                 text.lines().map(one_line).filter(|line| !line.is_empty()).collect();
             let text = lines.join("\n");
@@ -110,7 +169,18 @@ impl Documents {
                 self.warnings.push(format!("{file}:{line}: {id} has no text"));
             }
             let span = Span { file: file.clone(), line, end_line };
-            self.requirements.push(Requirement { id, text, document: document.clone(), span });
+            let (scenarios, prose) = match scenarios.is_empty() {
+                true => given_when_then::separate(&text),
+                false => (scenarios, String::new()),
+            };
+            self.requirements.push(Requirement {
+                id,
+                text,
+                document: document.clone(),
+                span,
+                scenarios,
+                prose,
+            });
         }
         Ok(())
     }
@@ -138,4 +208,4 @@ fn document_name(project: &Project, path: &Path, source: &Path) -> String {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

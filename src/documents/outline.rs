@@ -3,11 +3,12 @@
 use super::block::{Block, Kind};
 use super::table::{self, Row};
 use super::wording::{self, Section};
-use super::{Findings, Found, ids};
+use super::{Findings, Found, given_when_then, ids};
 use crate::error::Result;
 use crate::text::regex;
 
-pub fn requirements(blocks: &[Block], file: &str) -> Result<Findings> {
+pub fn requirements(blocks: Vec<Block>, file: &str) -> Result<Findings> {
+    let blocks = &given_when_then::joined(blocks);
     let has_ids = blocks.iter().any(|block| match &block.kind {
         Kind::Table(rows) => has_ids(rows),
         _ => block.id().is_some(),
@@ -179,7 +180,7 @@ impl Finder<'_> {
             return 0;
         }
         if is_aside {
-            if wording::is_binding(text) {
+            if wording::is_binding(text) || given_when_then::is_in(text) {
                 self.pass_over(
                     block,
                     "this is in an introductory section; if it is a requirement, give it an ID",
@@ -211,6 +212,7 @@ impl Finder<'_> {
     fn is_requirement(&self, block: &Block) -> bool {
         let (text, is_in_requirements) = (&block.text, self.section() == Section::Requirements);
         match (self.has_ids, block.is_item()) {
+            _ if given_when_then::is_in(text) => true,
             (true, true) => wording::is_demand(text) || wording::opens_with_condition(text),
             (true, false) => {
                 wording::is_binding(text) || is_in_requirements && wording::is_demand(text)
@@ -257,7 +259,7 @@ fn has_criteria(body: &[Block]) -> bool {
 /// A requirement from its first words and the blocks that go on from them, less annotations.
 fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &[Block]) -> Found {
     let label = regex!(r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *");
-    let mut found = Found { id, text: start.to_owned(), line, end_line };
+    let mut found = Found { id, text: start.to_owned(), line, end_line, ..Found::default() };
     let mut in_list = start.ends_with(':');
     let mut in_aside = false;
     let mut rest = more;

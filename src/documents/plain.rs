@@ -47,6 +47,8 @@ fn is_title(line: &str) -> bool {
     line.split(' ').count() <= 8
         && !line.ends_with(['.', ',', ';', ':'])
         && !wording::may_be_requirement(line)
+        && !opens_with(line, "then and but")
+        && !line.contains("Given ")
 }
 
 /// A title that the next line does not continue. With an ID, it must have a text below it.

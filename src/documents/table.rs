@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Found, ids, wording};
+use super::{Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
 use crate::text::{is_one_of, mentions, words};
 
@@ -46,10 +46,19 @@ impl Row {
         self.cells.iter().map(|cell| words(cell).collect::<Vec<_>>().join(" ")).collect()
     }
 
+    fn scenario(&self, id_column: Option<usize>, columns: [usize; 3]) -> Found {
+        let id = id_column.map(|column| self.cell(column)).filter(|id| !id.is_empty());
+        let found = given_when_then::from_fields(columns.map(|column| self.cell(column)), "");
+        Found { id: id.map(str::to_owned), line: self.line, end_line: self.end_line, ..found }
+    }
+
     /// How many of its cells have the name of an ID column or a text column.
     pub fn known_names(&self) -> usize {
-        let is_known =
-            |name: &&String| id_rank(name).is_some() || TEXT_NAMES.contains(&name.as_str());
+        let is_known = |name: &&String| {
+            id_rank(name).is_some()
+                || TEXT_NAMES.contains(&name.as_str())
+                || is_one_of(name, "given when then")
+        };
         self.names().iter().filter(is_known).count()
     }
 
@@ -67,6 +76,13 @@ pub fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
     let of_ids =
         || table.columns().find(|&column| 2 * table.count(column, ids::is_id) > table.data.len());
     let likely_id = id_ranks.iter().min().map(|&(_, column)| column).or_else(of_ids);
+    let steps = ["given", "when", "then"]
+        .map(|name| table.columns().find(|&column| table.name(column) == name));
+    if let [Some(given), Some(when), Some(then)] = steps {
+        return Ok(Some(
+            table.data.iter().map(|row| row.scenario(likely_id, [given, when, then])).collect(),
+        ));
+    }
     let Some(text_column) = table.text_column(likely_id)? else { return Ok(None) };
     let id_column = table.best("ID", &id_ranks)?.or(likely_id);
     Ok(Some(table.data.iter().filter_map(|row| table.found(row, id_column, text_column)).collect()))
@@ -137,6 +153,7 @@ impl<'a> Table<'a> {
             text,
             line: row.line,
             end_line: row.end_line,
+            ..Found::default()
         })
     }
 

@@ -1,6 +1,6 @@
 use super::*;
 
-fn load_files(files: &[(&str, &[u8])]) -> Result<Documents> {
+pub fn load_files(files: &[(&str, &[u8])]) -> Result<Documents> {
     let root = tempfile::tempdir().unwrap();
     for (name, content) in files {
         let path = root.path().join("requirements").join(name);
@@ -8,7 +8,7 @@ fn load_files(files: &[(&str, &[u8])]) -> Result<Documents> {
         std::fs::write(path, content).unwrap();
     }
     let project = Project::open(root.path())?;
-    load(&project, &project.sources())
+    load(&project, &[])
 }
 
 /// Each requirement as "ID first-last text", with a made-up ID as "?".
@@ -348,7 +348,7 @@ fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
         let jumble: String = (0..round % 30).map(|_| *random.choose(PIECES).unwrap()).collect();
         let document = format!("{jumble}\n\n# End\n\nZ-9: It shall end.\n");
         for blocks in [markdown::blocks(&document), plain::blocks(&document)] {
-            let Ok(findings) = outline::requirements(&blocks, "a") else { continue };
+            let Ok(findings) = outline::requirements(blocks, "a") else { continue };
             let is_found =
                 findings.requirements.iter().any(|found| found.id.as_deref() == Some("Z-9"));
             assert!(

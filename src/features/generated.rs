@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::files::GENERATED;
-use crate::plan::{Entry, Plan, Test};
+use crate::plan::{Entry, Plan, Role, Step, Test};
 use crate::text::one_line;
 
 /// The content of each file, by its path below the folder of generated features.
@@ -11,22 +11,42 @@ pub fn render(plan: &Plan) -> BTreeMap<String, String> {
     let tests = plan.tests_by_id();
     let mut documents: BTreeMap<&str, Vec<(&Entry, Vec<&Test>)>> = BTreeMap::new();
     for entry in &plan.entries {
-        let id = &entry.requirement.id;
-        let own = tests.get(id.as_str()).into_iter().flatten().copied();
-        let generated = own.filter(|test| test.written_at.is_none() && test.requirements[0] == *id);
+        let own = tests.get(entry.requirement.id.as_str()).into_iter().flatten().copied();
+        let is_shown = |test: &&Test| {
+            test.written_at.is_none() && matches!(test.role, Role::Scenario | Role::Walk)
+        };
         documents
             .entry(&entry.requirement.document)
             .or_default()
-            .push((entry, generated.collect()));
+            .push((entry, own.filter(is_shown).collect()));
     }
-    documents.retain(|_, entries| entries.iter().any(|(_, tests)| !tests.is_empty()));
     documents
         .iter()
-        .map(|(name, entries)| (format!("{name}.feature"), feature(name, entries)))
+        .filter_map(|(name, entries)| Some((format!("{name}.feature"), feature(name, entries)?)))
         .collect()
 }
 
-fn feature(document: &str, entries: &[(&Entry, Vec<&Test>)]) -> String {
+/// A test stands in the feature of its first requirement. `None` if there is no such test.
+fn feature(document: &str, entries: &[(&Entry, Vec<&Test>)]) -> Option<String> {
+    let mut body = Vec::new();
+    // Whatever follows a rule is a part of it, so the walks come first.
+    for (role, indent) in [(Role::Walk, "  "), (Role::Scenario, "    ")] {
+        for (Entry { requirement, .. }, tests) in entries {
+            let own: Vec<_> = tests
+                .iter()
+                .filter(|test| test.role == role && test.requirements[0] == requirement.id)
+                .collect();
+            if role == Role::Scenario && !own.is_empty() {
+                body.push(format!("\n  Rule: {}", requirement.id));
+                // The marker keeps a line that starts with "When" or "@" from being read as Gherkin.
+                body.extend(requirement.text.lines().map(|line| format!("    > {line}")));
+            }
+            for test in own {
+                body.push(String::new());
+                body.extend(scenario(test).iter().map(|line| format!("{indent}{line}")));
+            }
+        }
+    }
     let mut lines = vec![format!("{GENERATED}. To change it, change the requirements.")];
     let without: Vec<_> = entries.iter().filter(|(_, tests)| tests.is_empty()).collect();
     if !without.is_empty() {
@@ -40,26 +60,36 @@ fn feature(document: &str, entries: &[(&Entry, Vec<&Test>)]) -> String {
         }));
     }
     lines.push(format!("\nFeature: {document}"));
-    for (entry, tests) in entries.iter().filter(|(_, tests)| !tests.is_empty()) {
-        lines.push(format!("\n  Rule: {}", entry.requirement.id));
-        // The marker keeps a line that starts with "When" or "@" from being read as Gherkin.
-        lines.extend(entry.requirement.text.lines().map(|line| format!("    > {line}")));
-        for test in tests {
-            lines.push(String::new());
-            lines.extend(scenario(test).iter().map(|line| format!("    {line}")));
-        }
-    }
-    lines.join("\n") + "\n"
+    (!body.is_empty()).then(|| [lines, body].concat().join("\n") + "\n")
 }
 
 pub fn scenario(test: &Test) -> Vec<String> {
     let tags: Vec<_> =
         test.requirements.iter().chain(&test.tags).map(|tag| format!("@{tag}")).collect();
-    let mut lines = vec![tags.join(" "), format!("Scenario: {}", test.title)];
-    let mut keyword = None;
-    for step in &test.steps {
+    [
+        vec![tags.join(" "), format!("Scenario: {}", test.title)],
+        steps(&test.steps, test.requirements.len() > 1),
+    ]
+    .concat()
+}
+
+/// With `names_requirements`, a comment says whose the steps below it are.
+pub fn steps(steps: &[Step], names_requirements: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    let (mut keyword, mut owners) = (None, &[][..]);
+    for step in steps {
+        if names_requirements && !step.requirements.is_empty() && step.requirements != owners {
+            owners = &step.requirements;
+            lines.push(format!("  # {}", owners.join(", ")));
+        }
         let is_repeated = keyword.replace(step.keyword) == Some(step.keyword);
         lines.push(if is_repeated { format!("  And {}", step.text) } else { format!("  {step}") });
+        if let Some(docstring) = &step.docstring {
+            let fence = if docstring.contains("\"\"\"") { "```" } else { "\"\"\"" };
+            let fenced =
+                [fence].into_iter().chain(docstring.trim_matches('\n').lines()).chain([fence]);
+            lines.extend(fenced.map(|line| format!("    {line}")));
+        }
         let cell = |cell: &String| one_line(cell).replace('\\', "\\\\").replace('|', "\\|");
         let rows: Vec<Vec<_>> =
             step.table.iter().map(|row| row.iter().map(cell).collect()).collect();

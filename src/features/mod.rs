@@ -3,3 +3,4 @@
 pub mod generated;
 pub mod hand_written;
 pub mod skeleton;
+pub mod written;

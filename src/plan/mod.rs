@@ -49,6 +49,8 @@ pub struct Obligation {
 pub enum Gap {
     /// Closed by a hand-written scenario.
     Untested(String),
+    /// Some of its obligations are beyond every test.
+    Unreached(String),
     /// Closed by `accept`.
     ToReview(String),
 }
@@ -66,6 +68,19 @@ pub struct Test {
     /// Every step that the procedure may run. A feature file shows them in this order.
     pub steps: Vec<Step>,
     pub procedure: Arc<dyn Procedure>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It belongs to its first requirement.
+    Scenario,
+    /// It leads through several requirements.
+    Walk,
+    /// Its steps are drawn as it runs, so no feature file shows it.
+    Exploration,
+    /// It repeats a failure that an earlier run saved, and is in no feature file either.
+    Replay,
 }
 
 impl Entry {
@@ -92,11 +107,16 @@ impl Entry {
         }
     }
 
+    /// Something that a person wrote for it stands for the text that has no generated test.
+    pub fn close_untested(&mut self) {
+        self.gaps.retain(|gap| !matches!(gap, Gap::Untested(_)));
+    }
+
     /// What a person has yet to check.
     pub fn to_review(&self) -> impl Iterator<Item = &str> {
         self.gaps.iter().filter_map(|gap| match gap {
             Gap::ToReview(why) => Some(why.as_str()),
-            Gap::Untested(_) => None,
+            Gap::Untested(_) | Gap::Unreached(_) => None,
         })
     }
 }
@@ -118,6 +138,7 @@ impl Test {
             written_at: None,
             steps,
             procedure: Arc::new(Script),
+            role: Role::Scenario,
         }
     }
 

@@ -44,11 +44,19 @@ pub struct Outcome {
     /// Its first line can stand alone.
     pub message: String,
     pub discharged: Vec<Obligation>,
+    /// The requirements to which the verdict is laid, where that is not all of the test's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blamed: Vec<String>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, discharged: Vec::new() }
+        Self { verdict, message, discharged: Vec::new(), blamed: Vec::new() }
+    }
+
+    /// The requirements for which the verdict counts.
+    pub fn concerns<'a>(&'a self, test: &'a Test) -> &'a [String] {
+        if self.blamed.is_empty() { &test.requirements } else { &self.blamed }
     }
 }
 

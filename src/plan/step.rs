@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Observations;
+
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Keyword {
     Given,
@@ -19,6 +21,10 @@ pub struct Step {
     pub phrase: Option<Phrase>,
     /// What to add to the message if this step fails.
     pub on_failure: Option<String>,
+    /// Those to which its failure is laid, where that is not all of its test's.
+    pub requirements: Vec<String>,
+    /// The model's variables at this point, for the step's definition to read.
+    pub variables: Observations,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +42,15 @@ impl Step {
             docstring: None,
             phrase: None,
             on_failure: None,
+            requirements: Vec::new(),
+            variables: Observations::new(),
         }
+    }
+
+    /// Whether it is the same in Gherkin.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.keyword, &self.text, &self.table, &self.docstring)
+            == (other.keyword, &other.text, &other.table, &other.docstring)
     }
 }
 

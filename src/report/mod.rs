@@ -4,6 +4,7 @@ mod junit;
 mod status;
 mod table;
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -13,7 +14,7 @@ pub use status::{Row, Status};
 use crate::config::{Config, Undefined};
 use crate::error::Result;
 use crate::files;
-use crate::plan::{Plan, Verdict, fingerprint};
+use crate::plan::{Plan, Role, Verdict, fingerprint};
 use crate::results::Results;
 use status::Scenario;
 
@@ -50,13 +51,33 @@ pub struct Gate {
 impl Report {
     pub fn new(plan: &Plan, results: &Results, config: &Config) -> Self {
         let entries = plan.entries_by_id();
-        let scenario = |test| Scenario::new(test, results, &fingerprint(test, &entries));
-        let all: Vec<_> = plan.tests.iter().map(|test| (test, scenario(test))).collect();
-        let mut by_id = std::collections::HashMap::<&str, Vec<Scenario>>::new();
-        for (test, scenario) in &all {
-            test.requirements
-                .iter()
-                .for_each(|id| by_id.entry(id).or_default().push(scenario.clone()));
+        let outcomes: Vec<_> = plan
+            .tests
+            .iter()
+            .map(|test| (test, results.outcome(&test.name, &fingerprint(test, &entries))))
+            .collect();
+        let failed: HashSet<_> = outcomes
+            .iter()
+            .filter_map(|&(test, outcome)| {
+                Some((test, outcome.filter(|own| own.verdict == Verdict::Failed)?))
+            })
+            .flat_map(|(test, outcome)| outcome.concerns(test))
+            .collect();
+        let mut all = Vec::new();
+        let mut by_id = HashMap::<&str, Vec<Scenario>>::new();
+        for (test, outcome) in outcomes {
+            // A failure that this very run saved was not among its tests.
+            if test.role == Role::Replay
+                && outcome.is_none()
+                && test.requirements.iter().all(|id| failed.contains(id))
+            {
+                continue;
+            }
+            let scenario = Scenario::new(test, outcome, results);
+            for (id, share) in scenario.shares(test, outcome) {
+                by_id.entry(id).or_default().push(share);
+            }
+            all.push((test, scenario));
         }
         let row = |entry: &crate::plan::Entry| {
             Row::new(entry, by_id.remove(entry.requirement.id.as_str()).unwrap_or_default())

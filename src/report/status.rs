@@ -1,10 +1,10 @@
 //! The status of one requirement. Nothing unknown counts as verified.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::plan::{Entry, Gap, Obligation, Test, Verdict};
+use crate::plan::{Entry, Gap, Obligation, Outcome, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
 
@@ -49,6 +49,8 @@ pub struct Scenario {
     /// `None` if it did not run.
     pub verdict: Option<Verdict>,
     pub message: String,
+    /// False where the verdict is laid to another requirement.
+    pub concerns_it: bool,
     #[serde(skip)]
     pub is_stale: bool,
     #[serde(skip)]
@@ -56,13 +58,44 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn new(test: &Test, results: &Results, fingerprint: &str) -> Self {
-        let outcome = results.outcome(&test.name, fingerprint).cloned();
-        let is_stale = outcome.is_none() && results.has_any_version_of(&test.name);
-        let verdict = outcome.as_ref().map(|outcome| outcome.verdict);
-        let (message, discharged) =
-            outcome.map(|outcome| (outcome.message, outcome.discharged)).unwrap_or_default();
-        Self { name: test.name.clone(), verdict, message, is_stale, discharged }
+    pub fn new(test: &Test, outcome: Option<&Outcome>, results: &Results) -> Self {
+        Self {
+            name: test.name.clone(),
+            verdict: outcome.map(|outcome| outcome.verdict),
+            message: outcome.map(|outcome| outcome.message.clone()).unwrap_or_default(),
+            concerns_it: true,
+            is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
+            discharged: Vec::new(),
+        }
+    }
+
+    /// The scenario as it counts for each of its requirements.
+    pub fn shares<'a>(
+        &self,
+        test: &'a Test,
+        outcome: Option<&'a Outcome>,
+    ) -> HashMap<&'a str, Self> {
+        let concerned = outcome.map_or(&test.requirements[..], |outcome| outcome.concerns(test));
+        let mut shares: HashMap<_, _> =
+            concerned.iter().map(|id| (id.as_str(), self.clone())).collect();
+        let aside = Self { message: String::new(), concerns_it: false, ..self.clone() };
+        for id in &test.requirements {
+            shares.entry(id).or_insert_with(|| aside.clone());
+        }
+        for obligation in outcome.iter().flat_map(|outcome| &outcome.discharged) {
+            if let Some(share) = shares.get_mut(obligation.requirement.as_str()) {
+                share.discharged.push(obligation.clone());
+            }
+        }
+        shares
+    }
+
+    /// A walk that stopped at another requirement's step has passed as far as it got.
+    fn verdict_for_it(&self) -> Option<Verdict> {
+        match self.concerns_it {
+            true => self.verdict,
+            false => (!self.discharged.is_empty()).then_some(Verdict::Passed),
+        }
     }
 }
 
@@ -75,7 +108,7 @@ impl Row {
             entry.obligations.iter().filter(|obligation| !discharged.contains(obligation));
         let uncovered: Vec<_> =
             uncovered.map(|obligation| obligation.description.clone()).collect();
-        let worst = scenarios.iter().rev().max_by_key(|scenario| scenario.verdict);
+        let worst = scenarios.iter().rev().max_by_key(|scenario| scenario.verdict_for_it());
         let not_run = scenarios.iter().filter(|scenario| scenario.verdict.is_none()).count();
 
         let mut reasons: Vec<_> = entry.waiver.iter().cloned().collect();
@@ -85,18 +118,23 @@ impl Row {
         } else if not_run > 0 {
             reasons
                 .push(format!("{not_run} of {} did not run", counted(scenarios.len(), "scenario")));
-        } else if reasons.is_empty() {
-            reasons.extend(uncovered.first().map(|first| format!("not covered: {first}")));
+        } else if let Some(first) = uncovered.first().filter(|_| reasons.is_empty()) {
+            match scenarios.iter().find(|scenario| !scenario.concerns_it) {
+                Some(stopped) => reasons
+                    .push(format!("not reached: {} stopped at another requirement", stopped.name)),
+                None if entry.gaps.iter().any(|gap| matches!(gap, Gap::Unreached(_))) => {}
+                None => reasons.push(format!("not covered: {first}")),
+            }
         }
         reasons.extend(entry.gaps.iter().filter(|_| entry.waiver.is_none()).map(|gap| match gap {
-            Gap::Untested(why) => why.clone(),
+            Gap::Untested(why) | Gap::Unreached(why) => why.clone(),
             Gap::ToReview(why) => format!("to review: {why}"),
         }));
         if reasons.is_empty() && scenarios.is_empty() {
             reasons.push("no scenario tests it".to_owned());
         }
 
-        let status = match worst.and_then(|worst| worst.verdict) {
+        let status = match worst.and_then(Scenario::verdict_for_it) {
             _ if entry.waiver.is_some() => Status::Waived,
             None => Status::Untested,
             Some(Verdict::Failed) => Status::Failed,

@@ -43,8 +43,7 @@ impl Procedure for CountTo {
 
 fn row(procedure: CountTo) -> (Status, Vec<String>) {
     let span = Span { file: "a.md".to_owned(), line: 1, end_line: 1 };
-    let requirement =
-        Requirement { id: "R-1".to_owned(), text: String::new(), document: "a".to_owned(), span };
+    let requirement = Requirement { id: "R-1".to_owned(), span, ..Requirement::default() };
     let obligations = ["low", "high"]
         .map(|name| Obligation { requirement: "R-1".to_owned(), description: name.to_owned() });
     let entry = Entry { obligations: obligations.to_vec(), ..Entry::new(requirement, None) };

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn corpus() -> Option<PathBuf> {
+pub fn corpus() -> Option<PathBuf> {
     let folder = std::env::var_os("REQWALK_CORPUS").map(PathBuf::from);
     if folder.is_none() {
         eprintln!("skipped: REQWALK_CORPUS is not set");

@@ -1,6 +1,7 @@
 //! reqwalk as its users run it: the command and the harness, on throwaway projects.
 
 mod corpus;
+mod corpus_graphs;
 mod features;
 mod hand_written;
 mod harness;
@@ -9,6 +10,8 @@ mod manual;
 mod reader;
 mod report;
 mod setup;
+mod shop;
+mod state_graphs;
 #[path = "../support/mod.rs"]
 mod support;
 mod thermostat;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use reqwalk_models::{Conditional, Event, Formula};
 
 use super::cues::{cue, settle_triggers};
-use crate::conditionals::english::{self, Clause, Setting};
 use crate::conditionals::reading::{Arrow, Cause, Effect, Rule};
+use crate::english::{self, Clause, Setting};
 use crate::expression::Expr;
 use crate::text::{is_one_of, one_line, opens_with};
 

@@ -1,7 +1,7 @@
 //! Tells states from triggers by the words that introduce them.
 
-use crate::conditionals::english::Setting;
 use crate::conditionals::reading::Cause;
+use crate::english::Setting;
 use crate::expression::Expr;
 use crate::text::{is_one_of, words};
 

@@ -1,9 +1,9 @@
 //! Gives the items of a list their place in the rule of its lead-in.
 
 use super::doubts::CUES;
-use crate::conditionals::english::{self, Clause};
 use crate::conditionals::reading::{Cause, Effect, Rule};
 use crate::conditionals::statements::Statement;
+use crate::english::{self, Clause};
 use crate::expression::Expr;
 use crate::text::{is_one_of, mentions, opens_with, regex, words};
 

@@ -12,9 +12,9 @@ use std::ops::Range;
 
 use reqwalk_models::{Conditional, Event, Finding, Model};
 
-use super::english::Clause;
 use super::reading::Reading;
 use super::statements::Statement;
+use crate::english::Clause;
 use crate::error::{Error, Result};
 
 pub struct Reader(Model);

@@ -76,6 +76,20 @@ pub fn participle_of_gerund(word: &str) -> Option<String> {
     })
 }
 
+/// The form that a noun or a verb in lower case shares with its inflections.
+pub fn lemma(word: &str) -> String {
+    let irregular = IRREGULAR.iter().find(|forms| forms.contains(&word));
+    let stem = word.strip_suffix("ed").or(word.strip_suffix("ing")).filter(|stem| stem.len() > 1);
+    match (irregular, stem) {
+        _ if is_base(word) => None,
+        (Some(forms), _) => Some(forms[0].to_owned()),
+        (_, Some(stem)) => known_base(stem).or_else(|| (stem.len() > 3).then(|| stem.to_owned())),
+        _ if word.len() > 3 || word == "has" => base_of_third_person(word),
+        _ => None,
+    }
+    .unwrap_or_else(|| word.to_owned())
+}
+
 /// The verb from which "-ed" or "-ing" left this stem.
 fn known_base(stem: &str) -> Option<String> {
     let last = stem.chars().next_back()?;

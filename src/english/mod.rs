@@ -11,7 +11,7 @@ pub use negation::negative;
 pub use nouns::{after_no, uncapitalised, under_negation, with_article};
 pub use present::statement;
 
-pub use verbs::{is_adverb, is_base};
+pub use verbs::{is_adverb, is_base, is_participle, is_third_person, lemma};
 
 use crate::text::is_one_of;
 

@@ -1,4 +1,4 @@
-//! The expression language that the techniques share.
+//! And, or and not.
 
 /// An expression over variables of type `V`.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,34 @@
+//! `check`.
+
+use std::path::PathBuf;
+
+use super::say;
+use crate::documents;
+use crate::error::Result;
+use crate::project::Project;
+use crate::state_graphs::{self, Options};
+use crate::text::counted;
+
+/// Returns whether a finding is fatal.
+pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
+    let mut documents = documents::load(project, files)?;
+    let config = &project.config;
+    let found = state_graphs::read(&mut documents, config, &Options::of(config, files.is_empty()))?;
+    documents.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    found.merges.iter().for_each(|merge| eprintln!("note: {merge}"));
+    let findings = state_graphs::check::findings(&found, config.walks.budget)?;
+    for finding in &findings {
+        match json {
+            true => say(serde_json::json!(finding))?,
+            false => say(format_args!("{}: {}", finding.kind, finding.message))?,
+        }
+    }
+    if !json {
+        say(format_args!(
+            "{} in {}",
+            counted(findings.len(), "finding"),
+            counted(found.graphs.len(), "state graph")
+        ))?;
+    }
+    Ok(findings.iter().any(|finding| finding.is_fatal))
+}

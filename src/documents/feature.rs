@@ -1,0 +1,69 @@
+//! Feature files whose scenarios are the transitions of a state graph.
+
+use std::collections::HashSet;
+
+use super::{Findings, Found, Index, ids};
+use crate::error::Result;
+use crate::features::written;
+use crate::plan::Step;
+use crate::requirement::{Requirement, Scenario};
+use crate::text::{regex, words};
+
+/// Spares the other feature files a second parsing.
+pub fn may_be_marked(source: &str) -> bool {
+    regex!(r"(?m)^[ \t]*(?:@.*)?@(?i-u:model)(?:[ \t@]|$)").is_match(source)
+}
+
+/// A scenario is for each ID among its tags. Without one, it goes by its title.
+pub fn requirements(source: &str, file: &str, needs_tag: bool) -> Result<Findings> {
+    let mut findings = Findings::default();
+    for written in
+        written::scenarios(source, file)?.into_iter().filter(|own| !needs_tag || own.is_model())
+    {
+        let is_id = |tag: &&String| ids::is_id(tag) || tag.contains('/');
+        let mut ids: Vec<_> = written.tags.iter().filter(is_id).cloned().collect();
+        if ids.is_empty() {
+            let by_title = || ids::local(&words(&written.title).collect::<Vec<_>>().join("-"));
+            ids.push(ids::leading(&written.title).map_or_else(by_title, |(id, _)| id));
+        }
+        let text = written.steps.iter().map(Step::to_string).collect::<Vec<_>>().join("\n");
+        let (background, steps, line) = (written.background, written.steps, written.line);
+        let scenario = Scenario { background, steps, about: None, is_gherkin: true };
+        findings.requirements.extend(ids.into_iter().map(|id| Found {
+            id: Some(id),
+            text: text.clone(),
+            line,
+            end_line: line + scenario.steps.len(),
+            scenarios: vec![scenario.clone()],
+        }));
+    }
+    Ok(findings)
+}
+
+/// Gives the scenarios that carry one ID to one requirement, which may be in another document.
+pub fn joined_by_id(requirements: Vec<Requirement>) -> Result<Vec<Requirement>> {
+    let is_tagged = |own: &Requirement| own.scenarios.first().is_some_and(|first| first.is_gherkin);
+    let (tagged, mut joined): (Vec<_>, Vec<_>) = requirements.into_iter().partition(is_tagged);
+    let index = Index::new(&joined);
+    let mut homes = Vec::new();
+    for own in &tagged {
+        let unqualified =
+            own.id.strip_prefix(&format!("{}/", own.document)).filter(|id| ids::is_id(id));
+        let home =
+            index.find(unqualified.unwrap_or(&own.id)).map_err(|error| error.at(&own.span))?;
+        homes.push(home.map(|home| joined[home].id.clone()));
+    }
+    let mut known: HashSet<_> = joined.iter().map(|own| own.id.clone()).collect();
+    for (own, home) in tagged.into_iter().zip(homes) {
+        let id = home.as_ref().unwrap_or(&own.id);
+        if known.insert(id.clone()) {
+            joined.push(own);
+        } else if let Some(first) = joined.iter_mut().rfind(|first| first.id == *id) {
+            if home.is_none() {
+                first.text += &format!("\n{}", own.text);
+            }
+            first.scenarios.extend(own.scenarios);
+        }
+    }
+    Ok(joined)
+}

@@ -1,0 +1,216 @@
+//! Finds Given-When-Then in a text, on one line or on several.
+
+use super::block::{Block, Kind};
+use super::{Found, wording};
+use crate::plan::{Keyword, Step};
+use crate::requirement::{Scenario, list_item};
+use crate::text::{is_one_of, mentions, one_line, opens_with, outside_quotes, regex};
+
+const FOLLOWERS: &str = "when then and but";
+
+/// Makes one block of each scenario whose steps are items or paragraphs of their own.
+pub fn joined(blocks: Vec<Block>) -> Vec<Block> {
+    let mut joined: Vec<Block> = Vec::new();
+    // How far the scenario in the last block has come, if it has one.
+    let mut reached = None;
+    for block in blocks {
+        let is_text = matches!(block.kind, Kind::Paragraph | Kind::Quote | Kind::Item(_));
+        let follows = reached.is_some_and(|reached| goes_on(&block.text, reached));
+        match joined.last_mut() {
+            Some(open) if is_text && follows => {
+                reached = last_keyword(&block.text, reached);
+                open.text += &format!("\n{}", block.text);
+                open.end_line = block.end_line;
+            }
+            _ => {
+                let text = block.id().map_or(block.text.as_str(), |(_, rest)| rest);
+                let start = opening(text).filter(|_| is_text);
+                reached = start.and_then(|start| last_keyword(&text[start..], None));
+                joined.push(block);
+            }
+        }
+    }
+    joined
+}
+
+/// A "When" with a main clause of its own is a new sentence, not a step.
+fn goes_on(line: &str, reached: Keyword) -> bool {
+    let is_sentence =
+        opens_with(line, "when") && wording::is_demand(line) && !mentions(line, "then");
+    let is_apart =
+        is_sentence || reached == Keyword::Then && opens_with(line, "when") && line.contains(", ");
+    opens_with(line, FOLLOWERS) && !is_apart
+        || reached == Keyword::Given && opens_with(line, "given") && !line.contains([',', '=']) && !mentions(line, "then")
+        // Kept with the scenario, so that they are shown as untested and not lost.
+        || line.starts_with('|')
+        || line.starts_with("Examples:")
+}
+
+fn last_keyword(text: &str, before: Option<Keyword>) -> Option<Keyword> {
+    pieces(text, before).last().map(|&(keyword, _)| keyword).or(before)
+}
+
+pub fn is_in(text: &str) -> bool {
+    !separate(text).0.is_empty()
+}
+
+/// The scenarios, and the prose that remains without them and their titles.
+pub fn separate(text: &str) -> (Vec<Scenario>, String) {
+    let lines: Vec<_> = text.lines().collect();
+    let bare = |at: usize| list_item(lines[at]).map_or(lines[at], |(_, item)| item);
+    let (mut scenarios, mut prose) = (Vec::new(), Vec::<&str>::new());
+    let mut next = 0;
+    while next < lines.len() {
+        let first = next;
+        next += 1;
+        let start = opening(bare(first));
+        let mut own = start.map_or(Vec::new(), |start| pieces(&bare(first)[start..], None));
+        let mut end = next;
+        while let Some(&(reached, _)) = own.last().filter(|_| end < lines.len())
+            && goes_on(bare(end), reached)
+            && opens_with(bare(end), "given when then and but")
+        {
+            own.extend(pieces(bare(end), Some(reached)));
+            end += 1;
+        }
+        let Some(start) = start.filter(|_| is_scenario(&own)) else {
+            prose.push(lines[first]);
+            continue;
+        };
+        next = end;
+        // What describes the first scenario, or is the title of a later one, needs no test.
+        let described = if scenarios.is_empty() { 0 } else { prose.len().saturating_sub(1) };
+        let mut above = prose.split_off(described);
+        above.push(&bare(first)[..start]);
+        let is_later = !scenarios.is_empty();
+        prose.extend(above.into_iter().filter(|line| needs_test(line.trim(), is_later)));
+        for (position, &(keyword, piece)) in own.iter().enumerate() {
+            if position == 0 || keyword == Keyword::Given && own[position - 1].0 != keyword {
+                scenarios.push(Scenario::default());
+            }
+            let (step, after) = first_sentence(piece);
+            prose.extend(after);
+            let steps = &mut scenarios.last_mut().expect("one was started").steps;
+            steps.extend(tidy(step).map(|step| Step::new(keyword, &step)));
+        }
+    }
+    (scenarios, prose.join("\n"))
+}
+
+fn needs_test(line: &str, follows_scenario: bool) -> bool {
+    let is_sentence =
+        line.ends_with('.') && (follows_scenario || wording::may_be_requirement(line));
+    !opens_with(line, "scenario") && (wording::is_demand(line) || is_sentence)
+}
+
+/// "Given a valid key, the door shall open" is prose. "Given count = 0" is not.
+fn is_scenario(pieces: &[(Keyword, &str)]) -> bool {
+    let has_main_clause = |text: &str| {
+        wording::is_demand(text)
+            || text.trim_end_matches([',', ' ']).contains(", ") && !text.contains('=')
+    };
+    pieces.iter().any(|&(keyword, _)| keyword == Keyword::Then)
+        || !pieces.iter().any(|(_, text)| has_main_clause(text))
+}
+
+/// Where "Given" opens the line, or follows a title.
+fn opening(line: &str) -> Option<usize> {
+    if opens_with(line, "given") && line.starts_with(['G', 'g']) {
+        return Some(0);
+    }
+    let found = regex!(r"(?:[:.–—-] (given)| (Given|GIVEN)):? ").captures(line)?;
+    let start = found.get(1).or(found.get(2))?.start();
+    let is_title = !wording::is_demand(&line[..start])
+        || line[..start].ends_with(". ")
+        || line[..start].ends_with(": ");
+    (is_title && outside_quotes(line)[start]).then_some(start)
+}
+
+/// The text after each keyword. In lower case, only the next that is due counts as one.
+fn pieces(line: &str, before: Option<Keyword>) -> Vec<(Keyword, &str)> {
+    let is_outside = outside_quotes(line);
+    let words: Vec<_> = regex!(r"(?:^|[ ,;])((?i-u:given|when|then|and|but))(?:[:,]|(?-u:\b))")
+        .captures_iter(line)
+        .filter_map(|found| Some((found.get(1)?, found.get(0)?.end())))
+        .filter(|(word, end)| is_outside[word.start()] && !line[*end..].starts_with(['-', '_']))
+        .collect();
+    // Of several alike, one in capitals goes before one after a comma, and that before any other.
+    let strength = |word: &regex::Match| {
+        let is_capital = word.start() == 0 || word.as_str().starts_with(char::is_uppercase);
+        if is_capital { 2 } else { u8::from(line[..word.start()].trim_end().ends_with([',', ';'])) }
+    };
+    let strongest = |name: &str| {
+        words
+            .iter()
+            .filter(|(word, _)| is_one_of(word.as_str(), name))
+            .map(|(word, _)| strength(word))
+            .max()
+    };
+    let (strongest_when, strongest_then) = (strongest("when"), strongest("then"));
+    let mut pieces: Vec<(Keyword, usize, usize)> = Vec::new();
+    for (word, end) in &words {
+        let reached = pieces.last().map(|&(keyword, ..)| keyword).or(before);
+        let is_due = |keyword, strongest| {
+            strength(word) == 2 || reached < Some(keyword) && Some(strength(word)) == strongest
+        };
+        let keyword = match word.as_str().to_lowercase().as_str() {
+            "when" if is_due(Keyword::When, strongest_when) => Keyword::When,
+            "then" if is_due(Keyword::Then, strongest_then) => Keyword::Then,
+            "given" if strength(word) == 2 => Keyword::Given,
+            "and" | "but" if strength(word) == 2 => reached.unwrap_or(Keyword::Given),
+            _ => continue,
+        };
+        if let Some((_, _, open_end)) = pieces.last_mut() {
+            *open_end = word.start();
+        }
+        pieces.push((keyword, *end, line.len()));
+    }
+    pieces.into_iter().map(|(keyword, start, end)| (keyword, line[start..end].trim())).collect()
+}
+
+fn first_sentence(text: &str) -> (&str, Option<&str>) {
+    let is_outside = outside_quotes(text);
+    let mut ends =
+        regex!(r"[a-z0-9)]\. (?:The|It|This|If|An?|Otherwise|No|All|Each) ").find_iter(text);
+    match ends.find(|end| is_outside[end.start()]) {
+        Some(end) => (&text[..=end.start()], Some(&text[end.start() + 3..])),
+        None => (text, None),
+    }
+}
+
+fn tidy(step: &str) -> Option<String> {
+    let step = one_line(step);
+    let step = step.trim_end_matches([',', ';', '.', ' ']);
+    let step = step.strip_suffix(" and").unwrap_or(step).trim_end_matches(',');
+    (!step.is_empty()).then(|| step.strip_prefix("that ").unwrap_or(step).to_owned())
+}
+
+/// For a format that has a field for each keyword, and perhaps one for what they are about.
+pub fn from_fields(fields: [&str; 3], about: &str) -> Found {
+    let mut steps = Vec::new();
+    for (keyword, field) in [Keyword::Given, Keyword::When, Keyword::Then].into_iter().zip(fields) {
+        for line in field.lines().map(str::trim) {
+            let own = format!("{keyword:?}");
+            let is_marked = opens_with(line, &own) || opens_with(line, "and but");
+            let line = if is_marked { line.to_owned() } else { format!("{own} {line}") };
+            let mut start = 0;
+            let is_outside = outside_quotes(&line);
+            let joints = regex!(r"^[A-Za-z]+:?| (?:And|AND|But|BUT) |$").find_iter(&line);
+            for joint in joints.filter(|joint| is_outside.get(joint.start()) != Some(&false)) {
+                steps.extend(
+                    tidy(&line[start..joint.start()]).map(|step| Step::new(keyword, &step)),
+                );
+                start = joint.end();
+            }
+        }
+    }
+    let about = Some(one_line(about)).filter(|about| !about.is_empty());
+    let lines =
+        steps.iter().map(Step::to_string).chain(about.iter().map(|name| format!("Name: {name}")));
+    let text = lines.collect::<Vec<_>>().join("\n");
+    Found {
+        text,
+        scenarios: vec![Scenario { steps, about, ..Scenario::default() }],
+        ..Found::default()
+    }
+}

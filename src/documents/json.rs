@@ -1,0 +1,52 @@
+//! Given-When-Then as a JSON list of objects with `given`, `when`, `then` and `name`.
+
+use super::{Findings, Found, given_when_then};
+use crate::error::Result;
+use crate::json::{Object, Source};
+use crate::text::is_one_of;
+
+const KEYS: &str = "given when then name id";
+
+pub enum Content {
+    Requirements(Findings),
+    Models,
+    Other,
+}
+
+pub fn content(text: &str, file: &str) -> Result<Content> {
+    // Spares most models, which can be large, a second parsing.
+    if text.contains("\"models\"") && text.contains("\"vertices\"") {
+        return Ok(Content::Models);
+    }
+    let source = Source::parse(text, file)?;
+    let Some(root) = source.root() else { return Ok(Content::Other) };
+    if root.has("models") {
+        return Ok(Content::Models);
+    } else if !root.has("requirements") {
+        return Ok(Content::Other);
+    }
+    let mut findings = Findings::default();
+    for object in root.objects("requirements")? {
+        let found = found(&object)?;
+        for key in object.keys().filter(|key| !is_one_of(key, KEYS)) {
+            findings.passed_over.push((found.line, format!("the key {key:?} is not read")));
+        }
+        findings
+            .requirements
+            .extend((!found.text.is_empty() || found.id.is_some()).then_some(found));
+    }
+    Ok(Content::Requirements(findings))
+}
+
+fn found(object: &Object) -> Result<Found> {
+    let field = |key| object.texts(key).map(|lines| lines.join("\n"));
+    let fields = [field("given")?, field("when")?, field("then")?];
+    let found =
+        given_when_then::from_fields(fields.each_ref().map(String::as_str), &field("name")?);
+    Ok(Found {
+        id: object.text("id")?,
+        line: object.line,
+        end_line: object.line_of(object.keys().next_back().unwrap_or_default()),
+        ..found
+    })
+}

@@ -1,0 +1,16 @@
+//! The expression language that the techniques share.
+//!
+//! [`Expr`] is logic over atoms of any kind. [`Term`] adds values, arithmetic and comparison.
+
+mod logic;
+pub mod script;
+mod term;
+mod tokens;
+mod value;
+
+pub use logic::Expr;
+pub use term::{Assignment, Term};
+pub use value::{Fault, Operator, Value};
+
+#[cfg(test)]
+mod tests;

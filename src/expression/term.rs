@@ -1,0 +1,95 @@
+//! Expressions that have a value, and assignments of them.
+
+use super::{Expr, Fault, Operator, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term<V> {
+    Var(V),
+    Const(Value),
+    Binary(Operator, Box<[Term<V>; 2]>),
+    /// A condition, the value where it holds, and the value where it does not.
+    Choice(Box<[Term<V>; 3]>),
+    Logic(Box<Expr<Term<V>>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment<V> {
+    pub variable: V,
+    pub term: Term<V>,
+}
+
+impl<V> Term<V> {
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new([left, right]))
+    }
+
+    pub fn value(&self, known: &impl Fn(&V) -> Option<Value>) -> Result<Value, Fault> {
+        match self {
+            Self::Var(variable) => known(variable).ok_or(Fault::Unknown),
+            Self::Const(value) => Ok(value.clone()),
+            Self::Binary(operator, sides) => {
+                operator.apply(&sides[0].value(known)?, &sides[1].value(known)?)
+            }
+            Self::Choice(parts) => parts[if parts[0].holds(known)? { 1 } else { 2 }].value(known),
+            Self::Logic(logic) => holds(logic, known).map(Value::Bool),
+        }
+    }
+
+    pub fn holds(&self, known: &impl Fn(&V) -> Option<Value>) -> Result<bool, Fault> {
+        self.value(known)?.as_bool()
+    }
+
+    /// The terms of which it is directly made.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Var(_) | Self::Const(_) => Vec::new(),
+            Self::Binary(_, sides) => sides.iter().collect(),
+            Self::Choice(parts) => parts.iter().collect(),
+            Self::Logic(logic) => logic.variables(),
+        }
+    }
+
+    /// Each occurrence, from left to right.
+    pub fn variables(&self) -> Vec<&V> {
+        match self {
+            Self::Var(variable) => vec![variable],
+            _ => self.parts().into_iter().flat_map(Self::variables).collect(),
+        }
+    }
+
+    pub fn renamed<W>(&self, rename: &mut dyn FnMut(&V) -> W) -> Term<W> {
+        match self {
+            Self::Var(variable) => Term::Var(rename(variable)),
+            Self::Const(value) => Term::Const(value.clone()),
+            Self::Binary(operator, sides) => {
+                Term::Binary(*operator, Box::new(sides.each_ref().map(|side| side.renamed(rename))))
+            }
+            Self::Choice(parts) => {
+                Term::Choice(Box::new(parts.each_ref().map(|part| part.renamed(rename))))
+            }
+            Self::Logic(logic) => {
+                Term::Logic(Box::new(logic.substitute(&mut |atom| Expr::Var(atom.renamed(rename)))))
+            }
+        }
+    }
+}
+
+/// From left to right, and no further than the part that decides.
+fn holds<V>(logic: &Expr<Term<V>>, known: &impl Fn(&V) -> Option<Value>) -> Result<bool, Fault> {
+    let (parts, decisive) = match logic {
+        Expr::Var(atom) => return atom.holds(known),
+        Expr::Not(inner) => return holds(inner, known).map(|holds| !holds),
+        Expr::And(parts) => (parts, false),
+        Expr::Or(parts) => (parts, true),
+    };
+    let mut result = Ok(!decisive);
+    for part in parts {
+        match holds(part, known) {
+            Ok(holds) if holds == decisive => return Ok(decisive),
+            Ok(_) => {}
+            Err(Fault::Unknown) => result = Err(Fault::Unknown),
+            Err(fault) => return result.and(Err(fault)),
+        }
+    }
+    result
+}

@@ -1,0 +1,156 @@
+//! Values, and the operators on them. Numbers are exact, so 0.1 + 0.2 equals 0.3.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_rational::Ratio;
+
+const LONGEST_TEXT: usize = 1000;
+
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Number(Ratio<i64>),
+    Text(Arc<str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+/// Why a term has no value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    /// It depends on a variable whose value is not known.
+    Unknown,
+    /// The result cannot be held exactly.
+    OutOfRange(&'static str),
+    Mistyped(String),
+}
+
+impl Value {
+    pub fn integer(value: i64) -> Self {
+        Self::Number(value.into())
+    }
+
+    /// From digits with at most one point. `None` for anything else, or for too many digits.
+    pub fn decimal(digits: &str) -> Option<Self> {
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let scaled = i64::try_from(format!("{whole}{fraction}").parse::<u64>().ok()?).ok()?;
+        let scale = 10_i64.checked_pow(fraction.len().try_into().ok()?)?;
+        Some(Self::Number(Ratio::new(scaled, scale)))
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Self::Number(number) if number.is_integer() => Some(*number.numer()),
+            _ => None,
+        }
+    }
+
+    pub fn as_float(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number.numer() as f64 / *number.denom() as f64),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(&self) -> Result<bool, Fault> {
+        match self {
+            Self::Bool(holds) => Ok(*holds),
+            other => Err(Fault::Mistyped(format!("{} is neither true nor false", other.json()))),
+        }
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Bool(holds) => (*holds).into(),
+            Self::Text(text) => text.as_ref().into(),
+            Self::Number(_) => self.as_integer().map_or(self.as_float().into(), Into::into),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            other => other.json().fmt(f),
+        }
+    }
+}
+
+impl Operator {
+    pub fn compares(self) -> bool {
+        !matches!(
+            self,
+            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder
+        )
+    }
+
+    pub fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+        let order = match (left, right) {
+            (Value::Number(left), Value::Number(right)) if self.compares() => left.cmp(right),
+            (Value::Number(left), Value::Number(right)) => return self.calculate(left, right),
+            (Value::Text(_), _) | (_, Value::Text(_)) if self == Self::Add => {
+                let text = format!("{left}{right}");
+                return match text.len() > LONGEST_TEXT {
+                    true => Err(Fault::OutOfRange("a string grows past 1,000 bytes")),
+                    false => Ok(Value::Text(text.into())),
+                };
+            }
+            (Value::Text(left), Value::Text(right)) if self.compares() => left.cmp(right),
+            (Value::Bool(left), Value::Bool(right))
+                if matches!(self, Self::Equal | Self::Unequal) =>
+            {
+                left.cmp(right)
+            }
+            _ => {
+                let verb = if self.compares() { "compare" } else { "calculate with" };
+                let (left, right) = (left.json(), right.json());
+                return Err(Fault::Mistyped(format!("cannot {verb} {left} and {right}")));
+            }
+        };
+        Ok(Value::Bool(match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            _ => order.is_ge(),
+        }))
+    }
+
+    /// In twice the width, where nothing overflows.
+    fn calculate(self, left: &Ratio<i64>, right: &Ratio<i64>) -> Result<Value, Fault> {
+        let [left, right] = [left, right].map(|number| {
+            Ratio::<i128>::new_raw((*number.numer()).into(), (*number.denom()).into())
+        });
+        let result = match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            _ if *right.numer() == 0 => return Err(Fault::OutOfRange("it divides by zero")),
+            Self::Divide => left / right,
+            _ => left % right,
+        };
+        let narrow = |part: i128| i64::try_from(part).ok().filter(|&part| part != i64::MIN);
+        match (narrow(*result.numer()), narrow(*result.denom())) {
+            (Some(numerator), Some(denominator)) => {
+                Ok(Value::Number(Ratio::new_raw(numerator, denominator)))
+            }
+            _ => Err(Fault::OutOfRange("a number needs more than 18 digits")),
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Faults in a state graph itself: what cannot be reached or left, and events with two outcomes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::StateGraphs;
+use super::graph::{Element, Graph};
+use super::scenarios::meaning;
+use super::search::{Goal, Space, Survey};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::plan::Keyword;
+use crate::text::shortened;
+
+pub fn findings(found: &StateGraphs, budget: usize) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for graph in &found.graphs {
+        let mut space = Space::exact(graph, false);
+        let survey = Survey::new(&mut space, budget);
+        let mut checker = Checker::new(graph, &mut findings);
+        checker.unreachable(&survey);
+        checker.apart();
+        checker.dead_ends(&survey);
+        checker.by_state(&mut space, budget);
+        space.error.map_or(Ok(()), Err)?;
+    }
+    for doubt in &found.doubts {
+        findings.push(Finding {
+            kind: "doubtful_state",
+            requirements: doubt.requirements.clone(),
+            message: doubt.to_string(),
+            is_fatal: false,
+        });
+    }
+    for (id, why) in &found.gaps {
+        findings.push(Finding {
+            kind: "incomplete",
+            requirements: vec![id.clone()],
+            message: format!("{id}: {why}"),
+            is_fatal: false,
+        });
+    }
+    Ok(findings)
+}
+
+struct Checker<'a> {
+    graph: &'a Graph,
+    findings: &'a mut Vec<Finding>,
+    /// By vertex.
+    parts: Vec<usize>,
+    entries: Vec<Vec<Element>>,
+    /// The number of edges in each part.
+    sizes: HashMap<usize, usize>,
+    is_drawn: bool,
+}
+
+impl<'a> Checker<'a> {
+    fn new(graph: &'a Graph, findings: &'a mut Vec<Finding>) -> Self {
+        let (parts, mut entries, mut sizes) =
+            (graph.topology.parts(), vec![Vec::new(); graph.vertices.len()], HashMap::new());
+        for (index, edge) in
+            graph.edges.iter().enumerate().filter(|(_, edge)| !edge.label.is_blocked)
+        {
+            entries[edge.target].push(Element::Edge(index));
+            *sizes.entry(parts[edge.target]).or_default() += 1;
+        }
+        Self {
+            graph,
+            findings,
+            parts,
+            entries,
+            sizes,
+            is_drawn: graph.models[0].requirement.is_some(),
+        }
+    }
+
+    /// The first of the elements gives the place, and all of them the requirements.
+    fn report(
+        &mut self,
+        kind: &'static str,
+        is_fatal: bool,
+        elements: &[Element],
+        message: String,
+    ) {
+        let first = self.graph.label(elements[0]);
+        let mut ids: indexmap::IndexSet<_> =
+            elements.iter().flat_map(|&own| &self.graph.label(own).requirements).collect();
+        if ids.is_empty() {
+            ids.extend(&self.graph.models[first.model].requirement);
+        }
+        let (requirements, message) =
+            (ids.into_iter().cloned().collect(), format!("{}: {message}", first.place));
+        self.findings.push(Finding { kind, requirements, message, is_fatal });
+    }
+
+    fn unreachable(&mut self, survey: &Survey) {
+        let graph = self.graph;
+        let is_found = |element| survey.is_found(Goal::Visit(element));
+        let is_stood_on: HashSet<_> = (0..graph.vertices.len())
+            .filter(|&own| is_found(Element::Vertex(own)))
+            .map(|own| graph.topology.place(own))
+            .collect();
+        let is_reached = |vertex| is_stood_on.contains(&graph.topology.place(vertex));
+        for element in
+            graph.elements().filter(|&own| !is_found(own) && !graph.label(own).is_blocked)
+        {
+            let concerned = match element {
+                Element::Vertex(vertex) if is_reached(vertex) || graph.marks_start(vertex) => {
+                    continue;
+                }
+                Element::Vertex(vertex) => [&[element], graph.topology.exits(vertex)].concat(),
+                // One that leaves an unreachable state is reported with that state.
+                Element::Edge(edge)
+                    if graph.edges[edge].source.is_some_and(|own| !is_reached(own)) =>
+                {
+                    continue;
+                }
+                Element::Edge(_) => vec![element],
+            };
+            let is_proved = survey.is_ruled_out(Goal::Visit(element));
+            let message = format!(
+                "{}: {}",
+                graph.describe(element),
+                survey.obstacle(graph, Goal::Visit(element))
+            );
+            self.report(
+                if is_proved { "unreachable" } else { "undecided" },
+                is_proved,
+                &concerned,
+                message,
+            );
+        }
+    }
+
+    /// Whether the scenarios around it chain, as against standing each on its own.
+    fn is_in_chain(&self, vertex: usize) -> bool {
+        self.is_drawn || self.sizes.get(&self.parts[vertex]).is_some_and(|&size| size > 1)
+    }
+
+    /// A state that only its own Given step reaches, in a document whose other scenarios chain.
+    fn apart(&mut self) {
+        let graph = self.graph;
+        let file = |element| graph.label(element).place.rsplit_once(':').map(|(file, _)| file);
+        let mut edges_in = HashMap::<_, usize>::new();
+        (0..graph.edges.len())
+            .for_each(|edge| *edges_in.entry(file(Element::Edge(edge))).or_default() += 1);
+        let (mut first_in_part, mut first_in_file) = (HashMap::new(), HashMap::new());
+        let starts = if self.is_drawn { &[] } else { &graph.starts[..] };
+        for &start in starts {
+            let vertex = graph.end_of(start);
+            let first = *first_in_file
+                .entry(file(start))
+                .or_insert(*first_in_part.entry(self.parts[vertex]).or_insert(vertex));
+            let is_mostly_chained = 2 * self.sizes[&self.parts[first]]
+                >= edges_in.get(&file(start)).copied().unwrap_or(0);
+            if first != vertex && self.is_in_chain(first) && is_mostly_chained {
+                let from = graph.vertices[first].label.shown();
+                let message = format!(
+                    "no transition leads from {from} to {}, so its own Given step sets it up",
+                    graph.describe(start)
+                );
+                self.report(
+                    "unreachable",
+                    false,
+                    &[&[start], graph.topology.exits(vertex)].concat(),
+                    message,
+                );
+            }
+        }
+    }
+
+    fn dead_ends(&mut self, survey: &Survey) {
+        let graph = self.graph;
+        for vertex in (0..graph.vertices.len()).filter(|&own| graph.topology.exits(own).is_empty())
+        {
+            let element = Element::Vertex(vertex);
+            if survey.is_found(Goal::Visit(element)) && self.is_in_chain(vertex) {
+                let concerned = [&[element], &self.entries[vertex][..]].concat();
+                self.report(
+                    "dead_end",
+                    false,
+                    &concerned,
+                    format!("{} is a dead end: no edge leaves it", graph.describe(element)),
+                );
+            }
+        }
+    }
+
+    /// What shows only for certain values: all ways out closed, or two open for one event.
+    fn by_state(&mut self, space: &mut Space, budget: usize) {
+        let graph = self.graph;
+        let events: Vec<_> =
+            (0..graph.edges.len()).map(|edge| event(graph, edge, self.is_drawn)).collect();
+        let (mut trapped, mut rivals) = (BTreeMap::new(), BTreeMap::new());
+        let limit = space.effort + budget + 2 * graph.edges.len();
+        let mut state = 1;
+        while state < space.known_states() && space.effort < limit {
+            let (open, vertex) =
+                (space.successors(state), space.position(state).vertex.unwrap_or_default());
+            if open.is_empty() && !graph.topology.exits(vertex).is_empty() && !space.is_cut {
+                trapped.entry(vertex).or_insert(state);
+            }
+            let mut by_event = IndexMap::new();
+            for &(chosen, _) in open.iter() {
+                let Element::Edge(edge) = chosen else { continue };
+                let first =
+                    *by_event.entry((&events[edge], graph.edges[edge].source)).or_insert(edge);
+                let outcome = |edge: usize| {
+                    (
+                        graph.topology.place(graph.edges[edge].target),
+                        graph.program.actions(Element::Edge(edge)),
+                    )
+                };
+                if !graph.edges[edge].label.name.is_empty() && outcome(first) != outcome(edge) {
+                    rivals.entry([first, edge]).or_insert(state);
+                }
+            }
+            state += 1;
+        }
+        for (vertex, state) in trapped {
+            let concerned = [&[Element::Vertex(vertex)], graph.topology.exits(vertex)].concat();
+            let message = format!(
+                "{} is a dead end where all its guards are closed{}",
+                graph.describe(concerned[0]),
+                witness(space, state)
+            );
+            self.report("dead_end", false, &concerned, message);
+        }
+        for (edges, state) in rivals {
+            let [first, second] = edges.map(|edge| &graph.edges[edge]);
+            let [one, other] =
+                [first, second].map(|edge| graph.vertices[edge.target].label.shown());
+            let ends = if one == other {
+                "has two different actions".to_owned()
+            } else {
+                format!("leads both to {one} and to {other}")
+            };
+            let message = format!(
+                "{} is ambiguous: it {ends} (the other is at {}){}. Tell them apart by a guard, or make them one",
+                graph.describe(Element::Edge(edges[0])),
+                second.label.place,
+                witness(space, state)
+            );
+            self.report("ambiguous", true, &edges.map(Element::Edge), message);
+        }
+    }
+}
+
+/// All that happens before the checks.
+fn event(graph: &Graph, edge: usize, is_drawn: bool) -> Vec<String> {
+    let steps = graph.edges[edge].label.steps.iter().filter(|step| step.keyword != Keyword::Then);
+    steps
+        .map(|step| {
+            if is_drawn {
+                step.text.clone()
+            } else {
+                format!("{:?}", (meaning(&step.text).words, &step.table, &step.docstring))
+            }
+        })
+        .collect()
+}
+
+/// Such as ", as with count = 3".
+fn witness(space: &Space, state: usize) -> String {
+    let values = space.graph.program.variables.iter().zip(&space.position(state).values);
+    let values: Vec<_> = values
+        .filter_map(|(variable, value)| {
+            Some(format!("{} = {}", variable.name, value.as_ref()?.json()))
+        })
+        .collect();
+    if values.is_empty() {
+        String::new()
+    } else {
+        format!(", as with {}", shortened(&values.join(", "), 200))
+    }
+}

@@ -1,0 +1,120 @@
+//! The walks so far, and how much of the stop condition they meet.
+
+use std::time::Instant;
+
+use fnv::FnvHashSet;
+
+use super::targets::{Check, Targets};
+use crate::state_graphs::graph::{Element, Walk};
+use crate::state_graphs::search::{Goal, ROOT, Space};
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub walks: Vec<Walk>,
+    /// Where the last walk stands, or `ROOT` if the next move starts a new one.
+    pub state: usize,
+    pub covered: FnvHashSet<Goal>,
+    pub edges: usize,
+    pub edges_in_walk: usize,
+    /// Vertices and edges alike, as `length` counts them.
+    pub elements: usize,
+    /// Of the present stop condition.
+    is_item_done: Vec<bool>,
+    done_in_quota: Vec<usize>,
+}
+
+impl Progress {
+    /// What earlier generators covered counts for a new stop condition too.
+    pub fn aim_at(&mut self, targets: &Targets) {
+        self.is_item_done = vec![false; targets.items.len()];
+        self.done_in_quota = vec![0; targets.quotas.len()];
+        for goal in std::mem::take(&mut self.covered) {
+            self.cover(goal, targets);
+        }
+    }
+
+    fn cover(&mut self, goal: Goal, targets: &Targets) {
+        if !self.covered.insert(goal) {
+            return;
+        }
+        for &item in targets.goals.get(&goal).into_iter().flatten() {
+            if !std::mem::replace(&mut self.is_item_done[item], true) {
+                self.done_in_quota[targets.items[item]] += 1;
+            }
+        }
+    }
+
+    pub fn restart(&mut self) {
+        (self.state, self.edges_in_walk) = (ROOT, 0);
+    }
+
+    /// The move must be open.
+    pub fn take(&mut self, chosen: Element, space: &mut Space, targets: &Targets) {
+        for goal in space.goals(self.state, chosen) {
+            self.elements += usize::from(matches!(goal, Goal::Visit(_)));
+            self.cover(goal, targets);
+        }
+        match self.walks.last_mut() {
+            Some(walk) if self.state != ROOT => walk.push(chosen),
+            _ => self.walks.push(vec![chosen]),
+        }
+        self.edges += edge_count(&[chosen]);
+        self.edges_in_walk += edge_count(&[chosen]);
+        self.state = space.after(self.state, chosen).expect("only open moves are taken");
+    }
+
+    /// Fewer walks come before fewer edges.
+    pub fn cost(&self) -> (usize, usize) {
+        (self.walks.len(), self.edges)
+    }
+
+    /// Whether covering it would bring the stop condition nearer.
+    pub fn wants(&self, goal: Goal, targets: &Targets) -> bool {
+        targets.goals.get(&goal).into_iter().flatten().any(|&item| {
+            let quota = targets.items[item];
+            !self.is_item_done[item] && self.done_in_quota[quota] < targets.quotas[quota].needed
+        })
+    }
+
+    /// `None` while it may yet come to be met.
+    fn meets(&self, check: &Check, targets: &Targets) -> Option<bool> {
+        match *check {
+            Check::Quota(quota) if self.done_in_quota[quota] >= targets.quotas[quota].needed => {
+                Some(true)
+            }
+            Check::Quota(quota) => {
+                (self.done_in_quota[quota] >= targets.quotas[quota].attainable).then_some(false)
+            }
+            Check::Length(elements) => (self.elements >= elements).then_some(true),
+            Check::Moves(edges) => (self.edges >= edges).then_some(true),
+            Check::Deadline(deadline) => (Instant::now() >= deadline).then_some(true),
+            Check::Never => None,
+        }
+    }
+
+    /// The stop condition is met, or cannot be and all of it that can be is.
+    pub fn is_over(&self, targets: &Targets) -> bool {
+        let condition = &targets.condition;
+        condition.evaluate(&|check| self.meets(check, targets)).is_some_and(|is_met| {
+            is_met
+                || condition.evaluate(&|check| self.meets(check, targets).map(|_| true)).is_some()
+        })
+    }
+
+    /// Once the walks have ended, a condition that asks only to go on counts as met.
+    pub fn is_content(&self, targets: &Targets) -> bool {
+        let meets = |check: &Check| match check {
+            Check::Deadline(_) | Check::Never => Some(true),
+            _ => self.meets(check, targets),
+        };
+        targets.condition.evaluate(&meets) == Some(true)
+    }
+
+    pub fn has_goals_left(&self, targets: &Targets) -> bool {
+        (0..targets.quotas.len()).any(|quota| self.meets(&Check::Quota(quota), targets).is_none())
+    }
+}
+
+pub fn edge_count(moves: &[Element]) -> usize {
+    moves.iter().filter(|own| matches!(own, Element::Edge(_))).count()
+}

@@ -1,0 +1,212 @@
+//! Models joined into one graph that can be walked.
+
+mod model;
+mod moves;
+mod program;
+mod topology;
+
+use std::collections::HashMap;
+
+use petgraph::unionfind::UnionFind;
+
+pub use model::{Edge, Element, Label, Model, Properties, Vertex};
+pub use moves::{Position, Values, Walk};
+pub use program::Program;
+pub use topology::Topology;
+
+use crate::error::{Error, Result};
+use crate::text::suggestion;
+
+pub struct Graph {
+    /// Their vertices and edges have moved to the graph.
+    pub models: Vec<Model>,
+    pub vertices: Vec<Vertex>,
+    pub edges: Vec<Edge>,
+    /// The first is the main one.
+    pub starts: Vec<Element>,
+    pub topology: Topology,
+    pub program: Program,
+}
+
+/// The models in groups, each of which shared states hold together.
+pub fn linked(models: Vec<Model>) -> Vec<Vec<Model>> {
+    let mut links = UnionFind::new(models.len());
+    let mut owners = HashMap::new();
+    for (index, model) in models.iter().enumerate() {
+        for name in model.vertices.iter().filter_map(|vertex| vertex.shared_state.clone()) {
+            links.union(index, *owners.entry(name).or_insert(index));
+        }
+    }
+    let mut groups = indexmap::IndexMap::<_, Vec<_>>::new();
+    for (index, model) in models.into_iter().enumerate() {
+        groups.entry(links.find(index)).or_default().push(model);
+    }
+    groups.into_values().collect()
+}
+
+impl Graph {
+    /// Its start is that of the first model that has one.
+    pub fn new(mut models: Vec<Model>) -> Result<Self> {
+        let (mut vertices, mut edges) = (Vec::<Vertex>::new(), Vec::new());
+        for (index, model) in models.iter_mut().enumerate() {
+            let (first_vertex, first_edge) = (vertices.len(), edges.len());
+            for mut vertex in model.vertices.drain(..) {
+                vertex.label.model = index;
+                vertices.push(vertex);
+            }
+            for mut edge in model.edges.drain(..) {
+                edge.label.model = index;
+                edge.source = edge.source.map(|source| first_vertex + source);
+                edge.target += first_vertex;
+                let mut ends = edge.source.into_iter().chain([edge.target]);
+                edge.label.is_blocked |= ends.any(|end| vertices[end].label.is_blocked);
+                edges.push(edge);
+            }
+            model.predefined_path.iter_mut().for_each(|edge| *edge += first_edge);
+            model.start = model.start.map(|start| match start {
+                Element::Vertex(vertex) => Element::Vertex(first_vertex + vertex),
+                Element::Edge(edge) => Element::Edge(first_edge + edge),
+            });
+        }
+        let topology = Topology::new(&vertices, &edges);
+        let program = Program::compile(&models, &vertices, &edges)?;
+        let mut graph = Self { models, vertices, edges, starts: Vec::new(), topology, program };
+        let mut starts = graph.models.iter().filter_map(|model| model.start);
+        graph.starts = starts.find(|&start| !graph.label(start).is_blocked).into_iter().collect();
+        Ok(graph)
+    }
+
+    pub fn label(&self, element: Element) -> &Label {
+        match element {
+            Element::Vertex(vertex) => &self.vertices[vertex].label,
+            Element::Edge(edge) => &self.edges[edge].label,
+        }
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = Element> + use<> {
+        (0..self.vertices.len())
+            .map(Element::Vertex)
+            .chain((0..self.edges.len()).map(Element::Edge))
+    }
+
+    /// The vertex on which a walk stands after it.
+    pub fn end_of(&self, element: Element) -> usize {
+        match element {
+            Element::Vertex(vertex) => vertex,
+            Element::Edge(edge) => self.edges[edge].target,
+        }
+    }
+
+    /// Whether it is drawn only for the start edge to leave from.
+    pub fn marks_start(&self, vertex: usize) -> bool {
+        let leaves_it = |&start: &Element| matches!(start, Element::Edge(edge) if self.edges[edge].source == Some(vertex));
+        self.starts.first().is_some_and(leaves_it)
+            && self.topology.exits(vertex).len() == 1
+            && !self.topology.has_entry(vertex)
+    }
+
+    /// Such as `the edge "e_Close" from "v_Open"`.
+    pub fn describe(&self, element: Element) -> String {
+        let own = self.label(element).shown();
+        match element {
+            Element::Vertex(_) => format!("the state {own}"),
+            Element::Edge(edge) => match self.edges[edge].source {
+                Some(source) => {
+                    format!("the edge {own} from {}", self.vertices[source].label.shown())
+                }
+                None => format!("the edge {own}"),
+            },
+        }
+    }
+
+    /// Those with this name or, failing that, with this ID.
+    pub fn named(&self, name: &str, among: impl Fn(&Element) -> bool) -> Vec<Element> {
+        let having = |has: &dyn Fn(&Label) -> bool| -> Vec<_> {
+            self.elements().filter(&among).filter(|&element| has(self.label(element))).collect()
+        };
+        [
+            having(&|label| label.name == name),
+            having(&|label| label.name.eq_ignore_ascii_case(name)),
+            having(&|label| label.id == name),
+        ]
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+    }
+
+    pub fn unknown(&self, what: &str, name: &str) -> Error {
+        let names = self.elements().map(|element| self.label(element).name.as_str());
+        let remedy =
+            format!("{}`cargo reqwalk walk --format dot` shows the names", suggestion(name, names));
+        Error::new(format!("no {what} is called \"{name}\""), remedy).at(&self.models[0].place)
+    }
+
+    /// For a model that names no start. Returns a warning that says which was taken.
+    pub fn guess_start(&mut self) -> String {
+        let is_free = |element: &Element| !self.label(*element).is_blocked;
+        let sourceless = (0..self.edges.len())
+            .filter(|&edge| self.edges[edge].source.is_none())
+            .map(Element::Edge)
+            .find(is_free);
+        let first = self.elements().find(is_free);
+        self.starts.extend(sourceless);
+        if self.starts.is_empty() {
+            self.start_everywhere();
+        }
+        self.starts.extend(first.filter(|_| self.starts.is_empty()));
+        let model = &self.models[0];
+        let start = self
+            .starts
+            .first()
+            .map_or("nowhere".to_owned(), |&start| format!("at {}", self.describe(start)));
+        format!(
+            "{}: the model {} has no start, so walks begin {start}; walks.start names another",
+            model.place, model.name
+        )
+    }
+
+    /// A warning for each variable that is used, though nothing that can be reached gives it a value.
+    pub fn never_initialised(&self) -> Vec<String> {
+        let ends: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
+        let is_reached = self.topology.reached_from(&ends);
+        let is_walked = |element: &Element| match *element {
+            Element::Vertex(vertex) => is_reached[vertex],
+            Element::Edge(edge) => {
+                self.starts.contains(element)
+                    || self.edges[edge].source.is_some_and(|own| is_reached[own])
+            }
+        };
+        let program = &self.program;
+        let actions = self
+            .elements()
+            .filter(is_walked)
+            .map(|own| program.actions(own))
+            .chain(&program.model_actions);
+        let mut is_set = vec![false; program.variables.len()];
+        actions
+            .flatten()
+            .for_each(|own| is_set[own.variable] |= !own.term.variables().contains(&&own.variable));
+        let unset = program
+            .variables
+            .iter()
+            .zip(&program.initial)
+            .zip(is_set)
+            .filter(|(_, is_set)| !is_set);
+        unset
+            .map(|((variable, value), _)| {
+                let place = &self.models[variable.model.unwrap_or(0)].place;
+                format!(
+                    "{place}: no walk gives {} a first value, so it starts as {}",
+                    variable.name,
+                    value.json()
+                )
+            })
+            .collect()
+    }
+
+    /// Adds a start for each part to which no edge leads from the starts so far.
+    pub fn start_everywhere(&mut self) {
+        let reached: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
+        self.starts.extend(self.topology.sources_beside(&reached).into_iter().map(Element::Vertex));
+    }
+}

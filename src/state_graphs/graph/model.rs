@@ -1,0 +1,76 @@
+//! A state graph as its source gives it.
+
+use crate::plan::Step;
+
+pub type Properties = serde_json::Map<String, serde_json::Value>;
+
+/// By its index among the vertices or the edges.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Element {
+    Vertex(usize),
+    Edge(usize),
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub name: String,
+    pub place: String,
+    /// The requirement that a drawn model is as a whole.
+    pub requirement: Option<String>,
+    /// Requirements that all its edges carry.
+    pub tags: Vec<String>,
+    pub vertices: Vec<Vertex>,
+    pub edges: Vec<Edge>,
+    pub start: Option<Element>,
+    /// They run before each walk.
+    pub actions: Vec<String>,
+    pub generator: Option<String>,
+    pub seed: Option<i64>,
+    pub predefined_path: Vec<usize>,
+    pub properties: Properties,
+}
+
+/// What vertices and edges have in common.
+#[derive(Default)]
+pub struct Label {
+    pub id: String,
+    pub name: String,
+    /// Its file and line.
+    pub place: String,
+    pub model: usize,
+    /// Its requirements as a drawn model names them.
+    pub tags: Vec<String>,
+    /// By their IDs.
+    pub requirements: Vec<String>,
+    pub actions: Vec<String>,
+    pub properties: Properties,
+    pub is_blocked: bool,
+    /// The Then steps of an edge run once its target is reached.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Default)]
+pub struct Vertex {
+    pub label: Label,
+    pub shared_state: Option<String>,
+    /// What brings a new world into this state, for a walk that starts here.
+    pub setup: Vec<Step>,
+}
+
+#[derive(Default)]
+pub struct Edge {
+    pub label: Label,
+    /// Without one, it can only start a walk.
+    pub source: Option<usize>,
+    pub target: usize,
+    pub guard: Option<String>,
+    pub weight: f64,
+    pub dependency: f64,
+}
+
+impl Label {
+    /// Its name in quotes, or else its ID.
+    pub fn shown(&self) -> String {
+        if self.name.is_empty() { self.id.clone() } else { format!("\"{}\"", self.name) }
+    }
+}

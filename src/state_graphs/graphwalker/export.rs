@@ -1,0 +1,65 @@
+//! Writes graphs as JSON that GraphWalker loads.
+
+use serde_json::{Value, json};
+
+use crate::state_graphs::graph::{Element, Graph, Label};
+
+/// For a model that names none, or reqwalk's own, which GraphWalker does not know.
+const GENERATOR: &str = "quick_random(edge_coverage(100))";
+
+pub fn json(graphs: &[Graph]) -> String {
+    let models: Vec<_> = graphs.iter().flat_map(models).collect();
+    let seed = graphs.iter().flat_map(|graph| &graph.models).find_map(|model| model.seed);
+    format!("{:#}", without_blanks(json!({ "models": models, "seed": seed })))
+}
+
+fn models(graph: &Graph) -> Vec<Value> {
+    let mut parts = vec![(Vec::new(), Vec::new()); graph.models.len()];
+    for vertex in &graph.vertices {
+        parts[vertex.label.model]
+            .0
+            .push(element(&vertex.label, json!({ "sharedState": vertex.shared_state })));
+    }
+    for edge in &graph.edges {
+        let id = |vertex: usize| &graph.vertices[vertex].label.id;
+        let own = json!({
+            "sourceVertexId": edge.source.map(id), "targetVertexId": id(edge.target), "guard": edge.guard,
+            "weight": (edge.weight != 0.0).then_some(edge.weight),
+            "dependency": (edge.dependency != 0.0).then_some(edge.dependency as i64),
+        });
+        parts[edge.label.model].1.push(element(&edge.label, own));
+    }
+    let start = graph.starts.first().map(|&start| graph.label(start));
+    let models = graph.models.iter().zip(parts).enumerate().map(|(index, (model, (vertices, edges)))| {
+        let is_foreign = |own: &&str| ["optimal", "pair"].iter().any(|word| own.to_lowercase().contains(word));
+        let path = model.predefined_path.iter().map(|&edge| &graph.label(Element::Edge(edge)).id);
+        without_blanks(json!({
+            "name": model.name, "generator": model.generator.as_deref().filter(|own| !is_foreign(own)).unwrap_or(GENERATOR),
+            "startElementId": start.filter(|start| start.model == index).map(|start| &start.id),
+            "actions": model.actions, "requirements": model.tags, "properties": model.properties,
+            "vertices": vertices, "edges": edges, "predefinedPathEdgeIds": path.collect::<Vec<_>>(),
+        }))
+    });
+    models.collect()
+}
+
+fn element(label: &Label, mut own: Value) -> Value {
+    let mut properties = label.properties.clone();
+    properties.extend(label.is_blocked.then(|| ("blocked".to_owned(), true.into())));
+    own["id"] = json!(label.id);
+    own["name"] = json!(label.name);
+    own["actions"] = json!(label.actions);
+    own["requirements"] =
+        json!(if label.tags.is_empty() { &label.requirements } else { &label.tags });
+    own["properties"] = properties.into();
+    without_blanks(own)
+}
+
+fn without_blanks(mut object: Value) -> Value {
+    let blanks = [Value::Null, json!(""), json!([]), json!({})];
+    object
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !blanks.contains(value)));
+    object
+}

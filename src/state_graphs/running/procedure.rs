@@ -1,0 +1,189 @@
+//! Runs walks against the system, and gives an account of one that fails.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::{saved, script, shrink};
+use crate::error::{Error, Result};
+use crate::features::generated;
+use crate::plan::{Failure, Outcome, Procedure, Step, System, Test, Verdict};
+use crate::state_graphs::generators::{Criterion, Settings, Spec, Strategy, edge_count, generate};
+use crate::state_graphs::graph::{Element, Graph, Walk};
+use crate::text::counted;
+
+const SEED_VARIABLE: &str = "REQWALK_SEED";
+
+pub struct Walking {
+    pub graph: Arc<Graph>,
+    pub route: Route,
+    /// How often shrinking may run the system.
+    pub most_runs: usize,
+    /// Where to save a failure, and what to call that folder.
+    pub failures: Option<(PathBuf, String)>,
+}
+
+/// Only a planned one counts as coverage.
+pub enum Route {
+    Planned(Walk),
+    Saved(Walk),
+    Drawn { edges: usize, settings: Settings },
+}
+
+/// A walk as far as its failing step.
+pub struct Stop {
+    pub walk: Walk,
+    pub step: Step,
+    pub failure: Failure,
+}
+
+pub enum Ending {
+    Passed,
+    Stopped(Box<Stop>),
+    /// No world could be made, or the model could not be followed.
+    Broken(Failure),
+}
+
+/// Runs a walk in a new world. `passed` gets the elements of each move whose steps all pass.
+pub fn attempt(
+    graph: &Graph,
+    walk: &[Element],
+    system: &mut dyn System,
+    passed: &mut IndexSet<Element>,
+) -> Ending {
+    let ready = script::strides(graph, walk, true)
+        .map_err(failure)
+        .and_then(|strides| system.new_world().map(|()| strides));
+    let strides = match ready {
+        Ok(strides) => strides,
+        Err(failure) => return Ending::Broken(failure),
+    };
+    for (number, stride) in strides.into_iter().enumerate() {
+        for step in stride.steps {
+            if let Err(failure) = system.run(&step) {
+                // A start's Given steps are those of the first edge, so the walk keeps that.
+                let end =
+                    if number == 0 && matches!(walk[0], Element::Vertex(_)) { 1 } else { number };
+                return Ending::Stopped(Box::new(Stop {
+                    walk: walk[..walk.len().min(end + 1)].to_vec(),
+                    step,
+                    failure,
+                }));
+            }
+        }
+        passed.extend(stride.elements);
+    }
+    Ending::Passed
+}
+
+fn failure(error: Error) -> Failure {
+    Failure { message: error.to_string(), is_pending: false }
+}
+
+impl Procedure for Walking {
+    fn run(&self, test: &Test, system: &mut dyn System) -> Outcome {
+        if test.steps.is_empty() {
+            return Outcome::new(
+                Verdict::Undefined,
+                "no element of the walk has a name, so it has no steps".to_owned(),
+            );
+        }
+        let (walks, seed) = match self.walks() {
+            Ok(drawn) => drawn,
+            Err(error) => return failure(error).into(),
+        };
+        let mut passed = IndexSet::new();
+        let mut outcome = Outcome::new(Verdict::Passed, String::new());
+        for walk in &walks {
+            outcome = match attempt(&self.graph, walk, system, &mut passed) {
+                Ending::Passed => continue,
+                Ending::Stopped(stop) => self.outcome(*stop, seed, system),
+                Ending::Broken(failure) => failure.into(),
+            };
+            break;
+        }
+        if matches!(self.route, Route::Planned(_)) {
+            outcome.discharged =
+                passed.into_iter().flat_map(|own| script::obligations(&self.graph, own)).collect();
+        }
+        outcome
+    }
+}
+
+impl Walking {
+    /// With the seed, if they were drawn.
+    fn walks(&self) -> Result<(Vec<Walk>, Option<i64>)> {
+        let (edges, settings) = match &self.route {
+            Route::Planned(walk) | Route::Saved(walk) => return Ok((vec![walk.clone()], None)),
+            Route::Drawn { edges, settings } => (*edges, settings),
+        };
+        let seed = match std::env::var(SEED_VARIABLE).ok().filter(|seed| !seed.is_empty()) {
+            Some(seed) => seed.parse().map_err(|_| {
+                Error::new(
+                    format!("{SEED_VARIABLE} is not a whole number"),
+                    "set it to one, or unset it",
+                )
+            })?,
+            None => settings.seed_for(&self.graph),
+        };
+        let spec = Spec::of(Strategy::Weighted, Criterion::Moves(edges));
+        Ok((
+            generate(&self.graph, &spec, &Settings { seed: Some(seed), ..settings.clone() })?.walks,
+            Some(seed),
+        ))
+    }
+
+    fn outcome(&self, stop: Stop, seed: Option<i64>, system: &mut dyn System) -> Outcome {
+        let blamed = stop.step.requirements.clone();
+        if stop.failure.is_pending {
+            let message = format!("\"{}\" is not written yet\n{}", stop.step, stop.failure.message);
+            return Outcome { blamed, ..Outcome::new(Verdict::Undefined, message) };
+        }
+        let seed = seed.map(|seed| format!(" with the seed {seed}")).unwrap_or_default();
+        let mut history =
+            format!("It failed after {}{seed}.", counted(edge_count(&stop.walk), "transition"));
+        let is_new = !matches!(self.route, Route::Saved(_));
+        let mut stop = stop;
+        if is_new {
+            let before = stop.walk.len();
+            let is_shortest;
+            (stop, is_shortest) = shrink::shrink(&self.graph, stop, self.most_runs, system);
+            if stop.walk.len() < before {
+                history +=
+                    &format!(" Shrunk to {}.", counted(edge_count(&stop.walk), "transition"));
+            }
+            history += if is_shortest { " No shorter walk fails there." } else { "" };
+        }
+        let gherkin = self.gherkin(&stop);
+        let mut lines = vec![format!("\"{}\" failed", stop.step)];
+        lines.extend(stop.failure.message.lines().map(|line| format!("    {line}")));
+        lines.extend(
+            stop.step
+                .variables
+                .iter()
+                .map(|(name, value)| format!("    in the model, {name} = {value}")),
+        );
+        lines.push(format!("{history}\n\n{gherkin}\n"));
+        if let Some((folder, shown)) = self.failures.as_ref().filter(|_| is_new) {
+            lines.push(match saved::save(&self.graph, &stop.walk, &gherkin, folder) {
+                Ok(file) => format!("Saved as {shown}/{file}, and replayed first from now on."),
+                Err(error) => format!("It could not be saved: {error}"),
+            });
+        }
+        Outcome { blamed, ..Outcome::new(Verdict::Failed, lines.join("\n")) }
+    }
+
+    fn gherkin(&self, stop: &Stop) -> String {
+        let mut steps = script::steps(&self.graph, &stop.walk).unwrap_or_default();
+        steps.truncate(
+            steps
+                .iter()
+                .rposition(|own| own.is_like(&stop.step))
+                .map_or(steps.len(), |last| last + 1),
+        );
+        [vec!["Scenario: the walk that fails".to_owned()], generated::steps(&steps, true)]
+            .concat()
+            .join("\n")
+    }
+}

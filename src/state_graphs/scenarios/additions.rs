@@ -1,0 +1,87 @@
+//! Attaches a guard, an action or a check to the state or event that its `name` field names.
+
+use super::chain::{Chain, add_guard, add_steps};
+use super::meaning::meaning;
+use super::states::States;
+use super::transitions::Transition;
+use crate::error::{Error, Result};
+use crate::requirement::Requirement;
+use crate::state_graphs::graph::Element;
+use crate::text::suggestion;
+
+pub fn attach(
+    chain: &mut Chain,
+    states: &States,
+    (requirement, name, addition): &(&Requirement, &str, Transition),
+) -> Result<()> {
+    let elements = named(chain, states, name, !addition.guards.is_empty())
+        .map_err(|error| error.at(&requirement.span))?;
+    let model = &mut chain.model;
+    for element in elements {
+        // A guard on a state keeps every way into it closed.
+        let is_guarded = |(index, edge): &(usize, &mut crate::state_graphs::graph::Edge)| {
+            [Element::Edge(*index), Element::Vertex(edge.target)].contains(&element)
+        };
+        for (_, edge) in model.edges.iter_mut().enumerate().filter(is_guarded) {
+            addition.guards.iter().for_each(|guard| add_guard(edge, guard));
+        }
+        let label = match element {
+            Element::Vertex(vertex) => &mut model.vertices[vertex].label,
+            Element::Edge(edge) => &mut model.edges[edge].label,
+        };
+        label.actions.extend(addition.actions.iter().cloned());
+        add_steps(
+            label,
+            addition.then.iter().map(|(step, _)| step.clone()).collect(),
+            false,
+            &requirement.id,
+        );
+    }
+    Ok(())
+}
+
+/// The name is a whole phrase or a part of one. The phrase that has the fewest other words wins.
+fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Result<Vec<Element>> {
+    let wanted = meaning(name).lemmas;
+    let mut phrases: Vec<_> = chain
+        .model
+        .edges
+        .iter()
+        .enumerate()
+        .map(|(edge, own)| (Element::Edge(edge), own.label.name.as_str()))
+        .collect();
+    for (index, wording) in states.wordings.values().enumerate() {
+        let vertices = chain
+            .states
+            .iter()
+            .enumerate()
+            .filter(|(_, state)| state.contains(&states.group_of(index)));
+        phrases.extend(vertices.map(|(vertex, _)| (Element::Vertex(vertex), wording.text)));
+    }
+    let mut found = Vec::new();
+    for &(element, text) in &phrases {
+        let own = meaning(text).lemmas;
+        if own.windows(wanted.len().max(1)).any(|part| part == wanted) {
+            let is_edge = matches!(element, Element::Edge(_));
+            found.push(((prefers_edges && !is_edge, own.len(), is_edge), own, element, text));
+        }
+    }
+    found.sort();
+    let Some((rank, lemmas, first_element, first)) = found.first() else {
+        let remedy = format!(
+            "{}write the words of a When or a Then",
+            suggestion(name, phrases.iter().map(|&(_, text)| text))
+        );
+        return Err(Error::new(format!("no state or event is called \"{name}\""), remedy));
+    };
+    let best = || found.iter().filter(|own| own.0 == *rank);
+    if let Some((.., other)) = best().find(|own| own.1 != *lemmas && own.2 != *first_element) {
+        return Err(Error::new(
+            format!("\"{name}\" could be \"{first}\" or \"{other}\""),
+            "write the whole phrase as the name",
+        ));
+    }
+    let mut elements: Vec<_> = best().map(|own| own.2).collect();
+    elements.dedup();
+    Ok(elements)
+}

@@ -1,0 +1,197 @@
+//! Chains transitions into a model: one leads to another where its Then says the other's Given.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::meaning::meaning;
+use super::states::States;
+use super::transitions::Transition;
+use crate::plan::{Keyword, Step};
+use crate::requirement::Requirement;
+use crate::state_graphs::graph::{Edge, Label, Model, Vertex};
+
+/// The name of the state of a scenario that has no Given.
+const NEW_WORLD: &str = "the start";
+
+/// The groups of phrases that make up a state, in order.
+type State = Vec<usize>;
+
+pub struct Chain {
+    pub model: Model,
+    /// By vertex.
+    pub states: IndexSet<State>,
+    /// By transition.
+    pub edges: Vec<usize>,
+}
+
+pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Chain {
+    let sources: Vec<_> = transitions.iter().map(|(_, own)| source(own, states)).collect();
+    let mut by_group = HashMap::<_, IndexSet<&State>>::new();
+    for source in &sources {
+        by_group.entry(source.first()).or_default().insert(source);
+    }
+    let mut chain = Chain { model: Model::default(), states: IndexSet::new(), edges: Vec::new() };
+    let mut known = IndexMap::new();
+    let mut counts = HashMap::new();
+    for ((requirement, transition), source) in transitions.iter().zip(&sources) {
+        let named: Vec<_> = transition
+            .then
+            .iter()
+            .filter(|(_, names_state)| *names_state)
+            .map(|(step, _)| states.of(step))
+            .collect();
+        let told = named
+            .iter()
+            .filter_map(|group| by_group.get(&Some(group)))
+            .flatten()
+            .filter(|state| state.iter().all(|own| named.contains(own)));
+        let told: Vec<_> = told.collect();
+        let fullest =
+            told.iter().rev().max_by_key(|state| (state.contains(&named[0]), state.len()));
+        let target = fullest
+            .map(|state| state.to_vec())
+            .or(named.first().map(|&first| vec![first]))
+            .unwrap_or_else(|| source.clone());
+
+        let steps = steps(transition, source, states);
+        let ends = [source, &target].map(|state| chain.vertex(state, requirement, states));
+        let cause: Vec<_> = steps
+            .iter()
+            .filter(|step| step.keyword != Keyword::Then)
+            .map(|step| (meaning(&step.text).words, step.table.clone(), step.docstring.clone()))
+            .collect();
+        let edge = *known
+            .entry((ends, cause, &transition.guards, &transition.actions))
+            .or_insert(chain.model.edges.len());
+        let is_new = edge == chain.model.edges.len();
+        if is_new {
+            let count = counts.entry(&requirement.id).and_modify(|count| *count += 1).or_insert(1);
+            let id = if *count == 1 {
+                requirement.id.clone()
+            } else {
+                format!("{}#{count}", requirement.id)
+            };
+            chain.model.edges.push(new_edge(id, ends, transition, requirement));
+        }
+        let label = &mut chain.model.edges[edge].label;
+        add_steps(label, steps, is_new, &requirement.id);
+        chain.edges.push(edge);
+    }
+    chain
+}
+
+/// The first Given, and each further one that some Then brings about. Others are only set up.
+fn source(transition: &Transition, states: &States) -> State {
+    let groups = transition.given.iter().map(|step| states.of(step)).enumerate();
+    let mut state: State = groups
+        .filter(|&(at, group)| at == 0 || states.is_used_in(group, Keyword::Then))
+        .map(|(_, group)| group)
+        .collect();
+    state.sort_unstable();
+    state.dedup();
+    state
+}
+
+fn steps(transition: &Transition, source: &State, states: &States) -> Vec<Step> {
+    let set_up =
+        transition.given.iter().map(|step| states.of(step)).filter(|group| !source.contains(group));
+    let mut steps: Vec<_> = set_up.map(|group| states.step(group, Keyword::Given)).collect();
+    steps.extend(transition.when.iter().cloned());
+    if transition.then.iter().all(|(_, names_state)| !names_state) {
+        steps.extend(source.iter().map(|&group| states.step(group, Keyword::Then)));
+    }
+    let check = |(step, names_state): &(Step, bool)| {
+        if *names_state { states.step(states.of(step), Keyword::Then) } else { step.clone() }
+    };
+    steps.extend(transition.then.iter().map(check));
+    steps
+}
+
+fn new_edge(
+    id: String,
+    [source, target]: [usize; 2],
+    transition: &Transition,
+    requirement: &Requirement,
+) -> Edge {
+    let name =
+        transition.when.iter().map(|step| step.text.as_str()).collect::<Vec<_>>().join(" and ");
+    let label = Label {
+        id,
+        name,
+        place: requirement.span.to_string(),
+        actions: transition.actions.clone(),
+        ..Label::default()
+    };
+    let mut edge = Edge { label, source: Some(source), target, ..Edge::default() };
+    transition.guards.iter().for_each(|guard| add_guard(&mut edge, guard));
+    edge
+}
+
+pub fn add_guard(edge: &mut Edge, guard: &str) {
+    let tight =
+        |code: &str| if code.contains(['|', '?']) { format!("({code})") } else { code.to_owned() };
+    edge.guard = Some(
+        edge.guard
+            .take()
+            .map_or(guard.to_owned(), |before| format!("{} && {}", tight(&before), tight(guard))),
+    );
+}
+
+/// A requirement that repeats a transition shares its cause, and adds the checks that are new.
+pub fn add_steps(label: &mut Label, steps: Vec<Step>, is_first: bool, id: &str) {
+    let claim = |ids: &mut Vec<String>| {
+        ids.extend((!ids.iter().any(|own| own == id)).then(|| id.to_owned()))
+    };
+    claim(&mut label.requirements);
+    if !is_first && steps.iter().any(|step| step.keyword != Keyword::Then) {
+        label
+            .steps
+            .iter_mut()
+            .filter(|step| step.keyword != Keyword::Then)
+            .for_each(|step| claim(&mut step.requirements));
+    }
+    for step in steps.into_iter().filter(|step| is_first || step.keyword == Keyword::Then) {
+        let is_same = |own: &&mut Step| own.keyword == Keyword::Then && own.is_like(&step);
+        match label.steps.iter_mut().find(is_same) {
+            Some(known) => claim(&mut known.requirements),
+            None => label.steps.push(Step { requirements: vec![id.to_owned()], ..step }),
+        }
+    }
+}
+
+impl Chain {
+    fn vertex(&mut self, state: &State, requirement: &Requirement, states: &States) -> usize {
+        let (vertex, is_new) = self.states.insert_full(state.clone());
+        if is_new {
+            let texts: Vec<_> = state.iter().map(|&group| states.wordings[group].text).collect();
+            let name = if state.is_empty() { NEW_WORLD.to_owned() } else { texts.join(" and ") };
+            let label = Label {
+                id: format!("v{}", vertex + 1),
+                name,
+                place: requirement.span.to_string(),
+                ..Label::default()
+            };
+            let setup = state.iter().map(|&group| states.step(group, Keyword::Given)).collect();
+            self.model.vertices.push(Vertex { label, shared_state: None, setup });
+        }
+        vertex
+    }
+
+    /// The groups in which transitions end, and the pairs of groups that one leads between.
+    pub fn joints(&self) -> (HashSet<usize>, HashSet<(usize, usize)>) {
+        let (mut targets, mut steps) = (HashSet::new(), HashSet::new());
+        for edge in &self.model.edges {
+            for &to in &self.states[edge.target] {
+                targets.insert(to);
+                steps.extend(
+                    edge.source
+                        .iter()
+                        .flat_map(|&source| &self.states[source])
+                        .map(|&from| (from, to)),
+                );
+            }
+        }
+        (targets, steps)
+    }
+}

@@ -1,0 +1,214 @@
+//! A phrase that may set, change or test a variable, in words or in symbols.
+
+use crate::expression::{Term, Value, script};
+use crate::text::{is_one_of, quoted};
+
+use Kind::{Change, Is, Set, Test};
+
+const LONGEST_NAME: usize = 4;
+const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+
+/// The words between subject and operand, without a leading "is". The longest that fits counts.
+const OPERATORS: [(Kind, &str, &str); 13] = [
+    (Set, "=", "=|set to|sets to|reset to|resets to|assigned|initially|starts at|starts as"),
+    (
+        Change,
+        "+=",
+        "+=|adds|increases by|increased by|increments by|incremented by|grows by|goes up by|rises by",
+    ),
+    (
+        Change,
+        "-=",
+        "-=|subtracts|decreases by|decreased by|decrements by|decremented by|reduced by|drops by|goes down by",
+    ),
+    (Change, "*=", "*=|multiplies by|multiplied by"),
+    (Change, "/=", "/=|divides by|divided by"),
+    (Test, ">", ">|higher than|greater than|more than|larger than|bigger than|above|over|exceeds"),
+    (Test, "<", "<|lower than|less than|smaller than|fewer than|below|under"),
+    (
+        Test,
+        ">=",
+        ">=|≥|at least|no less than|higher than or equal to|greater than or equal to|higher or equal to|greater or equal to",
+    ),
+    (
+        Test,
+        "<=",
+        "<=|≤|at most|no more than|lower than or equal to|less than or equal to|lower or equal to|less or equal to",
+    ),
+    (Test, "==", "==|===|equals|equal to|equal|exactly"),
+    (Test, "!=", "!=|!==|≠|differs from|different from"),
+    (Is, "==", "becomes"),
+    (Is, "==", ""),
+];
+/// Changes that need no operand.
+const WHOLE_CHANGES: [(&str, &str); 4] = [
+    ("incremented increments", "+= 1"),
+    ("decremented decrements", "-= 1"),
+    ("doubled doubles", "*= 2"),
+    ("toggled toggles", "= !"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Set,
+    Change,
+    Test,
+    /// "The count is 0", which tests in a Given and sets in a Then.
+    Is,
+}
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub kind: Kind,
+    /// The variables that it assigns or, if none, that it reads.
+    pub subjects: Vec<String>,
+    /// In the notation of scripts. `Is` has `==`.
+    pub code: String,
+    /// An operand in plain words, as a name. It ends the code, and may be a variable or a string.
+    pub word: Option<String>,
+    pub is_in_words: bool,
+}
+
+pub fn formula(phrase: &str) -> Option<Formula> {
+    let phrase = phrase.replace('`', "").replace(['“', '”'], "\"");
+    in_symbols(&phrase).or_else(|| in_words(&phrase))
+}
+
+fn in_symbols(phrase: &str) -> Option<Formula> {
+    let code = phrase.trim_end_matches([';', ' ']).to_owned();
+    let (kind, subjects): (_, Vec<_>) = match script::assignments(phrase) {
+        Ok(all) => {
+            let is_plain = all.iter().all(|own| !own.term.variables().contains(&&own.variable));
+            (if is_plain { Set } else { Change }, all.into_iter().map(|own| own.variable).collect())
+        }
+        Err(_) => {
+            let term = script::term(phrase).ok()?;
+            let kind = match &term {
+                Term::Binary(operator, _) if !operator.compares() => return None,
+                Term::Var(_) => Is,
+                _ => Test,
+            };
+            (kind, term.variables().into_iter().cloned().collect())
+        }
+    };
+    (!subjects.is_empty()).then_some(Formula {
+        kind,
+        subjects,
+        code,
+        word: None,
+        is_in_words: false,
+    })
+}
+
+fn in_words(phrase: &str) -> Option<Formula> {
+    let words: Vec<_> = phrase.split(' ').collect();
+    if let [amount, is, verb, to, subject @ ..] = &words[..]
+        && is_one_of(is, "is are")
+        && let Some(sign) = [("added to", "+="), ("subtracted from", "-=")]
+            .iter()
+            .find(|(own, _)| *own == format!("{verb} {to}"))
+    {
+        return joined(Change, name(subject)?, sign.1, &[amount], true)
+            .filter(|own| own.word.is_none());
+    }
+    let mut cuts = 1..words.len().min(LONGEST_NAME + 3);
+    cuts.find_map(|cut| with_subject(name(&words[..cut])?, &words[cut..]))
+}
+
+fn with_subject(subject: String, predicate: &[&str]) -> Option<Formula> {
+    let helpers = predicate
+        .iter()
+        .take_while(|word| {
+            is_one_of(word, "is are be gets should shall must will does now still not")
+        })
+        .count();
+    let (helpers, rest) = predicate.split_at(helpers);
+    let is_negated = helpers.iter().any(|word| word.eq_ignore_ascii_case("not"));
+    if let [verb] = rest
+        && let Some((_, change)) = WHOLE_CHANGES.iter().find(|(verbs, _)| is_one_of(verb, verbs))
+    {
+        let code =
+            format!("{subject} {change}{}", if change.ends_with('!') { &subject } else { "" });
+        return (!is_negated).then_some(Formula {
+            kind: Change,
+            subjects: vec![subject],
+            code,
+            word: None,
+            is_in_words: true,
+        });
+    }
+    let opens = |wording: &&str| {
+        let own: Vec<_> = wording.split_whitespace().collect();
+        rest.len() > own.len()
+            && own.iter().zip(rest).all(|(own, word)| own.eq_ignore_ascii_case(word))
+            && (!own.is_empty() || !helpers.is_empty())
+    };
+    let fitting = OPERATORS.iter().flat_map(|(kind, symbol, wordings)| {
+        wordings.split('|').filter(opens).map(move |own| (*kind, *symbol, own))
+    });
+    let (kind, symbol, wording) = fitting.max_by_key(|(.., wording)| wording.len())?;
+    let is_in_words = wording.is_empty() || wording.starts_with(char::is_alphabetic);
+    let operand = &rest[wording.split_whitespace().count()..];
+    if !is_negated {
+        return joined(kind, subject, symbol, operand, is_in_words);
+    }
+    let opposite = [(">", "<="), ("<", ">="), (">=", "<"), ("<=", ">"), ("==", "!="), ("!=", "==")]
+        .iter()
+        .find(|(own, _)| *own == symbol)?;
+    joined(kind, subject, opposite.1, operand, is_in_words)
+}
+
+fn joined(
+    kind: Kind,
+    subject: String,
+    symbol: &str,
+    operand: &[&str],
+    is_in_words: bool,
+) -> Option<Formula> {
+    let (first, whole) = (operand[0].to_lowercase(), operand.join(" "));
+    let in_digits =
+        NUMBERS.split(' ').position(|own| own == first).map_or(first, |number| number.to_string());
+    let in_digits = in_digits.trim_end_matches('%');
+    // "Is above 20 degrees" has a unit, but "adds 1 item to the cart" has an object.
+    let is_alone =
+        operand.len() == 1 || operand.len() == 2 && kind != Is && name(&operand[1..]).is_some();
+    let text = ['"', '\''].iter().find_map(|&quote| {
+        whole.strip_prefix(quote)?.strip_suffix(quote).filter(|own| !own.contains(quote))
+    });
+    let (value, word) = match text {
+        Some(text) => (quoted(text), None),
+        None if is_alone && Value::decimal(in_digits.trim_start_matches('-')).is_some() => {
+            (in_digits.to_owned(), None)
+        }
+        None if is_one_of(&whole, "true false") => (whole.to_lowercase(), None),
+        None => (String::new(), Some(name(operand)?)),
+    };
+    Some(Formula {
+        kind,
+        code: format!("{subject} {symbol} {value}"),
+        subjects: vec![subject],
+        word,
+        is_in_words,
+    })
+}
+
+/// `item_count` for "the item count".
+fn name(words: &[&str]) -> Option<String> {
+    let start = words
+        .iter()
+        .take(words.len() - usize::from(!words.is_empty()))
+        .take_while(|word| is_one_of(word, "the a an variable"))
+        .count();
+    let name = match &words[start..] {
+        [word] => (*word).to_owned(),
+        words
+            if words.len() <= LONGEST_NAME
+                && !words.iter().any(|word| is_one_of(word, "is are and or not")) =>
+        {
+            words.join("_").to_lowercase()
+        }
+        _ => return None,
+    };
+    let name = name.replace("'s", "").replace('-', "_");
+    (script::term(&name).ok()? == Term::Var(name.clone())).then_some(name)
+}

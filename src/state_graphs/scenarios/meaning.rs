@@ -1,0 +1,122 @@
+//! What a phrase about a state comes down to, at three depths. No depth drops a negation, a
+//! number or a word such as "in", "out", "on" and "off", so opposites stay apart.
+
+use crate::english;
+use crate::text::{is_one_of, regex};
+
+const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+const BE: &str = "is are am was were be been being";
+const FILLER: &str = "be get become remain stay do now still currently again already successfully should shall must will";
+const PAGES: &str = "page screen view form dashboard menu homepage";
+
+/// What is written, as lemmas, and what it counts as.
+const SYNONYMS: [(&str, &str); 10] = [
+    ("in", "add to|add into|put in|put into|place in|place into|store in|in to|into|inside|within"),
+    ("on", "switch on|turn on|power on"),
+    ("off", "switch off|turn off|power off"),
+    ("log in", "sign in"),
+    ("log out", "sign out"),
+    ("show", "display|visible|appear"),
+    ("start", "begin"),
+    ("close", "shut"),
+    ("buy", "purchase"),
+    ("not", "no longer"),
+];
+/// These count as "on" before a page.
+const ARRIVALS: &str =
+    "redirect to|take to|send to|return to|navigate to|go to|land on|back on|back at|arrive at|at";
+
+/// "Is loading" and "is loaded" are two states; "loads" may be either.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aspect {
+    Ongoing,
+    Done,
+    Either,
+}
+
+pub struct Meaning {
+    /// In lower case but for quotations, and without articles.
+    pub words: Vec<String>,
+    /// Without inflection.
+    pub lemmas: Vec<String>,
+    /// Without filler, and with one of each set of synonyms.
+    pub sense: Vec<String>,
+    pub aspect: Aspect,
+}
+
+pub fn meaning(phrase: &str) -> Meaning {
+    let words = words(phrase);
+    let after_be =
+        words.windows(2).find(|pair| is_one_of(&pair[0], BE)).map(|pair| &pair[0]).and_then(|be| {
+            let mut rest = words.iter().skip_while(|word| *word != be).skip(1);
+            rest.find(|word| !english::is_adverb(word) && !is_one_of(word, "not no longer"))
+        });
+    let is_perfect = |at: usize| {
+        is_one_of(&words[at], "has have had")
+            && words[at + 1..]
+                .iter()
+                .find(|word| !is_one_of(word, "not already"))
+                .is_some_and(|next| english::is_participle(next))
+    };
+    let aspect = match after_be {
+        Some(word) if word.ends_with("ing") => Aspect::Ongoing,
+        None if !(0..words.len()).any(is_perfect) => Aspect::Either,
+        _ => Aspect::Done,
+    };
+    let lemma = |word: &String| match NUMBERS.split(' ').position(|own| own == word) {
+        Some(number) => number.to_string(),
+        None if is_one_of(word, BE) => "be".to_owned(),
+        None if word == "does" => "do".to_owned(),
+        None if word.chars().all(char::is_alphabetic) => english::lemma(word),
+        None => word.clone(),
+    };
+    let lemmas: Vec<_> =
+        (0..words.len()).filter(|&at| !is_perfect(at)).map(|at| lemma(&words[at])).collect();
+    Meaning { sense: sense(&lemmas), words, lemmas, aspect }
+}
+
+fn words(phrase: &str) -> Vec<String> {
+    let phrase = phrase
+        .replace('’', "'")
+        .replace(['“', '”'], "\"")
+        .replace("can't", "cannot")
+        .replace("won't", "will not");
+    let phrase = phrase.replace("cannot", "can not").replace("n't", " not");
+    let token =
+        regex!(r#""[^"]*"|`[^`]*`|(?-u:\B)'[^']*'(?-u:\B)|[^ ,;]*[0-9],[0-9][^ ;]*|[^ ,;]+"#);
+    let tokens: Vec<_> =
+        token.find_iter(phrase.trim_end_matches('.')).map(|found| found.as_str()).collect();
+    // In "plan A" the letter is a name.
+    let is_article = |at: usize| {
+        is_one_of(tokens[at], "the an")
+            || (tokens[at] == "a"
+                || tokens[at] == "A" && (at == 0 || phrase == phrase.to_uppercase()))
+                && tokens.get(at + 1).is_some_and(|next| !is_one_of(next, BE))
+    };
+    let cased = |token: &str| {
+        if token.starts_with(['"', '`', '\'']) { token.to_owned() } else { token.to_lowercase() }
+    };
+    (0..tokens.len()).filter(|&at| !is_article(at)).map(|at| cased(tokens[at])).collect()
+}
+
+fn sense(lemmas: &[String]) -> Vec<String> {
+    let telling: Vec<_> =
+        lemmas.iter().filter(|word| !is_one_of(word, FILLER)).map(String::as_str).collect();
+    let is_about_page = telling.last().is_some_and(|last| is_one_of(last, PAGES));
+    let mut text = format!(" {} ", telling.join(" "));
+    for (meant, wordings) in SYNONYMS.into_iter().chain(is_about_page.then_some(("on", ARRIVALS))) {
+        for wording in wordings.split('|') {
+            if text.contains(wording) {
+                text = text.replace(&format!(" {wording} "), &format!(" {meant} "));
+            }
+        }
+    }
+    // A phrase of nothing but filler, such as "done", must still differ from others.
+    if telling.len() < 2
+        || lemmas.last().is_some_and(|last| is_one_of(last, "get become remain stay do still"))
+    {
+        lemmas.to_vec()
+    } else {
+        text.split_whitespace().map(str::to_owned).collect()
+    }
+}

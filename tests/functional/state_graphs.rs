@@ -1,0 +1,216 @@
+//! State graphs through the command, and through the harness with the lamp's steps.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const GATE: &str = "\
+- G-1: Given the gate is shut, when the key turns, then the gate is open and turns += 1.
+- G-2: Given the gate is open and turns < 3, when the wind blows, then the gate is closed.
+- G-3: Given the gate is open and turns > 1, when the wind blows, then the gate is broken.
+- G-4: Given the gate is open and turns < 0, when it rains, then the gate is shut.
+- G-5: Given the paint is wet, when it dries, then the gate is shut.
+";
+
+/// Counts to three.
+fn counter() -> Value {
+    json!({"models": [{
+        "name": "Counter", "startElementId": "a", "actions": ["total = 0;"],
+        "vertices": [{"id": "a", "name": "v_Counting"}, {"id": "b", "name": "v_Full", "requirements": ["L-3"]}],
+        "edges": [
+            {"id": "add", "name": "e_Add", "sourceVertexId": "a", "targetVertexId": "a", "guard": "total < 2", "actions": ["total++"], "requirements": ["Count 1"]},
+            {"id": "fill", "name": "e_Add", "sourceVertexId": "a", "targetVertexId": "b", "guard": "total == 2", "actions": ["total++"]},
+        ],
+    }]})
+}
+
+fn with(file: &str, content: &str) -> Project {
+    let project = Project::empty();
+    project.write(file, content);
+    project
+}
+
+#[test]
+fn walk_prints_the_walks_and_names_what_they_leave() {
+    let project = with("gate.md", GATE);
+    let ran = project
+        .reqwalk(&["walk", "gate.md", "--json"])
+        .exits(1)
+        .says("\"the gate is closed\" is taken for the state \"the gate is shut\"");
+    let listing = &ran.lines()[0];
+    assert_eq!([&listing["vertices"], &listing["edges"]], [4, 5]);
+    assert_eq!(
+        listing["walks"][0][1],
+        json!({"model": "gate", "id": "G-1", "name": "the key turns", "kind": "edge"})
+    );
+    assert_eq!(listing["uncovered"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        listing["uncovered"][0]["reason"],
+        "proved unreachable: its guard `turns < 0` never holds at \"the gate is open\""
+    );
+
+    let gherkin = project.reqwalk(&["walk", "gate.md", "--format", "gherkin"]).out;
+    assert_eq!(gherkin::Feature::parse(gherkin, Default::default()).unwrap().scenarios.len(), 2);
+    let random = |seed| {
+        project.reqwalk(&["walk", "gate.md", "-g", "random(length(200))", "--seed", seed]).ok().out
+    };
+    assert!(random("5") == random("5") && random("5") != random("-6"));
+    project
+        .reqwalk(&["walk", "gate.md", "-g", "a_star(reached_vertex(the gate is brokn))"])
+        .exits(2)
+        .says("did you mean \"the gate is broken\"");
+    with("a.md", "It shall hum.").reqwalk(&["walk", "a.md"]).exits(2).says("no state graph");
+}
+
+#[test]
+fn offline_has_graphwalkers_lines() {
+    let project = with("m.json", &counter().to_string());
+    let lines = |more: &[&str]| {
+        project
+            .reqwalk(
+                &[
+                    &["walk", "m.json", "--format", "offline", "-g", "a_star(reached_edge(add))"],
+                    more,
+                ]
+                .concat(),
+            )
+            .ok()
+            .lines()
+    };
+    assert_eq!(
+        lines(&[]),
+        [json!({"currentElementName": "v_Counting"}), json!({"currentElementName": "e_Add"})]
+    );
+    assert_eq!(
+        lines(&["--verbose", "--unvisited"])[1],
+        json!({
+            "currentElementName": "e_Add", "currentElementID": "add", "modelName": "Counter", "data": [{"total": "1"}],
+            "properties": [], "actions": [{"Action": "total++"}], "numberOfElements": 4, "numberOfUnvisitedElements": 2,
+            "unvisitedElements": [{"elementId": "b", "elementName": "v_Full"}, {"elementId": "fill", "elementName": "e_Add"}],
+        })
+    );
+}
+
+#[test]
+fn check_reports_what_is_unreachable_a_dead_end_or_ambiguous() {
+    let ran = with("requirements/gate.md", GATE)
+        .reqwalk(&["check", "--json"])
+        .exits(1)
+        .says("as with turns = 2");
+    let found: Vec<_> = ran
+        .lines()
+        .iter()
+        .map(|line| format!("{} {}", line["kind"], line["requirements"]).replace('"', ""))
+        .collect();
+    assert_eq!(
+        found,
+        ["unreachable [G-4]", "unreachable [G-5]", "dead_end [G-3]", "ambiguous [G-2,G-3]"]
+    );
+
+    // A shared state is a way out, and scenarios that stand alone are no fault.
+    let mut models = counter();
+    models["models"][0]["vertices"][1]["sharedState"] = json!("Full");
+    let other = json!({"vertices": [{"id": "a", "sharedState": "Full"}], "edges": [{"sourceVertexId": "a", "targetVertexId": "a"}]});
+    models["models"].as_array_mut().unwrap().push(other);
+    let project = with("requirements/m.json", &models.to_string());
+    project.write(
+        "requirements/a.md",
+        "Given a cat, when fed, then it purrs.\n\nGiven a dog, when called, then the tail wags.",
+    );
+    assert_eq!(project.reqwalk(&["check", "--json"]).ok().out, "");
+}
+
+#[test]
+fn a_drawn_model_verifies_its_tags_and_fails_only_the_one_that_breaks() {
+    let project = Project::empty();
+    project.require(&[("L-3", "The counter shall fill up.", "not conditional")]);
+    project.write("requirements/counter.json", &counter().to_string());
+    project.test(&[]).ok().says("counter::walk_1");
+    assert_eq!(project.statuses(), "L-3 verified, counter verified, Count-1 verified");
+
+    run(project.test_command().env("FAULT", "stuck"))
+        .exits(101)
+        .says("\"Then v_Full\" failed")
+        .says("total = 3");
+    assert_eq!(project.statuses(), "L-3 failed, counter partial, Count-1 verified");
+
+    std::fs::remove_dir_all(project.path("reqwalk-failures")).unwrap();
+    project.edit("requirements/counter.json", "total == 2", "total == 3");
+    project.test(&[]).ok().says("proved unreachable");
+    assert_eq!(project.statuses(), "L-3 untested, counter partial, Count-1 verified");
+}
+
+#[test]
+fn scenarios_that_do_not_chain_run_each_on_its_own_beside_prose() {
+    let project = Project::lamp();
+    project.append(
+        "requirements/lamp.md",
+        "\
+- L-3: Given the door is open and the room is dark, when the system reacts, then the lamp is lit.
+- L-4: Given I add 2, when the system reacts, then the total is 3.
+- L-5: Given I add 1, when it is never defined, then the total is 1.
+- L-6: Given I add 1, when the system reacts.
+",
+    );
+    project.test(&[]).exits(101).says("L-3::the_system_reacts");
+    assert_eq!(
+        project.statuses(),
+        "L-1 verified, L-2 verified, L-3 verified, L-4 failed, L-5 undefined, L-6 untested"
+    );
+}
+
+#[test]
+fn a_feature_that_is_marked_as_a_model_is_walked_and_not_run_as_it_stands() {
+    let project = with("requirements/none.md", "");
+    project.write(
+        "features/count.feature",
+        "\
+@model
+Feature: Counting
+  Background:
+    Given total = 0
+    And I add these
+      \"\"\"
+      0
+      \"\"\"
+
+  @C-1
+  Scenario Outline: Add
+    Given the door is not open
+    And total == <before>
+    When e_Add
+    Then the lamp is not lit
+    And the total is right
+    And total += 1
+    Examples:
+      | before |
+      | 0      |
+      | 1      |
+",
+    );
+    project.write(
+        "reqwalk.toml",
+        "state.\"the lamp is not lit\".is = \"the door is not open\"\nwalks.explore = 20",
+    );
+    project.test(&[]).ok().says("2 passed");
+    assert_eq!(project.statuses(), "C-1 verified");
+    let feature = gherkin::Feature::parse(
+        project.read("features/generated/count.feature"),
+        Default::default(),
+    )
+    .unwrap();
+    let steps = &feature.rules[0].scenarios[0].steps;
+    assert_eq!((steps.len(), steps[0].docstring.as_deref().map(str::trim)), (8, Some("0")));
+    project.reqwalk(&["generate", "--check"]).ok();
+}
+
+#[test]
+fn a_saved_failure_of_version_1_is_replayed_and_a_later_one_is_refused() {
+    let project = with("requirements/counter.json", &counter().to_string());
+    let saved = "version = 1\n[[move]]\nmodel = \"Counter\"\nid = \"a\"\nname = \"v_Counting\"\n[[move]]\nmodel = \"Counter\"\nid = \"add\"\nname = \"e_Renamed\"\n";
+    project.write("reqwalk-failures/old.toml", saved);
+    project.test(&["saved"]).ok().says("Count-1::saved_failure_old ... ok");
+    assert!(!project.statuses().contains("verified"));
+    project.edit("reqwalk-failures/old.toml", "version = 1", "version = 2");
+    project.test(&[]).exits(2).says("reqwalk-failures/old.toml:1");
+}
