@@ -76,8 +76,8 @@ pub mod internal {
     pub use crate::files::lockable;
     pub use crate::generation::refresh;
     pub use crate::plan::{
-        Failure, Keyword, Observations, Outcome, Plan, Step, System, Test, Verdict, fingerprint,
-        is_negative,
+        Failure, Keyword, Observations, Outcome, Plan, Role, Step, System, Test, Verdict,
+        fingerprint, is_negative,
     };
     pub use crate::project::Project;
     pub use crate::report::Report;

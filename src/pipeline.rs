@@ -10,7 +10,7 @@ use crate::features::hand_written;
 use crate::lock::Lock;
 use crate::plan::{Entry, Gap, Plan};
 use crate::project::Project;
-use crate::state_graphs::{self, running::FAILURES};
+use crate::state_graphs::{self, running::Folder};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -58,14 +58,11 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
 
     let entries =
         requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();
-    let mut plan = Plan { entries, tests: Vec::new(), warnings: documents.warnings };
+    let mut plan = Plan { entries, warnings: documents.warnings, ..Plan::default() };
     conditionals::extend(&mut plan, &sentences, config)?;
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
-    let failures: Vec<_> = folders
-        .map(|folder| folder.join(FAILURES))
-        .map(|path| (path.clone(), project.shown(&path)))
-        .collect();
-    let drawn_for = state_graphs::running::extend(&mut plan, graphs, config, &failures)?;
+    let folders: Vec<_> = folders.map(|parent| Folder::below(parent, project)).collect();
+    let modelled = state_graphs::running::extend(&mut plan, graphs, config, &folders)?;
     hand_written::extend(&mut plan, project, &index)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
@@ -77,20 +74,20 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .zip(&sentences)
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
-    lock.reworded = mark_reworded(&mut plan, &drawn_for, &stored, &lock);
+    lock.reworded = mark_reworded(&mut plan, &modelled, &stored, &lock);
     Ok(Prepared { plan, lock, sentences })
 }
 
-/// A hand-written scenario or a drawn model says nothing about a wording that it was not written for.
+/// A hand-written scenario or a model says nothing about a wording that it was not written for.
 fn mark_reworded(
     plan: &mut Plan,
-    drawn_for: &[String],
+    modelled: &[String],
     stored: &Lock,
     today: &Lock,
 ) -> BTreeMap<String, String> {
     let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
     let ids: HashSet<_> =
-        hand_written.flat_map(|test| &test.requirements).chain(drawn_for).collect();
+        hand_written.flat_map(|test| &test.requirements).chain(modelled).collect();
     let (before, now) = (stored.wordings(), today.wordings());
     let written_for = |id: &str| stored.reworded.get(id).or(before.get(id));
     let mut reworded = BTreeMap::new();

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
-use reqwalk::internal::{Outcome, Plan, Skeletons, Test, Verdict, lockable};
+use reqwalk::internal::{Outcome, Plan, Role, Skeletons, Test, Verdict, lockable};
 
 use crate::Harness;
 use crate::definitions::{Definitions, Missing};
@@ -86,9 +86,22 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
     }
 
     pub fn run(&self, test: &Test) -> Outcome {
-        if let Some(outcome) = self.unrunnable(test) {
-            return outcome;
+        match self.unrunnable(test) {
+            None => self.drive(test),
+            // A walk still shows something for the requirements before its first missing step.
+            Some(undefined)
+                if test.role == Role::Walk && undefined.verdict == Verdict::Undefined =>
+            {
+                match self.drive(test) {
+                    failed @ Outcome { verdict: Verdict::Failed, .. } => failed,
+                    Outcome { discharged, .. } => Outcome { discharged, ..undefined },
+                }
+            }
+            Some(outcome) => outcome,
         }
+    }
+
+    fn drive(&self, test: &Test) -> Outcome {
         let mut driver = Driver::new(self, test);
         let mut outcome = test.procedure.run(test, &mut driver);
         match driver.end_world() {

@@ -157,4 +157,5 @@ fn written(result: std::io::Result<()>) -> Result<()> {
 
 fn warn(plan: &Plan) {
     plan.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    plan.notes.iter().for_each(|note| eprintln!("note: {note}"));
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::features::generated;
 use crate::generation::{self, Destination};
 use crate::pipeline::{self, Options};
-use crate::plan::{Gap, Plan};
+use crate::plan::{Gap, Plan, Role};
 use crate::project::Project;
 
 fn position(plan: &Plan, id: &str) -> Result<usize> {
@@ -25,10 +25,12 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     let id = &entry.requirement.id;
     say(format_args!("{id} at {}\n", entry.requirement.span))?;
     sentences.iter().try_for_each(|sentence| say(explain::reading(sentence)))?;
+    entry.readings.iter().try_for_each(|reading| say(format_args!("Read as {reading}\n")))?;
 
     for test in prepared.plan.tests.iter().filter(|test| test.requirements.contains(id)) {
         match &test.written_at {
             Some(place) => say(format_args!("Hand-written at {place}: {}\n", test.title))?,
+            None if test.role != Role::Scenario => say(format_args!("Walked in {}\n", test.name))?,
             None => say(generated::scenario(test).join("\n") + "\n")?,
         }
     }

@@ -109,8 +109,14 @@ fn is_scenario(pieces: &[(Keyword, &str)]) -> bool {
         wording::is_demand(text)
             || text.trim_end_matches([',', ' ']).contains(", ") && !text.contains('=')
     };
-    pieces.iter().any(|&(keyword, _)| keyword == Keyword::Then)
+    let has = |wanted| pieces.iter().any(|&(keyword, _)| keyword == wanted);
+    let may_declare = |text: &str| {
+        text.contains(|c: char| c == '=' || c.is_ascii_digit())
+            || mentions(text, "set true false zero initially")
+    };
+    has(Keyword::Then)
         || !pieces.iter().any(|(_, text)| has_main_clause(text))
+            && (has(Keyword::When) || pieces.iter().any(|(_, text)| may_declare(text)))
 }
 
 /// Where "Given" opens the line, or follows a title.

@@ -360,3 +360,45 @@ fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
         let _ = csv::requirements(&jumble, "a");
     }
 }
+
+#[test]
+fn scenarios_are_taken_out_of_a_requirement_and_the_rest_stays_prose() {
+    let parts = |text| {
+        let (scenarios, prose) = given_when_then::separate(text);
+        let steps = |own: &Scenario| {
+            own.steps.iter().map(ToString::to_string).collect::<Vec<_>>().join(" / ")
+        };
+        (scenarios.iter().map(steps).collect::<Vec<_>>().join(" // "), prose)
+    };
+    for (text, scenarios, prose) in [
+        (
+            "Title\n- Given a\n- When b\n- Then c\nScenario: if late\nGiven d When e Then f",
+            "Given a / When b / Then c // Given d / When e / Then f",
+            "",
+        ),
+        (
+            "It shall hum.\nGiven a, when b, then c. The lamp is lit.",
+            "Given a / When b / Then c",
+            "It shall hum.\nThe lamp is lit.",
+        ),
+        (
+            "Given a sign \"And Then\", when b, then it beeps when ready",
+            "Given a sign \"And Then\" / When b / Then it beeps when ready",
+            "",
+        ),
+        (
+            "Given a When b Then <c>\nExamples:\n| c |",
+            "Given a / When b / Then <c>",
+            "Examples:\n| c |",
+        ),
+    ] {
+        assert_eq!(parts(text), (scenarios.to_owned(), prose.to_owned()));
+    }
+    for prose in [
+        "Given a key, the door shall open.",
+        "Given a key, when it turns, the door opens.",
+        "Given enough time it dries.",
+    ] {
+        assert_eq!(parts(prose), (String::new(), prose.to_owned()));
+    }
+}

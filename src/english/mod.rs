@@ -21,6 +21,12 @@ const PREPOSITIONS: &str = "of in on at to for from with without by into onto ov
 /// Verbs that take "not" after them.
 const AUXILIARIES: &str = "is are am was were can could may might";
 
+/// For a small number that is written as a word.
+pub fn number(word: &str) -> Option<usize> {
+    let numbers = "zero one two three four five six seven eight nine ten eleven twelve";
+    numbers.split(' ').position(|own| own == word)
+}
+
 /// A statement in the affirmative and the present tense.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {

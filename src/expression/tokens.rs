@@ -74,7 +74,7 @@ fn first(text: &str) -> Result<(Kind<'_>, usize), String> {
             return symbol.map(|symbol| (Kind::Symbol(symbol), symbol.len())).ok_or_else(why);
         }
         _ if word == "true" || word == "false" => Kind::Literal(Value::Bool(word == "true")),
-        _ if RESERVED.split_whitespace().any(|reserved| reserved == word) => {
+        _ if RESERVED.contains(word) && RESERVED.split(' ').any(|reserved| reserved == word) => {
             return Err(format!("`{word}` is not supported"));
         }
         _ if text[word.len()..].trim_start().starts_with('(') => {

@@ -24,12 +24,16 @@ pub struct Plan {
     pub tests: Vec<Test>,
     /// Input that was not read or not used.
     pub warnings: Vec<String>,
+    /// Decisions that a person may want to overrule.
+    pub notes: Vec<String>,
 }
 
 /// A requirement's part of the plan.
 pub struct Entry {
     pub requirement: Requirement,
     pub technique: Option<&'static str>,
+    /// What the technique made of it, where no sentence of the lock says that.
+    pub readings: Vec<String>,
     pub obligations: Vec<Obligation>,
     pub gaps: Vec<Gap>,
     /// Worth knowing, but no bar to being verified.
@@ -49,7 +53,7 @@ pub struct Obligation {
 pub enum Gap {
     /// Closed by a hand-written scenario.
     Untested(String),
-    /// Some of its obligations are beyond every test.
+    /// A part of it is beyond the tests, and only a change to it or its model closes that.
     Unreached(String),
     /// Closed by `accept`.
     ToReview(String),
@@ -88,6 +92,7 @@ impl Entry {
         Self {
             requirement,
             technique: None,
+            readings: Vec::new(),
             obligations: Vec::new(),
             gaps: Vec::new(),
             notes: Vec::new(),

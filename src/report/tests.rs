@@ -49,7 +49,7 @@ fn row(procedure: CountTo) -> (Status, Vec<String>) {
     let entry = Entry { obligations: obligations.to_vec(), ..Entry::new(requirement, None) };
     let test = Test::scenario("R-1", "count", vec![Step::new(Keyword::When, "it counts")]);
     let test = Test { discharges: obligations.to_vec(), procedure: Arc::new(procedure), ..test };
-    let plan = Plan { entries: vec![entry], tests: vec![test], warnings: Vec::new() };
+    let plan = Plan { entries: vec![entry], tests: vec![test], ..Plan::default() };
 
     let (test, mut results) = (&plan.tests[0], Results::default());
     let outcome = test.procedure.run(test, &mut Counter::default());

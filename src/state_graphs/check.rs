@@ -52,7 +52,6 @@ struct Checker<'a> {
     entries: Vec<Vec<Element>>,
     /// The number of edges in each part.
     sizes: HashMap<usize, usize>,
-    is_drawn: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -65,14 +64,7 @@ impl<'a> Checker<'a> {
             entries[edge.target].push(Element::Edge(index));
             *sizes.entry(parts[edge.target]).or_default() += 1;
         }
-        Self {
-            graph,
-            findings,
-            parts,
-            entries,
-            sizes,
-            is_drawn: graph.models[0].requirement.is_some(),
-        }
+        Self { graph, findings, parts, entries, sizes }
     }
 
     /// The first of the elements gives the place, and all of them the requirements.
@@ -135,7 +127,7 @@ impl<'a> Checker<'a> {
 
     /// Whether the scenarios around it chain, as against standing each on its own.
     fn is_in_chain(&self, vertex: usize) -> bool {
-        self.is_drawn || self.sizes.get(&self.parts[vertex]).is_some_and(|&size| size > 1)
+        self.graph.is_drawn() || self.sizes.get(&self.parts[vertex]).is_some_and(|&size| size > 1)
     }
 
     /// A state that only its own Given step reaches, in a document whose other scenarios chain.
@@ -146,7 +138,7 @@ impl<'a> Checker<'a> {
         (0..graph.edges.len())
             .for_each(|edge| *edges_in.entry(file(Element::Edge(edge))).or_default() += 1);
         let (mut first_in_part, mut first_in_file) = (HashMap::new(), HashMap::new());
-        let starts = if self.is_drawn { &[] } else { &graph.starts[..] };
+        let starts = if self.graph.is_drawn() { &[] } else { &graph.starts[..] };
         for &start in starts {
             let vertex = graph.end_of(start);
             let first = *first_in_file
@@ -190,8 +182,7 @@ impl<'a> Checker<'a> {
     /// What shows only for certain values: all ways out closed, or two open for one event.
     fn by_state(&mut self, space: &mut Space, budget: usize) {
         let graph = self.graph;
-        let events: Vec<_> =
-            (0..graph.edges.len()).map(|edge| event(graph, edge, self.is_drawn)).collect();
+        let events: Vec<_> = (0..graph.edges.len()).map(|edge| event(graph, edge)).collect();
         let (mut trapped, mut rivals) = (BTreeMap::new(), BTreeMap::new());
         let limit = space.effort + budget + 2 * graph.edges.len();
         let mut state = 1;
@@ -248,11 +239,11 @@ impl<'a> Checker<'a> {
 }
 
 /// All that happens before the checks.
-fn event(graph: &Graph, edge: usize, is_drawn: bool) -> Vec<String> {
+fn event(graph: &Graph, edge: usize) -> Vec<String> {
     let steps = graph.edges[edge].label.steps.iter().filter(|step| step.keyword != Keyword::Then);
     steps
         .map(|step| {
-            if is_drawn {
+            if graph.is_drawn() {
                 step.text.clone()
             } else {
                 format!("{:?}", (meaning(&step.text).words, &step.table, &step.docstring))

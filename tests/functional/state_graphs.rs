@@ -205,6 +205,33 @@ Feature: Counting
 }
 
 #[test]
+fn a_walk_runs_up_to_a_missing_step() {
+    let project =
+        with("requirements/counter.json", &counter().to_string().replace("v_Full", "Full"));
+    project.test(&[]).exits(101).says("#[cucumber::then(\"Full\")]");
+    assert_eq!(project.statuses(), "counter partial, L-3 undefined, Count-1 verified");
+    project
+        .reqwalk(&["explain", "Count-1"])
+        .ok()
+        .says("to \"v_Counting\", if `total < 2`, with `total++`")
+        .says("counter::walk_1");
+}
+
+#[test]
+fn a_tagged_model_stands_for_prose_until_that_is_reworded() {
+    let project = Project::empty();
+    project.require(&[("L-3", "The sum shall grow.", "not conditional")]);
+    project.write(
+        "features/sum.feature",
+        "Feature: f\n@model @L-3\nScenario: s\nGiven I add 1\nWhen e_Add\nThen the total is 2\n",
+    );
+    project.test(&[]).ok();
+    assert_eq!(project.statuses(), "L-3 verified");
+    project.edit("requirements/lamp.md", "grow", "double");
+    project.reqwalk(&["generate"]).ok().says("to review: L-3: it was reworded");
+}
+
+#[test]
 fn a_saved_failure_of_version_1_is_replayed_and_a_later_one_is_refused() {
     let project = with("requirements/counter.json", &counter().to_string());
     let saved = "version = 1\n[[move]]\nmodel = \"Counter\"\nid = \"a\"\nname = \"v_Counting\"\n[[move]]\nmodel = \"Counter\"\nid = \"add\"\nname = \"e_Renamed\"\n";

@@ -40,7 +40,7 @@ struct Uncovered<'a> {
 
 fn visit(graph: &Graph, element: Element) -> Visit<'_> {
     let label = graph.label(element);
-    let kind = if matches!(element, Element::Edge(_)) { "edge" } else { "vertex" };
+    let kind = if element.edge().is_some() { "edge" } else { "vertex" };
     Visit { model: &graph.models[label.model].name, id: &label.id, name: &label.name, kind }
 }
 

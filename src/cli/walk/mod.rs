@@ -10,7 +10,7 @@ use crate::documents;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::state_graphs::generators::{Choice, Criterion, Settings, Spec, Walks, generate};
-use crate::state_graphs::graph::{Element, Graph};
+use crate::state_graphs::graph::Graph;
 use crate::state_graphs::graphwalker::export;
 use crate::state_graphs::{self, Options, dot};
 
@@ -143,9 +143,8 @@ fn walk<'a>(
         let walks = generate(graph, spec, &settings)?;
         let last = walks.walks.last().and_then(|walk| walk.last());
         let ends_on_edge = match spec.0.last().map(|stage| stage.condition.variables()).as_deref() {
-            Some([(Criterion::Edge(name), _)]) => last.is_some_and(|last| {
-                graph.named(name, |own| matches!(own, Element::Edge(_))).contains(last)
-            }),
+            Some([(Criterion::Edge(name), _)]) => last
+                .is_some_and(|last| graph.named(name, |own| own.edge().is_some()).contains(last)),
             _ => false,
         };
         Ok(Walked { graph, walks, ends_on_edge })

@@ -39,7 +39,7 @@ pub fn tour(
     for arc in &arcs {
         surplus[arc.head] += arc.times;
         surplus[arc.tail] -= arc.times;
-        may_end[arc.head] |= arc.leg.is_some_and(|leg| matches!(leg.chosen, Element::Edge(_)));
+        may_end[arc.head] |= arc.leg.is_some_and(|leg| leg.chosen.edge().is_some());
     }
     arcs.extend((0..root).filter(|&node| may_end[node]).map(|tail| Arc {
         tail,
@@ -47,9 +47,8 @@ pub fn tour(
         leg: None,
         times: 0,
     }));
-    let cost = |arc: &Arc| {
-        arc.leg.map_or(root as i32 + 1, |leg| i32::from(matches!(leg.chosen, Element::Edge(_))))
-    };
+    let cost =
+        |arc: &Arc| arc.leg.map_or(root as i32 + 1, |leg| i32::from(leg.chosen.edge().is_some()));
     let priced: Vec<_> = arcs.iter().map(|arc| (arc.tail, arc.head, cost(arc))).collect();
     for (arc, repeats) in arcs.iter_mut().zip(flow::cheapest(&priced, surplus)) {
         arc.times += i64::from(repeats);
@@ -79,7 +78,7 @@ fn arcs(
     for &start in graph.starts.iter().filter(is_walked) {
         let mut exits =
             graph.topology.exits(graph.end_of(start)).iter().filter(is_walked).peekable();
-        if matches!(start, Element::Edge(_)) || exits.peek().is_some() {
+        if start.edge().is_some() || exits.peek().is_some() {
             arcs.push(arc(root, start, Goal::Visit(start), true));
         }
         if of_pairs && matches!(start, Element::Vertex(_)) {

@@ -116,5 +116,5 @@ impl Progress {
 }
 
 pub fn edge_count(moves: &[Element]) -> usize {
-    moves.iter().filter(|own| matches!(own, Element::Edge(_))).count()
+    moves.iter().filter(|own| own.edge().is_some()).count()
 }

@@ -62,7 +62,7 @@ impl Walker<'_> {
             let (chosen, covered) = (open[drawn].0, self.progress.covered.len());
             self.follow(&[chosen]);
             // GraphWalker draws for the edge's one target too.
-            if matches!(chosen, Element::Edge(_)) {
+            if chosen.edge().is_some() {
                 self.dice.roll();
             }
             idle = if self.progress.covered.len() > covered { 0 } else { idle + 1 };

@@ -131,7 +131,7 @@ fn shares(
     criterion: &Criterion,
     only: Option<usize>,
 ) -> Result<Vec<(Vec<Item>, usize)>> {
-    let is_edge = |element: &Element| matches!(element, Element::Edge(_));
+    let is_edge = |element: &Element| element.edge().is_some();
     let any_of = |elements: Vec<Element>, what, name| match elements.is_empty() {
         true => Err(graph.unknown(what, name)),
         false => Ok(vec![(vec![elements.into_iter().map(Goal::Visit).collect()], 100)]),

@@ -3,6 +3,7 @@
 mod model;
 mod moves;
 mod program;
+mod starts;
 mod topology;
 
 use std::collections::HashMap;
@@ -97,12 +98,20 @@ impl Graph {
         }
     }
 
-    /// Whether it is drawn only for the start edge to leave from.
-    pub fn marks_start(&self, vertex: usize) -> bool {
-        let leaves_it = |&start: &Element| matches!(start, Element::Edge(edge) if self.edges[edge].source == Some(vertex));
-        self.starts.first().is_some_and(leaves_it)
-            && self.topology.exits(vertex).len() == 1
-            && !self.topology.has_entry(vertex)
+    /// As against made of scenarios.
+    pub fn is_drawn(&self) -> bool {
+        self.models[0].requirement.is_some()
+    }
+
+    /// With its target, its guard and its actions.
+    pub fn in_full(&self, element: Element) -> String {
+        let mut text = self.describe(element);
+        if let Some(edge) = element.edge().map(|edge| &self.edges[edge]) {
+            text += &format!(" to {}", self.vertices[edge.target].label.shown());
+            text.extend(edge.guard.as_ref().map(|guard| format!(", if `{guard}`")));
+        }
+        text.extend(self.label(element).actions.iter().map(|action| format!(", with `{action}`")));
+        text
     }
 
     /// Such as `the edge "e_Close" from "v_Open"`.
@@ -139,74 +148,5 @@ impl Graph {
         let remedy =
             format!("{}`cargo reqwalk walk --format dot` shows the names", suggestion(name, names));
         Error::new(format!("no {what} is called \"{name}\""), remedy).at(&self.models[0].place)
-    }
-
-    /// For a model that names no start. Returns a warning that says which was taken.
-    pub fn guess_start(&mut self) -> String {
-        let is_free = |element: &Element| !self.label(*element).is_blocked;
-        let sourceless = (0..self.edges.len())
-            .filter(|&edge| self.edges[edge].source.is_none())
-            .map(Element::Edge)
-            .find(is_free);
-        let first = self.elements().find(is_free);
-        self.starts.extend(sourceless);
-        if self.starts.is_empty() {
-            self.start_everywhere();
-        }
-        self.starts.extend(first.filter(|_| self.starts.is_empty()));
-        let model = &self.models[0];
-        let start = self
-            .starts
-            .first()
-            .map_or("nowhere".to_owned(), |&start| format!("at {}", self.describe(start)));
-        format!(
-            "{}: the model {} has no start, so walks begin {start}; walks.start names another",
-            model.place, model.name
-        )
-    }
-
-    /// A warning for each variable that is used, though nothing that can be reached gives it a value.
-    pub fn never_initialised(&self) -> Vec<String> {
-        let ends: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
-        let is_reached = self.topology.reached_from(&ends);
-        let is_walked = |element: &Element| match *element {
-            Element::Vertex(vertex) => is_reached[vertex],
-            Element::Edge(edge) => {
-                self.starts.contains(element)
-                    || self.edges[edge].source.is_some_and(|own| is_reached[own])
-            }
-        };
-        let program = &self.program;
-        let actions = self
-            .elements()
-            .filter(is_walked)
-            .map(|own| program.actions(own))
-            .chain(&program.model_actions);
-        let mut is_set = vec![false; program.variables.len()];
-        actions
-            .flatten()
-            .for_each(|own| is_set[own.variable] |= !own.term.variables().contains(&&own.variable));
-        let unset = program
-            .variables
-            .iter()
-            .zip(&program.initial)
-            .zip(is_set)
-            .filter(|(_, is_set)| !is_set);
-        unset
-            .map(|((variable, value), _)| {
-                let place = &self.models[variable.model.unwrap_or(0)].place;
-                format!(
-                    "{place}: no walk gives {} a first value, so it starts as {}",
-                    variable.name,
-                    value.json()
-                )
-            })
-            .collect()
-    }
-
-    /// Adds a start for each part to which no edge leads from the starts so far.
-    pub fn start_everywhere(&mut self) {
-        let reached: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
-        self.starts.extend(self.topology.sources_beside(&reached).into_iter().map(Element::Vertex));
     }
 }

@@ -68,6 +68,15 @@ pub struct Edge {
     pub dependency: f64,
 }
 
+impl Element {
+    pub fn edge(self) -> Option<usize> {
+        match self {
+            Self::Edge(edge) => Some(edge),
+            Self::Vertex(_) => None,
+        }
+    }
+}
+
 impl Label {
     /// Its name in quotes, or else its ID.
     pub fn shown(&self) -> String {

@@ -36,11 +36,26 @@ fn models(graph: &Graph) -> Vec<Value> {
         without_blanks(json!({
             "name": model.name, "generator": model.generator.as_deref().filter(|own| !is_foreign(own)).unwrap_or(GENERATOR),
             "startElementId": start.filter(|start| start.model == index).map(|start| &start.id),
-            "actions": model.actions, "requirements": model.tags, "properties": model.properties,
+            "actions": ([defaults(graph), model.actions.clone()].concat()), "requirements": model.tags, "properties": model.properties,
             "vertices": vertices, "edges": edges, "predefinedPathEdgeIds": path.collect::<Vec<_>>(),
         }))
     });
     models.collect()
+}
+
+/// GraphWalker has no value for a variable that scenarios leave to start as 0, false or empty.
+fn defaults(graph: &Graph) -> Vec<String> {
+    let program = &graph.program;
+    let is_set = |variable| {
+        graph.is_drawn() || program.model_actions[0].iter().any(|own| own.variable == variable)
+    };
+    let unset = program
+        .variables
+        .iter()
+        .zip(&program.initial)
+        .enumerate()
+        .filter(|&(index, _)| !is_set(index));
+    unset.map(|(_, (variable, value))| format!("{} = {};", variable.name, value.json())).collect()
 }
 
 fn element(label: &Label, mut own: Value) -> Value {

@@ -118,6 +118,9 @@ fn an_exported_graph_reads_back_as_itself() {
         let second = from_files(&[("m.json", &exported)], "").unwrap().0.graphs;
         assert_eq!((drawn(&second[0]), export::json(&second)), (drawn(&first[0]), exported));
     }
+    let undeclared =
+        from_files(&[("m.md", scenarios.split_once("\n").unwrap().1)], "").unwrap().0.graphs;
+    assert!(export::json(&undeclared).contains("\"n = 0;\""));
     let dot =
         crate::state_graphs::dot::dot(&from_files(&[("m.md", scenarios)], "").unwrap().0.graphs);
     assert!(dot.contains(r#"0 [ label = "it is \"a\\b\"" ]"#), "{dot}");

@@ -1,11 +1,10 @@
 //! Runs walks against the system, and gives an account of one that fails.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{saved, script, shrink};
+use super::{Folder, saved, script, shrink};
 use crate::error::{Error, Result};
 use crate::features::generated;
 use crate::plan::{Failure, Outcome, Procedure, Step, System, Test, Verdict};
@@ -20,8 +19,8 @@ pub struct Walking {
     pub route: Route,
     /// How often shrinking may run the system.
     pub most_runs: usize,
-    /// Where to save a failure, and what to call that folder.
-    pub failures: Option<(PathBuf, String)>,
+    /// Where to save a failure.
+    pub folder: Option<Folder>,
 }
 
 /// Only a planned one counts as coverage.
@@ -165,8 +164,8 @@ impl Walking {
                 .map(|(name, value)| format!("    in the model, {name} = {value}")),
         );
         lines.push(format!("{history}\n\n{gherkin}\n"));
-        if let Some((folder, shown)) = self.failures.as_ref().filter(|_| is_new) {
-            lines.push(match saved::save(&self.graph, &stop.walk, &gherkin, folder) {
+        if let Some(Folder { path, shown }) = self.folder.as_ref().filter(|_| is_new) {
+            lines.push(match saved::save(&self.graph, &stop.walk, &gherkin, path) {
                 Ok(file) => format!("Saved as {shown}/{file}, and replayed first from now on."),
                 Err(error) => format!("It could not be saved: {error}"),
             });

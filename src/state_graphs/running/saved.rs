@@ -7,12 +7,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::files::{self, GENERATED};
+use crate::project::Project;
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::stored;
 use crate::text::digest;
 
-pub const FOLDER: &str = "reqwalk-failures";
 const VERSION: u32 = 1;
+
+#[derive(Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+    /// As messages give it.
+    pub shown: String,
+}
+
+impl Folder {
+    pub fn below(parent: &Path, project: &Project) -> Self {
+        let path = parent.join("reqwalk-failures");
+        Self { shown: project.shown(&path), path }
+    }
+}
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -79,9 +93,9 @@ pub fn save(graph: &Graph, walk: &[Element], gherkin: &str, folder: &Path) -> Re
     Ok(name)
 }
 
-pub fn load(folders: &[(PathBuf, String)]) -> Result<Vec<SavedFailure>> {
+pub fn load(folders: &[Folder]) -> Result<Vec<SavedFailure>> {
     let (mut failures, mut names) = (Vec::new(), HashSet::new());
-    for (folder, shown) in folders.iter().filter(|(folder, _)| folder.is_dir()) {
+    for Folder { path: folder, shown } in folders.iter().filter(|own| own.path.is_dir()) {
         for path in files::below(folder)?.iter().filter(|path| files::extension(path) == "toml") {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let file = format!("{shown}/{name}.toml");
@@ -104,10 +118,10 @@ impl SavedFailure {
         let mut walk = Walk::new();
         for wanted in &self.moves {
             let open = graph.moves(walk.last().map(|&last| graph.end_of(last)));
-            let is_drawn = graph.models[0].requirement.is_some();
+
             let likeness: [&dyn Fn(&Move) -> bool; 3] = [
                 &|own| own == wanted,
-                &|own| own.name == wanted.name && (!is_drawn || own.model == wanted.model),
+                &|own| own.name == wanted.name && (!graph.is_drawn() || own.model == wanted.model),
                 &|own| own.id == wanted.id && own.model == wanted.model,
             ];
             walk.push(likeness.iter().find_map(|is_like| {

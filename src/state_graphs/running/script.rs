@@ -15,11 +15,8 @@ pub fn strides(graph: &Graph, walk: &[Element], with_variables: bool) -> Result<
     let mut strides: Vec<_> = walk.iter().map(|_| Stride::default()).collect();
     graph.trace(walk, |number, element, values| {
         let (stride, label) = (&mut strides[number], graph.label(element));
-        let edge = stride
-            .elements
-            .last()
-            .filter(|own| matches!(own, Element::Edge(_)))
-            .map(|&own| graph.label(own));
+        let edge =
+            stride.elements.last().filter(|own| own.edge().is_some()).map(|&own| graph.label(own));
         let is_check = |step: &&Step| step.keyword == Keyword::Then;
         let mut blamed: Vec<_> =
             edge.iter().chain([&label]).flat_map(|own| &own.requirements).collect();
@@ -72,10 +69,8 @@ pub fn steps(graph: &Graph, walk: &[Element]) -> Result<Vec<Step>> {
 /// The requirements that need it covered. Each edge of a drawn model is owed to the whole.
 pub fn owners(graph: &Graph, element: Element) -> impl Iterator<Item = &String> {
     let label = graph.label(element);
-    let whole = graph.models[label.model]
-        .requirement
-        .iter()
-        .filter(move |_| matches!(element, Element::Edge(_)));
+    let whole =
+        graph.models[label.model].requirement.iter().filter(move |_| element.edge().is_some());
     whole.filter(|id| !label.requirements.contains(id)).chain(&label.requirements)
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::procedure::{Ending, attempt};
 use super::*;
-use crate::plan::{Failure, Observations, Step, System};
+use crate::plan::{Failure, Keyword, Observations, Step, System};
 use crate::state_graphs::fixtures::model;
 
 /// Checks each step against the model, and fails once its history is as `fails` says.

@@ -62,7 +62,7 @@ fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Res
     for &(element, text) in &phrases {
         let own = meaning(text).lemmas;
         if own.windows(wanted.len().max(1)).any(|part| part == wanted) {
-            let is_edge = matches!(element, Element::Edge(_));
+            let is_edge = element.edge().is_some();
             found.push(((prefers_edges && !is_edge, own.len(), is_edge), own, element, text));
         }
     }

@@ -1,12 +1,14 @@
 //! A phrase that may set, change or test a variable, in words or in symbols.
 
+use std::sync::LazyLock;
+
+use crate::english;
 use crate::expression::{Term, Value, script};
 use crate::text::{is_one_of, quoted};
 
 use Kind::{Change, Is, Set, Test};
 
 const LONGEST_NAME: usize = 4;
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 /// The words between subject and operand, without a leading "is". The longest that fits counts.
 const OPERATORS: [(Kind, &str, &str); 13] = [
@@ -40,6 +42,12 @@ const OPERATORS: [(Kind, &str, &str); 13] = [
     (Is, "==", "becomes"),
     (Is, "==", ""),
 ];
+static WORDINGS: LazyLock<Vec<(Kind, &str, Vec<&str>)>> = LazyLock::new(|| {
+    let each = |&(kind, symbol, wordings): &(Kind, &'static str, &'static str)| {
+        wordings.split('|').map(move |own| (kind, symbol, own.split_whitespace().collect()))
+    };
+    OPERATORS.iter().flat_map(each).collect()
+});
 /// Changes that need no operand.
 const WHOLE_CHANGES: [(&str, &str); 4] = [
     ("incremented increments", "+= 1"),
@@ -75,6 +83,9 @@ pub fn formula(phrase: &str) -> Option<Formula> {
 }
 
 fn in_symbols(phrase: &str) -> Option<Formula> {
+    if phrase.contains(' ') && !phrase.contains(['=', '<', '>', '!', '&', '|', '+', '-']) {
+        return None;
+    }
     let code = phrase.trim_end_matches([';', ' ']).to_owned();
     let (kind, subjects): (_, Vec<_>) = match script::assignments(phrase) {
         Ok(all) => {
@@ -112,10 +123,10 @@ fn in_words(phrase: &str) -> Option<Formula> {
             .filter(|own| own.word.is_none());
     }
     let mut cuts = 1..words.len().min(LONGEST_NAME + 3);
-    cuts.find_map(|cut| with_subject(name(&words[..cut])?, &words[cut..]))
+    cuts.find_map(|cut| with_subject(&words[..cut], &words[cut..]))
 }
 
-fn with_subject(subject: String, predicate: &[&str]) -> Option<Formula> {
+fn with_subject(subject: &[&str], predicate: &[&str]) -> Option<Formula> {
     let helpers = predicate
         .iter()
         .take_while(|word| {
@@ -127,6 +138,7 @@ fn with_subject(subject: String, predicate: &[&str]) -> Option<Formula> {
     if let [verb] = rest
         && let Some((_, change)) = WHOLE_CHANGES.iter().find(|(verbs, _)| is_one_of(verb, verbs))
     {
+        let subject = name(subject)?;
         let code =
             format!("{subject} {change}{}", if change.ends_with('!') { &subject } else { "" });
         return (!is_negated).then_some(Formula {
@@ -137,18 +149,15 @@ fn with_subject(subject: String, predicate: &[&str]) -> Option<Formula> {
             is_in_words: true,
         });
     }
-    let opens = |wording: &&str| {
-        let own: Vec<_> = wording.split_whitespace().collect();
-        rest.len() > own.len()
-            && own.iter().zip(rest).all(|(own, word)| own.eq_ignore_ascii_case(word))
-            && (!own.is_empty() || !helpers.is_empty())
+    let opens = |wording: &[&str]| {
+        rest.len() > wording.len()
+            && wording.iter().zip(rest).all(|(own, word)| own.eq_ignore_ascii_case(word))
+            && !(wording.is_empty() && helpers.is_empty())
     };
-    let fitting = OPERATORS.iter().flat_map(|(kind, symbol, wordings)| {
-        wordings.split('|').filter(opens).map(move |own| (*kind, *symbol, own))
-    });
-    let (kind, symbol, wording) = fitting.max_by_key(|(.., wording)| wording.len())?;
-    let is_in_words = wording.is_empty() || wording.starts_with(char::is_alphabetic);
-    let operand = &rest[wording.split_whitespace().count()..];
+    let &(kind, symbol, ref wording) =
+        WORDINGS.iter().filter(|own| opens(&own.2)).max_by_key(|own| own.2.len())?;
+    let is_in_words = wording.first().is_none_or(|first| first.starts_with(char::is_alphabetic));
+    let (subject, operand) = (name(subject)?, &rest[wording.len()..]);
     if !is_negated {
         return joined(kind, subject, symbol, operand, is_in_words);
     }
@@ -166,8 +175,7 @@ fn joined(
     is_in_words: bool,
 ) -> Option<Formula> {
     let (first, whole) = (operand[0].to_lowercase(), operand.join(" "));
-    let in_digits =
-        NUMBERS.split(' ').position(|own| own == first).map_or(first, |number| number.to_string());
+    let in_digits = english::number(&first).map_or(first, |number| number.to_string());
     let in_digits = in_digits.trim_end_matches('%');
     // "Is above 20 degrees" has a unit, but "adds 1 item to the cart" has an object.
     let is_alone =

@@ -4,7 +4,6 @@
 use crate::english;
 use crate::text::{is_one_of, regex};
 
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 const BE: &str = "is are am was were be been being";
 const FILLER: &str = "be get become remain stay do now still currently again already successfully should shall must will";
 const PAGES: &str = "page screen view form dashboard menu homepage";
@@ -63,7 +62,7 @@ pub fn meaning(phrase: &str) -> Meaning {
         None if !(0..words.len()).any(is_perfect) => Aspect::Either,
         _ => Aspect::Done,
     };
-    let lemma = |word: &String| match NUMBERS.split(' ').position(|own| own == word) {
+    let lemma = |word: &String| match english::number(word) {
         Some(number) => number.to_string(),
         None if is_one_of(word, BE) => "be".to_owned(),
         None if word == "does" => "do".to_owned(),

@@ -310,7 +310,7 @@ fn what_cannot_be_run_is_a_gap() {
     let found = read(
         &[
             "Given it is off When x",
-            "Given it is warm",
+            "Given it is warm on floor 2",
             "Given n = 1",
             "Given it is off When x Then it is on When y",
         ],

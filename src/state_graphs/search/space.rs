@@ -87,17 +87,12 @@ impl<'a> Space<'a> {
         let mut successors = Vec::new();
         for &chosen in self.graph.moves(from.vertex) {
             self.effort += 1;
-            let last = match chosen {
-                Element::Edge(edge) if self.has_pairs => Some(edge),
-                _ => None,
-            };
+            let last = chosen.edge().filter(|_| self.has_pairs);
             for position in self.outcomes(&from, chosen) {
                 let (next, is_new) = self.states.insert_full((position, last));
                 if is_new {
                     self.parents.push(Some((state, chosen)));
-                    self.edges_to.push(
-                        self.edges_to[state] + usize::from(matches!(chosen, Element::Edge(_))),
-                    );
+                    self.edges_to.push(self.edges_to[state] + usize::from(chosen.edge().is_some()));
                     self.successors.push(None);
                 }
                 successors.push((chosen, next));
@@ -151,10 +146,7 @@ impl<'a> Space<'a> {
     /// What a move covers.
     pub fn goals(&self, state: usize, chosen: Element) -> impl Iterator<Item = Goal> + use<> {
         let (from, last) = &self.states[state];
-        let pair = match (last, chosen) {
-            (Some(last), Element::Edge(edge)) => Some(Goal::Pair(*last, edge)),
-            _ => None,
-        };
+        let pair = last.zip(chosen.edge()).map(|(first, second)| Goal::Pair(first, second));
         self.graph.route(from.vertex, chosen).map(Goal::Visit).chain(pair)
     }
 

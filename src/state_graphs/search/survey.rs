@@ -50,8 +50,7 @@ impl Survey {
         for &(chosen, _) in space.successors(state).iter() {
             for goal in space.goals(state, chosen) {
                 if self.open.remove(&goal) {
-                    let edges =
-                        space.edges_to(state) + usize::from(matches!(chosen, Element::Edge(_)));
+                    let edges = space.edges_to(state) + usize::from(chosen.edge().is_some());
                     self.witnesses.insert(goal, (state, chosen, edges));
                 }
             }

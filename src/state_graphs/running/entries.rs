@@ -1,0 +1,106 @@
+//! What each requirement owes to a state graph, and what of that is out of reach.
+
+use std::collections::HashMap;
+
+use super::script;
+use crate::plan::{Entry, Gap, Keyword};
+use crate::state_graphs::StateGraphs;
+use crate::state_graphs::graph::{Element, Graph};
+use crate::state_graphs::search::Goal;
+
+const TECHNIQUE: &str = "state-graph";
+/// Beyond this, a requirement's further reasons would only bury the first.
+const MOST_GAPS: usize = 5;
+
+pub struct Entries<'a> {
+    by_id: HashMap<String, &'a mut Entry>,
+    /// The IDs for whose prose a drawn model or a feature file stands.
+    pub modelled_elsewhere: Vec<String>,
+}
+
+impl<'a> Entries<'a> {
+    pub fn new(all: &'a mut [Entry], found: &StateGraphs) -> Self {
+        let mut entries = Self { by_id: HashMap::new(), modelled_elsewhere: Vec::new() };
+        for entry in all {
+            let id = entry.requirement.id.clone();
+            if !entry.requirement.scenarios.is_empty() {
+                entry.technique = Some(TECHNIQUE);
+            }
+            let is_tagged = entry.requirement.scenarios.iter().any(|own| own.is_gherkin);
+            entries.by_id.insert(id.clone(), entry);
+            if is_tagged {
+                entries.stand_for_prose(&id);
+            }
+        }
+        for merge in &found.merges {
+            merge
+                .requirements
+                .iter()
+                .for_each(|id| entries.get(id).add_note(merge.message.clone()));
+        }
+        // No other test of the requirement makes up for a scenario that is not run.
+        found
+            .gaps
+            .iter()
+            .for_each(|(id, why)| entries.get(id).add_gap(Gap::Unreached(why.clone())));
+        entries
+    }
+
+    fn get(&mut self, id: &str) -> &mut Entry {
+        self.by_id.get_mut(id).expect("a graph names only requirements of the plan")
+    }
+
+    pub fn document(&self, id: &str) -> String {
+        self.by_id[id].requirement.document.clone()
+    }
+
+    fn stand_for_prose(&mut self, id: &str) {
+        if !self.get(id).requirement.prose.is_empty() {
+            self.get(id).close_untested();
+            self.modelled_elsewhere.push(id.to_owned());
+        }
+    }
+
+    pub fn owe(&mut self, graph: &Graph, uncovered: &[(Goal, String)]) {
+        for element in graph.elements() {
+            for obligation in script::obligations(graph, element) {
+                let id = obligation.requirement.clone();
+                if graph.is_drawn() {
+                    self.stand_for_prose(&id);
+                }
+                let entry = self.get(&id);
+                entry.technique.get_or_insert(TECHNIQUE);
+                entry.obligations.push(obligation);
+                if graph.label(element).requirements.contains(&id) {
+                    entry.readings.push(graph.in_full(element));
+                    if !is_checked(graph, element) {
+                        entry.add_gap(Gap::Unreached(format!(
+                            "no step checks {}",
+                            graph.describe(element)
+                        )));
+                    }
+                }
+            }
+        }
+        for (goal, why) in uncovered {
+            let Goal::Visit(element) = *goal else { continue };
+            for id in script::owners(graph, element) {
+                let entry = self.get(id);
+                if entry.gaps.len() < MOST_GAPS {
+                    entry.add_gap(Gap::Unreached(format!("{why} ({})", graph.describe(element))));
+                }
+            }
+        }
+    }
+}
+
+/// A drawn model may check in its edges' steps. A state of scenarios is checked by each way in.
+fn is_checked(graph: &Graph, element: Element) -> bool {
+    let steps =
+        [element, Element::Vertex(graph.end_of(element))].map(|own| &graph.label(own).steps);
+    let mut steps = steps.into_iter().flatten();
+    match graph.is_drawn() {
+        true => steps.next().is_some(),
+        false => element.edge().is_none() || steps.any(|step| step.keyword == Keyword::Then),
+    }
+}

@@ -1,0 +1,102 @@
+//! The tests of one graph: its covering walks, its exploration, and its saved failures.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::procedure::{Route, Walking};
+use super::{Folder, script};
+use crate::config::Config;
+use crate::error::Result;
+use crate::plan::{Keyword, Role, Step, Test};
+use crate::state_graphs::generators::Settings;
+use crate::state_graphs::graph::{Element, Graph, Walk};
+
+pub struct Suite<'a> {
+    pub graph: Arc<Graph>,
+    pub config: &'a Config,
+    pub folder: Option<&'a Folder>,
+}
+
+impl Suite<'_> {
+    fn test(
+        &self,
+        (group, title): (&str, &str),
+        steps: Vec<Step>,
+        ids: IndexSet<&String>,
+        route: Route,
+    ) -> Test {
+        let role = match route {
+            Route::Planned(_) if ids.len() == 1 && !self.graph.is_drawn() => Role::Scenario,
+            Route::Planned(_) => Role::Walk,
+            Route::Drawn { .. } => Role::Exploration,
+            Route::Saved(_) => Role::Replay,
+        };
+        let (graph, most_runs) = (Arc::clone(&self.graph), self.config.walks.shrink);
+        let procedure = Arc::new(Walking { graph, route, most_runs, folder: self.folder.cloned() });
+        let requirements = ids.into_iter().cloned().collect();
+        Test { requirements, procedure, role, ..Test::named(group, title, steps) }
+    }
+
+    /// The requirement that the drawn model of this element is.
+    fn whole(&self, element: Element) -> Option<&String> {
+        self.graph.models[self.graph.label(element).model].requirement.as_ref()
+    }
+
+    /// A scenario that stands alone is named after its event. Other walks are numbered.
+    pub fn covering(
+        &self,
+        walks: Vec<Walk>,
+        document: impl Fn(&str) -> String,
+    ) -> Result<Vec<Test>> {
+        let (mut tests, mut counts) = (Vec::new(), HashMap::new());
+        for walk in walks {
+            let (strides, whole) =
+                (script::strides(&self.graph, &walk, false)?, self.whole(walk[0]));
+            let owners = strides
+                .iter()
+                .flat_map(|stride| &stride.elements)
+                .flat_map(|&own| script::owners(&self.graph, own));
+            let ids: IndexSet<_> = whole.into_iter().chain(owners).collect();
+            let steps: Vec<_> = strides.into_iter().flat_map(|stride| stride.steps).collect();
+            let Some(&first) = ids.first() else { continue };
+            let event = steps.iter().find(|step| step.keyword == Keyword::When).or(steps.last());
+            let (group, title) = match event.filter(|_| whole.is_none() && ids.len() == 1) {
+                Some(event) => (first.clone(), event.text.clone()),
+                None => {
+                    let group = whole.cloned().unwrap_or_else(|| document(first));
+                    let count =
+                        counts.entry(group.clone()).and_modify(|count| *count += 1).or_insert(1);
+                    (group, format!("walk {count}"))
+                }
+            };
+            tests.push(self.test((&group, &title), steps, ids, Route::Planned(walk)));
+        }
+        Ok(tests)
+    }
+
+    /// It has the steps and the requirements of the walks that cover the graph.
+    pub fn exploration(&self, covering: &[Test]) -> Option<Test> {
+        let edges =
+            Some(self.config.walks.explore()).filter(|&edges| edges > 0 && !covering.is_empty())?;
+        let mut seen = HashSet::new();
+        let steps = covering.iter().flat_map(|test| &test.steps);
+        let steps =
+            steps.filter(|&step| seen.insert((step.keyword, &step.text, &step.requirements)));
+        let ids = covering.iter().flat_map(|test| &test.requirements).collect();
+        let group = self.whole(self.graph.starts[0]).unwrap_or(&self.graph.models[0].name);
+        let route = Route::Drawn { edges, settings: Settings::of(self.config) };
+        Some(self.test((group, "exploration"), steps.cloned().collect(), ids, route))
+    }
+
+    /// It counts for the requirements of its last move, unless they are waived.
+    pub fn replay(&self, walk: Walk, name: &str) -> Result<Option<Test>> {
+        let last = script::strides(&self.graph, &walk, false)?.pop().unwrap_or_default();
+        let ids = last.steps.iter().flat_map(|step| &step.requirements);
+        let ids: IndexSet<_> = ids.filter(|id| self.config.waiver(id).is_none()).collect();
+        let Some(&first) = ids.first() else { return Ok(None) };
+        let (title, steps) = (format!("saved failure {name}"), script::steps(&self.graph, &walk)?);
+        Ok(Some(self.test((first, &title), steps, ids, Route::Saved(walk))))
+    }
+}
