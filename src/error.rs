@@ -16,6 +16,10 @@ impl Error {
         Self { message: message.into(), places: Vec::new(), remedy: remedy.into() }
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
         self.places.push(place.to_string());
         self

@@ -6,6 +6,7 @@ use super::say;
 use crate::documents;
 use crate::error::Result;
 use crate::project::Project;
+use crate::state_graphs::generators::Settings;
 use crate::state_graphs::{self, Options};
 use crate::text::counted;
 
@@ -16,7 +17,7 @@ pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
     let found = state_graphs::read(&mut documents, config, &Options::of(config, files.is_empty()))?;
     documents.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     found.merges.iter().for_each(|merge| eprintln!("note: {merge}"));
-    let findings = state_graphs::check::findings(&found, config.walks.budget)?;
+    let findings = state_graphs::check::findings(&found, &Settings::of(config))?;
     for finding in &findings {
         match json {
             true => say(serde_json::json!(finding))?,

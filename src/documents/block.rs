@@ -24,6 +24,8 @@ pub enum Kind {
     /// With its number in a numbered list.
     Item(Option<u64>),
     Table(Vec<Row>),
+    /// Without its text.
+    Code,
     /// Code or a comment that hides the rest of the file.
     Unclosed,
 }

@@ -6,22 +6,49 @@ use crate::plan::{Keyword, Step};
 use crate::requirement::{Scenario, list_item};
 use crate::text::{is_one_of, mentions, one_line, opens_with, outside_quotes, regex};
 
+/// A keyword in capitals, or at the start of a line, always counts.
+const CAPITAL: u8 = 3;
 const FOLLOWERS: &str = "when then and but";
 
-/// Makes one block of each scenario whose steps are items or paragraphs of their own.
+/// Stands for a code block in a scenario, so that the requirement has text which is untested.
+const UNREAD_CODE: &str = "A code block follows, which no step is given.";
+
+/// Makes one block of each scenario whose steps are blocks of their own, and drops other code.
 pub fn joined(blocks: Vec<Block>) -> Vec<Block> {
     let mut joined: Vec<Block> = Vec::new();
     // How far the scenario in the last block has come, if it has one.
     let mut reached = None;
+    // The depth of a keyword that stands alone above a list of its steps.
+    let mut lead_in = None;
     for block in blocks {
         let is_text = matches!(block.kind, Kind::Paragraph | Kind::Quote | Kind::Item(_));
-        let follows = reached.is_some_and(|reached| goes_on(&block.text, reached));
-        match joined.last_mut() {
-            Some(open) if is_text && follows => {
-                reached = last_keyword(&block.text, reached);
-                open.text += &format!("\n{}", block.text);
-                open.end_line = block.end_line;
+        let more = reached.and_then(|reached| match &block.kind {
+            Kind::Code => Some(UNREAD_CODE.to_owned()),
+            Kind::Table(rows) if block.depth > 0 => Some(
+                rows.iter()
+                    .map(|row| format!("| {} |", row.cells.join(" | ")))
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
+            _ if is_text && goes_on(&block.text, reached) => Some(block.text.clone()),
+            Kind::Item(_) if lead_in.is_some_and(|depth| block.depth > depth) => {
+                Some(format!("And {}", block.text))
             }
+            _ => None,
+        });
+        let is_bare = is_one_of(
+            block.text.trim_end_matches(':').rsplit(' ').next().unwrap_or_default(),
+            "given when then",
+        );
+        lead_in =
+            if is_bare { Some(block.depth) } else { lead_in.filter(|&depth| block.depth > depth) };
+        match (joined.last_mut(), more) {
+            (Some(open), Some(more)) => {
+                reached = last_keyword(&block.text, reached);
+                open.text += &format!("\n{more}");
+                open.end_line = open.end_line.max(block.end_line);
+            }
+            _ if block.kind == Kind::Code => {}
             _ => {
                 let text = block.id().map_or(block.text.as_str(), |(_, rest)| rest);
                 let start = opening(text).filter(|_| is_text);
@@ -41,7 +68,7 @@ fn goes_on(line: &str, reached: Keyword) -> bool {
         is_sentence || reached == Keyword::Then && opens_with(line, "when") && line.contains(", ");
     opens_with(line, FOLLOWERS) && !is_apart
         || reached == Keyword::Given && opens_with(line, "given") && !line.contains([',', '=']) && !mentions(line, "then")
-        // Kept with the scenario, so that they are shown as untested and not lost.
+        // Examples stay with the scenario, so that they are shown as untested and not lost.
         || line.starts_with('|')
         || line.starts_with("Examples:")
 }
@@ -65,12 +92,18 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
         next += 1;
         let start = opening(bare(first));
         let mut own = start.map_or(Vec::new(), |start| pieces(&bare(first)[start..], None));
-        let mut end = next;
+        let (mut end, mut rows) = (next, Vec::new());
         while let Some(&(reached, _)) = own.last().filter(|_| end < lines.len())
             && goes_on(bare(end), reached)
-            && opens_with(bare(end), "given when then and but")
+            && !bare(end).starts_with("Examples:")
         {
-            own.extend(pieces(bare(end), Some(reached)));
+            match bare(end).strip_prefix('|').and_then(|row| row.strip_suffix('|')) {
+                Some(row) => {
+                    rows.push((own.len() - 1, row.split('|').map(one_line).collect::<Vec<_>>()))
+                }
+                None if bare(end).starts_with('|') => break,
+                None => own.extend(pieces(bare(end), Some(reached))),
+            }
             end += 1;
         }
         let Some(start) = start.filter(|_| is_scenario(&own)) else {
@@ -91,7 +124,11 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
             let (step, after) = first_sentence(piece);
             prose.extend(after);
             let steps = &mut scenarios.last_mut().expect("one was started").steps;
-            steps.extend(tidy(step).map(|step| Step::new(keyword, &step)));
+            let mut table: Vec<_> =
+                rows.iter().filter(|(at, _)| *at == position).map(|(_, row)| row.clone()).collect();
+            let width = table.iter().map(Vec::len).max().unwrap_or(0);
+            table.iter_mut().for_each(|row| row.resize(width, String::new()));
+            steps.extend(tidy(step).map(|step| Step { table, ..Step::new(keyword, &step) }));
         }
     }
     (scenarios, prose.join("\n"))
@@ -100,7 +137,8 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
 fn needs_test(line: &str, follows_scenario: bool) -> bool {
     let is_sentence =
         line.ends_with('.') && (follows_scenario || wording::may_be_requirement(line));
-    !opens_with(line, "scenario") && (wording::is_demand(line) || is_sentence)
+    !opens_with(line, "scenario")
+        && (wording::is_demand(line) || wording::opens_with_condition(line) || is_sentence)
 }
 
 /// "Given a valid key, the door shall open" is prose. "Given count = 0" is not.
@@ -124,7 +162,7 @@ fn opening(line: &str) -> Option<usize> {
     if opens_with(line, "given") && line.starts_with(['G', 'g']) {
         return Some(0);
     }
-    let found = regex!(r"(?:[:.–—-] (given)| (Given|GIVEN)):? ").captures(line)?;
+    let found = regex!(r"(?:[:.–—-] (given)| (Given|GIVEN))(?::? |:?$)").captures(line)?;
     let start = found.get(1).or(found.get(2))?.start();
     let is_title = !wording::is_demand(&line[..start])
         || line[..start].ends_with(". ")
@@ -140,10 +178,11 @@ fn pieces(line: &str, before: Option<Keyword>) -> Vec<(Keyword, &str)> {
         .filter_map(|found| Some((found.get(1)?, found.get(0)?.end())))
         .filter(|(word, end)| is_outside[word.start()] && !line[*end..].starts_with(['-', '_']))
         .collect();
-    // Of several alike, one in capitals goes before one after a comma, and that before any other.
-    let strength = |word: &regex::Match| {
-        let is_capital = word.start() == 0 || word.as_str().starts_with(char::is_uppercase);
-        if is_capital { 2 } else { u8::from(line[..word.start()].trim_end().ends_with([',', ';'])) }
+    // Of several alike, one in capitals goes first, then one after a comma, and "and then" last.
+    let strength = |word: &regex::Match| match line[..word.start()].trim_end() {
+        before if before.is_empty() || word.as_str().starts_with(char::is_uppercase) => CAPITAL,
+        before if before.ends_with([',', ';']) => 2,
+        before => u8::from(!before.ends_with(" and")),
     };
     let strongest = |name: &str| {
         words
@@ -157,13 +196,14 @@ fn pieces(line: &str, before: Option<Keyword>) -> Vec<(Keyword, &str)> {
     for (word, end) in &words {
         let reached = pieces.last().map(|&(keyword, ..)| keyword).or(before);
         let is_due = |keyword, strongest| {
-            strength(word) == 2 || reached < Some(keyword) && Some(strength(word)) == strongest
+            strength(word) == CAPITAL
+                || reached < Some(keyword) && Some(strength(word)) == strongest
         };
         let keyword = match word.as_str().to_lowercase().as_str() {
             "when" if is_due(Keyword::When, strongest_when) => Keyword::When,
             "then" if is_due(Keyword::Then, strongest_then) => Keyword::Then,
-            "given" if strength(word) == 2 => Keyword::Given,
-            "and" | "but" if strength(word) == 2 => reached.unwrap_or(Keyword::Given),
+            "given" if strength(word) == CAPITAL => Keyword::Given,
+            "and" | "but" if strength(word) == CAPITAL => reached.unwrap_or(Keyword::Given),
             _ => continue,
         };
         if let Some((_, _, open_end)) = pieces.last_mut() {
@@ -191,10 +231,22 @@ fn tidy(step: &str) -> Option<String> {
     (!step.is_empty()).then(|| step.strip_prefix("that ").unwrap_or(step).to_owned())
 }
 
-/// For a format that has a field for each keyword, and perhaps one for what they are about.
-pub fn from_fields(fields: [&str; 3], about: &str) -> Found {
+/// The keyword of a field or a column with this name, after one that has `before`.
+pub fn keyword(name: &str, before: Option<Keyword>) -> Option<Keyword> {
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ').to_lowercase().as_str() {
+        "given" => Some(Keyword::Given),
+        "when" => Some(Keyword::When),
+        "then" => Some(Keyword::Then),
+        "and" | "but" => before,
+        _ => None,
+    }
+}
+
+/// For a format that has fields for the keywords, and perhaps one for what they are about.
+pub fn from_fields(mut fields: Vec<(Keyword, String)>, about: &str) -> Found {
+    fields.sort_by_key(|&(keyword, _)| keyword);
     let mut steps = Vec::new();
-    for (keyword, field) in [Keyword::Given, Keyword::When, Keyword::Then].into_iter().zip(fields) {
+    for (keyword, field) in fields {
         for line in field.lines().map(str::trim) {
             let own = format!("{keyword:?}");
             let is_marked = opens_with(line, &own) || opens_with(line, "and but");

@@ -3,9 +3,8 @@
 use super::{Findings, Found, given_when_then};
 use crate::error::Result;
 use crate::json::{Object, Source};
+use crate::plan::Keyword;
 use crate::text::is_one_of;
-
-const KEYS: &str = "given when then name id";
 
 pub enum Content {
     Requirements(Findings),
@@ -28,7 +27,10 @@ pub fn content(text: &str, file: &str) -> Result<Content> {
     let mut findings = Findings::default();
     for object in root.objects("requirements")? {
         let found = found(&object)?;
-        for key in object.keys().filter(|key| !is_one_of(key, KEYS)) {
+        for key in object.keys().filter(|key| {
+            !is_one_of(key, "name id")
+                && given_when_then::keyword(key, Some(Keyword::Then)).is_none()
+        }) {
             findings.passed_over.push((found.line, format!("the key {key:?} is not read")));
         }
         findings
@@ -39,10 +41,13 @@ pub fn content(text: &str, file: &str) -> Result<Content> {
 }
 
 fn found(object: &Object) -> Result<Found> {
-    let field = |key| object.texts(key).map(|lines| lines.join("\n"));
-    let fields = [field("given")?, field("when")?, field("then")?];
-    let found =
-        given_when_then::from_fields(fields.each_ref().map(String::as_str), &field("name")?);
+    let mut fields = Vec::new();
+    for key in object.keys() {
+        if let Some(keyword) = given_when_then::keyword(key, fields.last().map(|&(own, _)| own)) {
+            fields.push((keyword, object.texts(key)?.join("\n")));
+        }
+    }
+    let found = given_when_then::from_fields(fields, &object.text("name")?.unwrap_or_default());
     Ok(Found {
         id: object.text("id")?,
         line: object.line,

@@ -86,9 +86,13 @@ impl Reader {
                 self.end_block();
                 self.in_gherkin = true;
             }
-            Tag::CodeBlock(_) | Tag::Image { .. } | Tag::Strikethrough => {
+            Tag::CodeBlock(_) => {
+                self.end_block();
+                self.blocks
+                    .push(Block { end_line, ..Block::new(Kind::Code, self.lists.len(), line, "") });
                 self.hidden += 1;
             }
+            Tag::Image { .. } | Tag::Strikethrough => self.hidden += 1,
             Tag::Paragraph | Tag::HtmlBlock => self.end_block(),
             Tag::Heading { level, .. } => {
                 self.end_block();

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
+use crate::plan::Keyword;
 use crate::text::{is_one_of, mentions, words};
 
 /// The best name first.
@@ -46,9 +47,11 @@ impl Row {
         self.cells.iter().map(|cell| words(cell).collect::<Vec<_>>().join(" ")).collect()
     }
 
-    fn scenario(&self, id_column: Option<usize>, columns: [usize; 3]) -> Found {
+    fn scenario(&self, id_column: Option<usize>, columns: &[(Keyword, usize)]) -> Found {
         let id = id_column.map(|column| self.cell(column)).filter(|id| !id.is_empty());
-        let found = given_when_then::from_fields(columns.map(|column| self.cell(column)), "");
+        let fields =
+            columns.iter().map(|&(keyword, column)| (keyword, self.cell(column).to_owned()));
+        let found = given_when_then::from_fields(fields.collect(), "");
         Found { id: id.map(str::to_owned), line: self.line, end_line: self.end_line, ..found }
     }
 
@@ -76,12 +79,16 @@ pub fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
     let of_ids =
         || table.columns().find(|&column| 2 * table.count(column, ids::is_id) > table.data.len());
     let likely_id = id_ranks.iter().min().map(|&(_, column)| column).or_else(of_ids);
-    let steps = ["given", "when", "then"]
-        .map(|name| table.columns().find(|&column| table.name(column) == name));
-    if let [Some(given), Some(when), Some(then)] = steps {
-        return Ok(Some(
-            table.data.iter().map(|row| row.scenario(likely_id, [given, when, then])).collect(),
-        ));
+    let mut steps = Vec::new();
+    for column in table.columns() {
+        let before = steps.last().map(|&(keyword, _)| keyword);
+        steps.extend(given_when_then::keyword(table.name(column), before).map(|own| (own, column)));
+    }
+    if [Keyword::Given, Keyword::Then]
+        .iter()
+        .all(|wanted| steps.iter().any(|(own, _)| own == wanted))
+    {
+        return Ok(Some(table.data.iter().map(|row| row.scenario(likely_id, &steps)).collect()));
     }
     let Some(text_column) = table.text_column(likely_id)? else { return Ok(None) };
     let id_column = table.best("ID", &id_ranks)?.or(likely_id);

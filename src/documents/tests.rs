@@ -387,6 +387,12 @@ fn scenarios_are_taken_out_of_a_requirement_and_the_rest_stays_prose() {
             "",
         ),
         (
+            "If it is armed: Given a, when b, then c",
+            "Given a / When b / Then c",
+            "If it is armed: ",
+        ),
+        ("given a when b and then c then d", "Given a / When b and then c / Then d", ""),
+        (
             "Given a When b Then <c>\nExamples:\n| c |",
             "Given a / When b / Then <c>",
             "Examples:\n| c |",
@@ -401,4 +407,12 @@ fn scenarios_are_taken_out_of_a_requirement_and_the_rest_stays_prose() {
     ] {
         assert_eq!(parts(prose), (String::new(), prose.to_owned()));
     }
+}
+
+#[test]
+fn a_table_goes_to_its_step_and_a_code_block_is_shown_as_untested() {
+    let document = "- R-1: Given a\n- When these come\n  | x | y |\n  |---|---|\n  | 1 | 2 |\n- Then it prints\n  ```\n  3\n  ```\n";
+    let requirement = load_files(&[("a.md", document.as_bytes())]).unwrap().requirements.remove(0);
+    assert_eq!(requirement.scenarios[0].steps[1].table, [["x", "y"], ["1", "2"]]);
+    assert!(requirement.prose.contains("code block"));
 }

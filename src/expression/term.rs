@@ -57,19 +57,21 @@ impl<V> Term<V> {
         }
     }
 
-    pub fn renamed<W>(&self, rename: &mut dyn FnMut(&V) -> W) -> Term<W> {
+    /// Replaces each variable by a term.
+    pub fn substitute<W>(&self, replace: &mut dyn FnMut(&V) -> Term<W>) -> Term<W> {
         match self {
-            Self::Var(variable) => Term::Var(rename(variable)),
+            Self::Var(variable) => replace(variable),
             Self::Const(value) => Term::Const(value.clone()),
-            Self::Binary(operator, sides) => {
-                Term::Binary(*operator, Box::new(sides.each_ref().map(|side| side.renamed(rename))))
-            }
+            Self::Binary(operator, sides) => Term::Binary(
+                *operator,
+                Box::new(sides.each_ref().map(|side| side.substitute(replace))),
+            ),
             Self::Choice(parts) => {
-                Term::Choice(Box::new(parts.each_ref().map(|part| part.renamed(rename))))
+                Term::Choice(Box::new(parts.each_ref().map(|part| part.substitute(replace))))
             }
-            Self::Logic(logic) => {
-                Term::Logic(Box::new(logic.substitute(&mut |atom| Expr::Var(atom.renamed(rename)))))
-            }
+            Self::Logic(logic) => Term::Logic(Box::new(
+                logic.substitute(&mut |atom| Expr::Var(atom.substitute(replace))),
+            )),
         }
     }
 }

@@ -52,6 +52,19 @@ impl Value {
         Some(Self::Number(Ratio::new(scaled, scale)))
     }
 
+    /// To nine decimals, if it has more. Interest and averages would outgrow any exact number.
+    pub fn rounded(self) -> Self {
+        const SCALE: i64 = 1_000_000_000;
+        let Self::Number(number) = &self else { return self };
+        if *number.denom() <= SCALE {
+            return self;
+        }
+        let scaled =
+            Ratio::new(i128::from(*number.numer()) * i128::from(SCALE), (*number.denom()).into());
+        i64::try_from(scaled.round().to_integer())
+            .map_or(self, |own| Self::Number(Ratio::new(own, SCALE)))
+    }
+
     pub fn as_integer(&self) -> Option<i64> {
         match self {
             Self::Number(number) if number.is_integer() => Some(*number.numer()),

@@ -5,15 +5,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::StateGraphs;
+use super::generators::{Choice, Settings, generate};
 use super::graph::{Element, Graph};
-use super::scenarios::meaning;
+use super::scenarios::event;
 use super::search::{Goal, Space, Survey};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::plan::Keyword;
+
 use crate::text::shortened;
 
-pub fn findings(found: &StateGraphs, budget: usize) -> Result<Vec<Finding>> {
+pub fn findings(found: &StateGraphs, settings: &Settings) -> Result<Vec<Finding>> {
+    let budget = settings.budget;
     let mut findings = Vec::new();
     for graph in &found.graphs {
         let mut space = Space::exact(graph, false);
@@ -21,9 +23,13 @@ pub fn findings(found: &StateGraphs, budget: usize) -> Result<Vec<Finding>> {
         let mut checker = Checker::new(graph, &mut findings);
         checker.unreachable(&survey);
         checker.apart();
+        checker.weights();
         checker.dead_ends(&survey);
         checker.by_state(&mut space, budget);
         space.error.map_or(Ok(()), Err)?;
+        // What would stop `walk` or the tests.
+        Choice::Own.for_graph(graph)?;
+        generate(graph, &Choice::optimal().for_graph(graph)?, settings)?;
     }
     for doubt in &found.doubts {
         findings.push(Finding {
@@ -162,6 +168,23 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn weights(&mut self) {
+        let graph = self.graph;
+        for (index, edge) in graph
+            .edges
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.source.is_some() && !(0.0..=1.0).contains(&own.weight))
+        {
+            let message = format!(
+                "{} has the weight {}, which is no probability",
+                graph.describe(Element::Edge(index)),
+                edge.weight
+            );
+            self.report("weight", false, &[Element::Edge(index)], message);
+        }
+    }
+
     fn dead_ends(&mut self, survey: &Survey) {
         let graph = self.graph;
         for vertex in (0..graph.vertices.len()).filter(|&own| graph.topology.exits(own).is_empty())
@@ -182,14 +205,15 @@ impl<'a> Checker<'a> {
     /// What shows only for certain values: all ways out closed, or two open for one event.
     fn by_state(&mut self, space: &mut Space, budget: usize) {
         let graph = self.graph;
-        let events: Vec<_> = (0..graph.edges.len()).map(|edge| event(graph, edge)).collect();
+        let events: Vec<_> =
+            (0..graph.edges.len()).map(|edge| event(&graph.edges[edge].label.steps)).collect();
         let (mut trapped, mut rivals) = (BTreeMap::new(), BTreeMap::new());
         let limit = space.effort + budget + 2 * graph.edges.len();
         let mut state = 1;
         while state < space.known_states() && space.effort < limit {
             let (open, vertex) =
                 (space.successors(state), space.position(state).vertex.unwrap_or_default());
-            if open.is_empty() && !graph.topology.exits(vertex).is_empty() && !space.is_cut {
+            if open.is_empty() && !graph.topology.exits(vertex).is_empty() && space.cut.is_none() {
                 trapped.entry(vertex).or_insert(state);
             }
             let mut by_event = IndexMap::new();
@@ -236,20 +260,6 @@ impl<'a> Checker<'a> {
             self.report("ambiguous", true, &edges.map(Element::Edge), message);
         }
     }
-}
-
-/// All that happens before the checks.
-fn event(graph: &Graph, edge: usize) -> Vec<String> {
-    let steps = graph.edges[edge].label.steps.iter().filter(|step| step.keyword != Keyword::Then);
-    steps
-        .map(|step| {
-            if graph.is_drawn() {
-                step.text.clone()
-            } else {
-                format!("{:?}", (meaning(&step.text).words, &step.table, &step.docstring))
-            }
-        })
-        .collect()
 }
 
 /// Such as ", as with count = 3".

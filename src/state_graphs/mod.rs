@@ -58,6 +58,7 @@ pub struct StateGraphs {
     pub doubts: Vec<Remark>,
     /// The ID of each requirement with a part that is in no graph, and why.
     pub gaps: Vec<(String, String)>,
+    warnings: Vec<String>,
     has_named_start: bool,
 }
 
@@ -92,6 +93,7 @@ impl std::fmt::Display for Remark {
 pub fn read(documents: &mut Documents, config: &Config, options: &Options) -> Result<StateGraphs> {
     let mut found = StateGraphs::default();
     scenarios::add(&mut found, &documents.requirements, config, options)?;
+    documents.warnings.append(&mut found.warnings);
 
     let (mut models, mut requirements) = (Vec::new(), IndexMap::new());
     let known = Index::new(&documents.requirements);

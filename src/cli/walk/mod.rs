@@ -119,7 +119,11 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
             "warning: the generator stopped at its limit; length(n) in the stop condition raises that"
         );
     }
-    Ok(all.iter().any(|own| !own.walks.meets_condition))
+    let is_unmet = all.iter().any(|own| !own.walks.meets_condition);
+    if is_unmet {
+        eprintln!("The stop condition is not met.");
+    }
+    Ok(is_unmet)
 }
 
 fn walk<'a>(

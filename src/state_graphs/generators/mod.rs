@@ -80,6 +80,7 @@ pub fn generate(graph: &Graph, spec: &Spec, settings: &Settings) -> Result<Walks
         settings,
         progress: Progress::default(),
         dice: Dice::new(settings.seed_for(graph)),
+        spare_effort: settings.budget,
     };
 
     let mut counted: indexmap::IndexSet<_> =
@@ -87,7 +88,8 @@ pub fn generate(graph: &Graph, spec: &Spec, settings: &Settings) -> Result<Walks
     let (mut meets_condition, mut is_cut_short) = (true, false);
     for stage in &spec.0 {
         walker.targets = Targets::new(graph, stage, &walker.survey, settings.longest)?;
-        walker.progress.aim_at(&walker.targets);
+        let here = walker.space.position(walker.progress.state).vertex;
+        walker.progress.aim_at(&walker.targets, here);
         match stage.strategy {
             Strategy::Optimal => walker.optimal()?,
             Strategy::Quick => walker.quick(),
@@ -118,6 +120,7 @@ pub fn generate(graph: &Graph, spec: &Spec, settings: &Settings) -> Result<Walks
         _ if is_cut_short || progress.edges >= MOST_MOVES => {
             format!("search budget spent: the generator stopped after {} edges", progress.edges)
         }
+        _ if !meets_condition => "not walked, since the stop condition cannot be met".to_owned(),
         _ => "the stop condition was met without it".to_owned(),
     };
     let left = counted.into_iter().filter(|goal| !progress.covered.contains(goal));

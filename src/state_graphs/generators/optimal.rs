@@ -20,11 +20,12 @@ impl Walker<'_> {
         let before = self.progress.clone();
         let goals: Vec<_> = self.wanted().collect();
         let is_plain = self.targets.needs_all && before.walks.is_empty();
-        let tour = if is_plain { self.tour()? } else { Vec::new() };
+        let tour = if before.walks.is_empty() { self.tour()? } else { Vec::new() };
         self.cover(&goals, &tour);
         let chosen: Vec<_> = tour.iter().map(|leg| leg.chosen).collect();
-        if self.progress.cost()
-            == (tour.iter().filter(|leg| leg.starts_walk).count(), edge_count(&chosen))
+        if is_plain
+            && self.progress.cost()
+                == (tour.iter().filter(|leg| leg.starts_walk).count(), edge_count(&chosen))
         {
             return Ok(());
         }
@@ -78,7 +79,6 @@ impl Walker<'_> {
         let mut goals = goals.iter().copied();
         while self.goes_on() {
             let ahead = &tour[next_leg..];
-
             let mut done = 0;
             let mut is_near = |at: usize| {
                 done += usize::from(has_strayed && legs[&ahead[at].goal] == next_leg + at);
@@ -96,7 +96,7 @@ impl Walker<'_> {
             }
             has_strayed = true;
             let mut route =
-                if is_too_long && self.progress.state != ROOT { None } else { self.nearest() };
+                if is_too_long && self.progress.state != ROOT { None } else { self.onward() };
             if route.is_none() {
                 let on_tour = due.map(|due| ahead[due].goal);
                 let Some(goal) = on_tour.or_else(|| goals.find(|&goal| self.wants(goal))) else {

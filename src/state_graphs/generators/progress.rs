@@ -21,26 +21,34 @@ pub struct Progress {
     /// Of the present stop condition.
     is_item_done: Vec<bool>,
     done_in_quota: Vec<usize>,
+    /// Its attainable items that are not done.
+    left_in_quota: Vec<usize>,
 }
 
 impl Progress {
-    /// What earlier generators covered counts for a new stop condition too.
-    pub fn aim_at(&mut self, targets: &Targets) {
+    /// What earlier generators covered counts for a new stop condition too. `here` is the vertex
+    /// on which the last walk stands.
+    pub fn aim_at(&mut self, targets: &Targets, here: Option<usize>) {
         self.is_item_done = vec![false; targets.items.len()];
         self.done_in_quota = vec![0; targets.quotas.len()];
-        for goal in std::mem::take(&mut self.covered) {
-            self.cover(goal, targets);
+        self.left_in_quota = targets.quotas.iter().map(|quota| quota.attainable).collect();
+        for (goal, items) in targets.goals.iter() {
+            let is_here = here.is_some_and(|own| *goal == Goal::Visit(Element::Vertex(own)));
+            for &item in items {
+                if self.covered.contains(goal)
+                    && (is_here || !targets.quotas[targets.items[item].0].is_destination)
+                {
+                    self.finish(item, targets);
+                }
+            }
         }
     }
 
-    fn cover(&mut self, goal: Goal, targets: &Targets) {
-        if !self.covered.insert(goal) {
-            return;
-        }
-        for &item in targets.goals.get(&goal).into_iter().flatten() {
-            if !std::mem::replace(&mut self.is_item_done[item], true) {
-                self.done_in_quota[targets.items[item]] += 1;
-            }
+    fn finish(&mut self, item: usize, targets: &Targets) {
+        let (quota, is_attainable) = targets.items[item];
+        if !std::mem::replace(&mut self.is_item_done[item], true) {
+            self.done_in_quota[quota] += 1;
+            self.left_in_quota[quota] -= usize::from(is_attainable);
         }
     }
 
@@ -52,7 +60,13 @@ impl Progress {
     pub fn take(&mut self, chosen: Element, space: &mut Space, targets: &Targets) {
         for goal in space.goals(self.state, chosen) {
             self.elements += usize::from(matches!(goal, Goal::Visit(_)));
-            self.cover(goal, targets);
+            self.covered.insert(goal);
+            targets
+                .goals
+                .get(&goal)
+                .into_iter()
+                .flatten()
+                .for_each(|&item| self.finish(item, targets));
         }
         match self.walks.last_mut() {
             Some(walk) if self.state != ROOT => walk.push(chosen),
@@ -71,7 +85,7 @@ impl Progress {
     /// Whether covering it would bring the stop condition nearer.
     pub fn wants(&self, goal: Goal, targets: &Targets) -> bool {
         targets.goals.get(&goal).into_iter().flatten().any(|&item| {
-            let quota = targets.items[item];
+            let (quota, _) = targets.items[item];
             !self.is_item_done[item] && self.done_in_quota[quota] < targets.quotas[quota].needed
         })
     }
@@ -82,9 +96,7 @@ impl Progress {
             Check::Quota(quota) if self.done_in_quota[quota] >= targets.quotas[quota].needed => {
                 Some(true)
             }
-            Check::Quota(quota) => {
-                (self.done_in_quota[quota] >= targets.quotas[quota].attainable).then_some(false)
-            }
+            Check::Quota(quota) => (self.left_in_quota[quota] == 0).then_some(false),
             Check::Length(elements) => (self.elements >= elements).then_some(true),
             Check::Moves(edges) => (self.edges >= edges).then_some(true),
             Check::Deadline(deadline) => (Instant::now() >= deadline).then_some(true),

@@ -4,7 +4,7 @@ use super::targets::Check;
 use super::walker::Walker;
 use crate::error::{Error, Result};
 use crate::state_graphs::graph::Element;
-use crate::state_graphs::search::ROOT;
+use crate::state_graphs::search::{NoWay, ROOT};
 
 const LEAST_LIMIT: usize = 100_000;
 const LIMIT_FOR_EACH_EDGE: usize = 20;
@@ -31,8 +31,7 @@ impl Walker<'_> {
             let mut is_stuck =
                 self.room() == 0 || self.space.successors(self.progress.state).is_empty();
             if idle > patience && self.progress.has_goals_left(&self.targets) {
-                // A way that is longer than the graph means that a counter has drifted off.
-                is_stuck |= self.nearest_of(0, None).is_none_or(|way| way.len() > edges);
+                is_stuck |= self.is_better_off_anew();
                 (idle, patience) = (
                     0,
                     if is_stuck {
@@ -68,6 +67,18 @@ impl Walker<'_> {
             idle = if self.progress.covered.len() > covered { 0 } else { idle + 1 };
         }
         Ok(self.goes_on())
+    }
+
+    /// In a trap, or where a counter has drifted away from what is wanted.
+    fn is_better_off_anew(&mut self) -> bool {
+        let slack = self.space.graph.edges.len();
+        match self.nearest(self.progress.state, 0, None) {
+            Err(NoWay::AtAll) => true,
+            Ok(way) if way.len() <= slack => false,
+            here => self
+                .nearest(ROOT, 0, None)
+                .is_ok_and(|anew| !here.is_ok_and(|here| here.len() <= 2 * anew.len() + slack)),
+        }
     }
 
     /// A weight is a probability, and the edges without one share what is left.
@@ -118,11 +129,14 @@ impl Walker<'_> {
     pub fn quick(&mut self) {
         let mut goals: Vec<_> = self.wanted().collect();
         let limit = self.space.effort + EFFORT_OF_DRAWN_GOALS;
+        let states = self.space.known_states() * self.space.weight() + self.settings.budget / 2;
         while self.goes_on() && !goals.is_empty() {
             let goal = goals.swap_remove(self.dice.below(goals.len()));
             while self.goes_on() && self.wants(goal) {
-                let direct = (self.space.effort < limit).then(|| self.nearest_of(0, Some(goal)));
-                let route = direct.flatten().or_else(|| self.nearest()).or_else(|| {
+                let has_room = self.space.known_states() * self.space.weight() < states;
+                let direct = (self.space.effort < limit && has_room)
+                    .then(|| self.nearest(self.progress.state, 0, Some(goal)).ok());
+                let route = direct.flatten().or_else(|| self.onward()).or_else(|| {
                     self.progress.restart();
                     self.survey.witness(&self.space, goal)
                 });

@@ -27,6 +27,8 @@ pub struct Quota {
     pub needed: usize,
     /// How many of its items some walk can cover.
     pub attainable: usize,
+    /// It is a place to get to, so that earlier generators' visits do not count.
+    pub is_destination: bool,
 }
 
 pub struct Targets {
@@ -34,8 +36,8 @@ pub struct Targets {
     pub quotas: Vec<Quota>,
     /// The items that each goal counts for.
     pub goals: IndexMap<Goal, Vec<usize>, FnvBuildHasher>,
-    /// The quota of each item.
-    pub items: Vec<usize>,
+    /// The quota of each item, and whether the item is attainable.
+    pub items: Vec<(usize, bool)>,
     /// No goal can stand in for another.
     pub needs_all: bool,
 }
@@ -72,7 +74,14 @@ impl Targets {
                 let shares = shares(graph, criterion, *model).map_err(|own| error = Some(own));
                 let add =
                     |(items, percent)| Expr::Var(targets.add(items, percent, survey, longest));
-                Expr::And(shares.unwrap_or_default().into_iter().map(add).collect())
+                let all = Expr::And(shares.unwrap_or_default().into_iter().map(add).collect());
+                if let Some(quota) = targets.quotas.last_mut() {
+                    quota.is_destination |= matches!(
+                        criterion,
+                        Criterion::Vertex(_) | Criterion::Edge(_) | Criterion::SharedState(_)
+                    );
+                }
+                all
             }
         });
         error.map_or(Ok(targets), Err)
@@ -90,15 +99,16 @@ impl Targets {
         let mut quota = Quota {
             needed: (items.iter().filter(is_owed).count() * percent).div_ceil(100),
             attainable: 0,
+            is_destination: false,
         };
         self.needs_all &= percent == 100;
         for item in items {
             self.needs_all &= item.len() == 1;
-            quota.attainable +=
-                usize::from(item.iter().any(|&goal| survey.is_within(goal, longest)));
+            let is_attainable = item.iter().any(|&goal| survey.is_within(goal, longest));
+            quota.attainable += usize::from(is_attainable);
             item.iter()
                 .for_each(|&goal| self.goals.entry(goal).or_default().push(self.items.len()));
-            self.items.push(self.quotas.len());
+            self.items.push((self.quotas.len(), is_attainable));
         }
         self.quotas.push(quota);
         Check::Quota(self.quotas.len() - 1)

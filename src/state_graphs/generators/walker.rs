@@ -5,10 +5,12 @@ use super::dice::Dice;
 use super::progress::Progress;
 use super::targets::Targets;
 use crate::state_graphs::graph::Element;
-use crate::state_graphs::search::{Goal, ROOT, Space, Survey};
+use crate::state_graphs::search::{Compass, Goal, NoWay, Order, ROOT, Space, Survey};
 
 /// No run has more, whatever its generators.
 pub const MOST_MOVES: usize = 2_000_000;
+
+const MOST_FAR_GOALS: usize = 3;
 
 pub struct Walker<'a> {
     pub space: Space<'a>,
@@ -17,6 +19,8 @@ pub struct Walker<'a> {
     pub targets: Targets,
     pub progress: Progress,
     pub dice: Dice,
+    /// What is left for heading toward far guards, where starting again would also do.
+    pub spare_effort: usize,
 }
 
 impl Walker<'_> {
@@ -47,24 +51,61 @@ impl Walker<'_> {
         }
     }
 
-    /// The shortest way on from here that covers something which is wanted.
-    pub fn nearest(&mut self) -> Option<Vec<Element>> {
-        let turn = self.dice.roll();
-        self.nearest_of(turn, None)
-    }
-
-    /// With `only`, no other goal will do.
-    pub fn nearest_of(&mut self, turn: usize, only: Option<Goal>) -> Option<Vec<Element>> {
+    /// The shortest way from a state to `only` or, without that, to anything that is wanted.
+    pub fn nearest(
+        &mut self,
+        from: usize,
+        turn: usize,
+        only: Option<Goal>,
+    ) -> Result<Vec<Element>, NoWay> {
         let graph = self.space.graph;
-        let states = graph.vertices.len() + graph.edges.len() + self.settings.budget / 50;
-        let starts_on_vertex =
-            self.progress.state == ROOT && matches!(graph.starts[..], [Element::Vertex(_), ..]);
-        let bounds = (self.room().saturating_add(starts_on_vertex.into()), states);
+        let states = graph.vertices.len()
+            + graph.edges.len()
+            + self.settings.budget / 50 / self.space.weight();
+        let starts_on_vertex = matches!(graph.starts[..], [Element::Vertex(_), ..]);
+        let room = if from == ROOT {
+            self.settings.longest.map_or(usize::MAX, |own| own + usize::from(starts_on_vertex))
+        } else {
+            self.room()
+        };
         let is_wanted = |goal| {
             only.map_or_else(|| self.progress.wants(goal, &self.targets), |only| only == goal)
         };
-        self.space.nearest(self.progress.state, bounds, turn, |space, state, chosen| {
+        self.space.nearest(from, (room, states), turn, |space, state, chosen| {
             space.goals(state, chosen).any(is_wanted)
+        })
+    }
+
+    /// A way on from here to something that is wanted: the shortest, or else one to a far guard.
+    pub fn onward(&mut self) -> Option<Vec<Element>> {
+        let (from, turn) = (self.progress.state, self.dice.roll());
+        match self.nearest(from, turn, None) {
+            Err(NoWay::Nearby) if self.settings.longest.is_none() => {}
+            result => return result.ok(),
+        }
+        let edge_of = |goal| match goal {
+            Goal::Visit(element) => Some((self.survey.length(goal), goal, element.edge()?)),
+            Goal::Pair(_, second) => Some((self.survey.length(goal), goal, second)),
+        };
+        let mut far: Vec<_> = self.wanted().filter_map(edge_of).collect();
+        far.sort_unstable();
+        far.into_iter().take(MOST_FAR_GOALS).find_map(|(_, goal, edge)| {
+            let (effort, before) =
+                (self.spare_effort.min(self.settings.budget / 4), self.space.effort);
+            let witness = self.survey.witness(&self.space, goal).filter(|_| effort > 0)?;
+            let last = Element::Edge(edge);
+            let arrives = |space: &mut Space, state| {
+                space.after(state, last).is_some()
+                    && space.goals(state, last).any(|own| own == goal)
+            };
+            let way = Compass::new(self.space.graph, edge, &witness).approach(
+                &mut self.space,
+                &[from],
+                (Order::Near, effort),
+                arrives,
+            );
+            self.spare_effort = self.spare_effort.saturating_sub(self.space.effort - before);
+            way.map(|way| [way, vec![last]].concat())
         })
     }
 }

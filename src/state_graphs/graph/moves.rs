@@ -100,11 +100,11 @@ impl Graph {
             {
                 values[*variable] = match term.value(&|&read| values.get(read)?.clone()) {
                     Err(Fault::Unknown) => None,
-                    result => Some(result.map_err(|fault| Trouble {
-                        fault,
-                        what: "an action",
-                        element,
-                    })?),
+                    result => Some(
+                        result
+                            .map_err(|fault| Trouble { fault, what: "an action", element })?
+                            .rounded(),
+                    ),
                 };
             }
             visit(element, &values);

@@ -139,7 +139,7 @@ impl Program {
             );
             return Err(Error::new(message, remedy).at(owner.place));
         }
-        Ok(term.renamed(&mut |name| number(name).unwrap_or_default()))
+        Ok(term.substitute(&mut |name| Term::Var(number(name).unwrap_or_default())))
     }
 
     fn actions_of(&self, owner: &Owner) -> Result<Actions> {
@@ -232,7 +232,7 @@ pub fn failed(what: &str, place: &str, fault: &Fault) -> Error {
             why.as_str(),
             "keep each variable to one kind of value, and write a condition as a comparison",
         ),
-        Fault::OutOfRange(why) => (*why, "add a guard that keeps the value within bounds"),
+        Fault::OutOfRange(why) => (*why, "add a guard that keeps the walk from such values"),
         Fault::Unknown => ("a variable has no value", "give it a value in the model's actions"),
     };
     Error::new(format!("cannot evaluate {what}: {why}"), remedy).at(place)

@@ -6,13 +6,13 @@ use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
-use petgraph::visit::{Dfs, EdgeRef};
+use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed};
 
 use super::{Edge, Element, Vertex};
 
 pub struct Topology {
     /// A node for each vertex, though only the first of each place has edges.
-    places: DiGraph<(), ()>,
+    places: DiGraph<(), Element>,
     place: Vec<usize>,
     /// By place, and in the order of the edges.
     exits: Vec<Vec<Element>>,
@@ -53,7 +53,7 @@ impl Topology {
                 places.add_edge(
                     NodeIndex::new(place[source]),
                     NodeIndex::new(place[edge.target]),
-                    (),
+                    Element::Edge(index),
                 );
             }
         }
@@ -86,6 +86,14 @@ impl Topology {
         let mut search = Dfs::empty(&self.places);
         search.stack.extend(vertices.iter().map(|&vertex| NodeIndex::new(self.place[vertex])));
         while search.next(&self.places).is_some() {}
+        self.place.iter().map(|&place| search.discovered[place]).collect()
+    }
+
+    /// For each vertex, whether edges other than `without` lead from it to this one.
+    pub fn leading_to(&self, vertex: usize, without: Element) -> Vec<bool> {
+        let others = EdgeFiltered::from_fn(&self.places, |edge| *edge.weight() != without);
+        let mut search = Dfs::new(Reversed(&others), NodeIndex::new(self.place[vertex]));
+        while search.next(Reversed(&others)).is_some() {}
         self.place.iter().map(|&place| search.discovered[place]).collect()
     }
 

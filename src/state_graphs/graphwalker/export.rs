@@ -3,9 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::state_graphs::graph::{Element, Graph, Label};
-
-/// For a model that names none, or reqwalk's own, which GraphWalker does not know.
-const GENERATOR: &str = "quick_random(edge_coverage(100))";
+use crate::text::regex;
 
 pub fn json(graphs: &[Graph]) -> String {
     let models: Vec<_> = graphs.iter().flat_map(models).collect();
@@ -31,10 +29,9 @@ fn models(graph: &Graph) -> Vec<Value> {
     }
     let start = graph.starts.first().map(|&start| graph.label(start));
     let models = graph.models.iter().zip(parts).enumerate().map(|(index, (model, (vertices, edges)))| {
-        let is_foreign = |own: &&str| ["optimal", "pair"].iter().any(|word| own.to_lowercase().contains(word));
         let path = model.predefined_path.iter().map(|&edge| &graph.label(Element::Edge(edge)).id);
         without_blanks(json!({
-            "name": model.name, "generator": model.generator.as_deref().filter(|own| !is_foreign(own)).unwrap_or(GENERATOR),
+            "name": model.name, "generator": generator(model.generator.as_deref()),
             "startElementId": start.filter(|start| start.model == index).map(|start| &start.id),
             "actions": ([defaults(graph), model.actions.clone()].concat()), "requirements": model.tags, "properties": model.properties,
             "vertices": vertices, "edges": edges, "predefinedPathEdgeIds": path.collect::<Vec<_>>(),
@@ -56,6 +53,19 @@ fn defaults(graph: &Graph) -> Vec<String> {
         .enumerate()
         .filter(|&(index, _)| !is_set(index));
     unset.map(|(_, (variable, value))| format!("{} = {};", variable.name, value.json())).collect()
+}
+
+/// With the nearest that GraphWalker has in place of what only reqwalk can do.
+fn generator(own: Option<&str>) -> String {
+    let own = own.unwrap_or("optimal(edge_coverage(100))");
+    let own = regex!(r"(?i-u:edge_?pair_?coverage) *\(").replace_all(own, "edge_coverage(");
+    let replaced = |found: &regex::Captures| match found.get(2) {
+        Some(_) if !found[1].eq_ignore_ascii_case("optimal") => found[0].to_owned(),
+        _ => found[0].replacen(&found[1], "quick_random", 1),
+    };
+    regex!(r"(?i-u:\b(optimal|a_?star(?:_?path)?)) *\((?i-u:( *reached))?")
+        .replace_all(&own, replaced)
+        .into_owned()
 }
 
 fn element(label: &Label, mut own: Value) -> Value {

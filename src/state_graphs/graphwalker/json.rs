@@ -39,6 +39,14 @@ fn model(object: &Object, file: &str, warnings: &mut Vec<String>) -> Result<Mode
                 "set \"targetVertexId\" to the ID of a vertex",
             ));
         };
+        if let Some(id) =
+            own.text("sourceVertexId")?.filter(|id| !vertex_ids.contains_key(id.as_str()))
+        {
+            let line = own.line_of("sourceVertexId");
+            warnings.push(format!(
+                "{file}:{line}: the source {id} is no vertex of this model, so the edge has none"
+            ));
+        }
         let (weight, dependency) = (own.number("weight")?, own.number("dependency")?);
         let (weight, dependency) = (weight.unwrap_or(0.0), dependency.unwrap_or(0.0));
         edges.push(Edge {

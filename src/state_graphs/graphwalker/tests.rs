@@ -121,6 +121,16 @@ fn an_exported_graph_reads_back_as_itself() {
     let undeclared =
         from_files(&[("m.md", scenarios.split_once("\n").unwrap().1)], "").unwrap().0.graphs;
     assert!(export::json(&undeclared).contains("\"n = 0;\""));
+    for (own, theirs) in [
+        ("a_star(reached_vertex(v_Repair))", "a_star(reached_vertex(v_Repair))"),
+        ("optimal(edge_pair_coverage(9))", "quick_random(edge_coverage(9))"),
+    ] {
+        let graphs = from_files(&[("m.json", &TWO_MODELS.replace("random(length(9))", own))], "")
+            .unwrap()
+            .0
+            .graphs;
+        assert!(export::json(&graphs).contains(theirs));
+    }
     let dot =
         crate::state_graphs::dot::dot(&from_files(&[("m.md", scenarios)], "").unwrap().0.graphs);
     assert!(dot.contains(r#"0 [ label = "it is \"a\\b\"" ]"#), "{dot}");

@@ -163,6 +163,7 @@ impl Walking {
                 .iter()
                 .map(|(name, value)| format!("    in the model, {name} = {value}")),
         );
+        lines.extend(stop.step.on_failure.clone());
         lines.push(format!("{history}\n\n{gherkin}\n"));
         if let Some(Folder { path, shown }) = self.folder.as_ref().filter(|_| is_new) {
             lines.push(match saved::save(&self.graph, &stop.walk, &gherkin, path) {

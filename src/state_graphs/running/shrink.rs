@@ -94,7 +94,7 @@ impl Shrinker<'_> {
             let room = self.best.walk.len().checked_sub(walk.len() + 1).filter(|&room| room > 0)?;
             let way =
                 self.space.nearest(state, (room, MOST_STATES), 0, |_, _, chosen| chosen == wanted);
-            is_made = way.is_some();
+            is_made = way.is_ok();
             for chosen in way.into_iter().flatten() {
                 state = self.space.after(state, chosen)?;
                 walk.push(chosen);

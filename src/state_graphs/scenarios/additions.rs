@@ -4,6 +4,7 @@ use super::chain::{Chain, add_guard, add_steps};
 use super::meaning::meaning;
 use super::states::States;
 use super::transitions::Transition;
+use crate::english;
 use crate::error::{Error, Result};
 use crate::requirement::Requirement;
 use crate::state_graphs::graph::Element;
@@ -42,7 +43,7 @@ pub fn attach(
 
 /// The name is a whole phrase or a part of one. The phrase that has the fewest other words wins.
 fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Result<Vec<Element>> {
-    let wanted = meaning(name).lemmas;
+    let wanted = stems(name);
     let mut phrases: Vec<_> = chain
         .model
         .edges
@@ -55,12 +56,12 @@ fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Res
             .states
             .iter()
             .enumerate()
-            .filter(|(_, state)| state.contains(&states.group_of(index)));
+            .filter(|(_, state)| state.groups.contains(&states.group_of(index)));
         phrases.extend(vertices.map(|(vertex, _)| (Element::Vertex(vertex), wording.text)));
     }
     let mut found = Vec::new();
     for &(element, text) in &phrases {
-        let own = meaning(text).lemmas;
+        let own = stems(text);
         if own.windows(wanted.len().max(1)).any(|part| part == wanted) {
             let is_edge = element.edge().is_some();
             found.push(((prefers_edges && !is_edge, own.len(), is_edge), own, element, text));
@@ -84,4 +85,9 @@ fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Res
     let mut elements: Vec<_> = best().map(|own| own.2).collect();
     elements.dedup();
     Ok(elements)
+}
+
+/// The same for a part of a phrase as within the whole.
+fn stems(text: &str) -> Vec<String> {
+    meaning(text).words.iter().map(|word| english::lemma(word)).collect()
 }

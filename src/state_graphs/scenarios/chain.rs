@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::meaning::meaning;
+use super::meaning::event;
 use super::states::States;
 use super::transitions::Transition;
 use crate::plan::{Keyword, Step};
@@ -12,10 +12,15 @@ use crate::requirement::Requirement;
 use crate::state_graphs::graph::{Edge, Label, Model, Vertex};
 
 /// The name of the state of a scenario that has no Given.
-const NEW_WORLD: &str = "the start";
+const NEW_WORLD: &str = "a new world";
 
-/// The groups of phrases that make up a state, in order.
-type State = Vec<usize>;
+#[derive(Clone, Eq, Hash, PartialEq)]
+pub struct State {
+    /// Those of its phrases, in order.
+    pub groups: Vec<usize>,
+    /// The Background that it presumes, as text.
+    background: String,
+}
 
 pub struct Chain {
     pub model: Model,
@@ -29,7 +34,7 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
     let sources: Vec<_> = transitions.iter().map(|(_, own)| source(own, states)).collect();
     let mut by_group = HashMap::<_, IndexSet<&State>>::new();
     for source in &sources {
-        by_group.entry(source.first()).or_default().insert(source);
+        by_group.entry((source.groups.first(), &source.background)).or_default().insert(source);
     }
     let mut chain = Chain { model: Model::default(), states: IndexSet::new(), edges: Vec::new() };
     let mut known = IndexMap::new();
@@ -43,24 +48,23 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
             .collect();
         let told = named
             .iter()
-            .filter_map(|group| by_group.get(&Some(group)))
+            .filter_map(|group| by_group.get(&(Some(group), &source.background)))
             .flatten()
-            .filter(|state| state.iter().all(|own| named.contains(own)));
+            .filter(|state| state.groups.iter().all(|own| named.contains(own)));
         let told: Vec<_> = told.collect();
-        let fullest =
-            told.iter().rev().max_by_key(|state| (state.contains(&named[0]), state.len()));
-        let target = fullest
-            .map(|state| state.to_vec())
-            .or(named.first().map(|&first| vec![first]))
-            .unwrap_or_else(|| source.clone());
-
-        let steps = steps(transition, source, states);
-        let ends = [source, &target].map(|state| chain.vertex(state, requirement, states));
-        let cause: Vec<_> = steps
+        let fullest = told
             .iter()
-            .filter(|step| step.keyword != Keyword::Then)
-            .map(|step| (meaning(&step.text).words, step.table.clone(), step.docstring.clone()))
-            .collect();
+            .rev()
+            .max_by_key(|state| (state.groups.contains(&named[0]), state.groups.len()));
+        let groups =
+            fullest.map(|state| state.groups.clone()).or(named.first().map(|&first| vec![first]));
+        let target =
+            groups.map_or_else(|| source.clone(), |groups| State { groups, ..source.clone() });
+
+        let steps = steps(transition, &source.groups, states);
+        let ends = [source, &target]
+            .map(|state| chain.vertex(state, requirement, &transition.background, states));
+        let cause = event(&steps);
         let edge = *known
             .entry((ends, cause, &transition.guards, &transition.actions))
             .or_insert(chain.model.edges.len());
@@ -84,22 +88,27 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
 /// The first Given, and each further one that some Then brings about. Others are only set up.
 fn source(transition: &Transition, states: &States) -> State {
     let groups = transition.given.iter().map(|step| states.of(step)).enumerate();
-    let mut state: State = groups
+    let mut state: Vec<_> = groups
         .filter(|&(at, group)| at == 0 || states.is_used_in(group, Keyword::Then))
         .map(|(_, group)| group)
         .collect();
     state.sort_unstable();
     state.dedup();
-    state
+    State { groups: state, background: format!("{:?}", event(&transition.background)) }
 }
 
-fn steps(transition: &Transition, source: &State, states: &States) -> Vec<Step> {
+fn steps(transition: &Transition, source: &[usize], states: &States) -> Vec<Step> {
     let set_up =
         transition.given.iter().map(|step| states.of(step)).filter(|group| !source.contains(group));
     let mut steps: Vec<_> = set_up.map(|group| states.step(group, Keyword::Given)).collect();
-    steps.extend(transition.when.iter().cloned());
+    steps.extend(transition.setup.iter().chain(&transition.when).cloned());
     if transition.then.iter().all(|(_, names_state)| !names_state) {
-        steps.extend(source.iter().map(|&group| states.step(group, Keyword::Then)));
+        let why = "Its Then names no state, so it is taken to stay in that of its Given. If it does not, name the new one.";
+        let again = |&group: &usize| Step {
+            on_failure: Some(why.to_owned()),
+            ..states.step(group, Keyword::Then)
+        };
+        steps.extend(source.iter().map(again));
     }
     let check = |(step, names_state): &(Step, bool)| {
         if *names_state { states.step(states.of(step), Keyword::Then) } else { step.clone() }
@@ -161,18 +170,27 @@ pub fn add_steps(label: &mut Label, steps: Vec<Step>, is_first: bool, id: &str) 
 }
 
 impl Chain {
-    fn vertex(&mut self, state: &State, requirement: &Requirement, states: &States) -> usize {
+    fn vertex(
+        &mut self,
+        state: &State,
+        requirement: &Requirement,
+        background: &[Step],
+        states: &States,
+    ) -> usize {
         let (vertex, is_new) = self.states.insert_full(state.clone());
         if is_new {
-            let texts: Vec<_> = state.iter().map(|&group| states.wordings[group].text).collect();
-            let name = if state.is_empty() { NEW_WORLD.to_owned() } else { texts.join(" and ") };
+            let texts: Vec<_> =
+                state.groups.iter().map(|&group| states.wordings[group].text).collect();
+            let name = if texts.is_empty() { NEW_WORLD.to_owned() } else { texts.join(" and ") };
             let label = Label {
                 id: format!("v{}", vertex + 1),
                 name,
                 place: requirement.span.to_string(),
                 ..Label::default()
             };
-            let setup = state.iter().map(|&group| states.step(group, Keyword::Given)).collect();
+            let own = state.groups.iter().map(|&group| states.step(group, Keyword::Given));
+            let is_new = |step: &Step| background.last().is_none_or(|last| last.text != step.text);
+            let setup = background.iter().cloned().chain(own.filter(is_new)).collect();
             self.model.vertices.push(Vertex { label, shared_state: None, setup });
         }
         vertex
@@ -182,12 +200,12 @@ impl Chain {
     pub fn joints(&self) -> (HashSet<usize>, HashSet<(usize, usize)>) {
         let (mut targets, mut steps) = (HashSet::new(), HashSet::new());
         for edge in &self.model.edges {
-            for &to in &self.states[edge.target] {
+            for &to in &self.states[edge.target].groups {
                 targets.insert(to);
                 steps.extend(
                     edge.source
                         .iter()
-                        .flat_map(|&source| &self.states[source])
+                        .flat_map(|&source| &self.states[source].groups)
                         .map(|&from| (from, to)),
                 );
             }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::english;
 use crate::expression::{Term, Value, script};
-use crate::text::{is_one_of, quoted};
+use crate::text::{is_one_of, mentions, quoted};
 
 use Kind::{Change, Is, Set, Test};
 
@@ -56,16 +56,17 @@ const WHOLE_CHANGES: [(&str, &str); 4] = [
     ("toggled toggles", "= !"),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Kind {
     Set,
     Change,
+    #[default]
     Test,
     /// "The count is 0", which tests in a Given and sets in a Then.
     Is,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Formula {
     pub kind: Kind,
     /// The variables that it assigns or, if none, that it reads.
@@ -75,11 +76,20 @@ pub struct Formula {
     /// An operand in plain words, as a name. It ends the code, and may be a variable or a string.
     pub word: Option<String>,
     pub is_in_words: bool,
+    /// Its subject is a thing such as "the balance", and not a name such as `count`.
+    pub is_about_thing: bool,
+    /// Of its number, without inflection.
+    pub unit: Option<String>,
 }
 
 pub fn formula(phrase: &str) -> Option<Formula> {
     let phrase = phrase.replace('`', "").replace(['“', '”'], "\"");
-    in_symbols(&phrase).or_else(|| in_words(&phrase))
+    in_symbols(&phrase).or_else(|| {
+        let own = in_words(&phrase)?;
+        let is_name =
+            phrase.split(' ').next() == Some(&own.subjects[0]) || mentions(&phrase, "variable");
+        Some(Formula { is_about_thing: own.is_in_words && !is_name, ..own })
+    })
 }
 
 fn in_symbols(phrase: &str) -> Option<Formula> {
@@ -102,13 +112,7 @@ fn in_symbols(phrase: &str) -> Option<Formula> {
             (kind, term.variables().into_iter().cloned().collect())
         }
     };
-    (!subjects.is_empty()).then_some(Formula {
-        kind,
-        subjects,
-        code,
-        word: None,
-        is_in_words: false,
-    })
+    (!subjects.is_empty()).then_some(Formula { kind, subjects, code, ..Formula::default() })
 }
 
 fn in_words(phrase: &str) -> Option<Formula> {
@@ -145,8 +149,8 @@ fn with_subject(subject: &[&str], predicate: &[&str]) -> Option<Formula> {
             kind: Change,
             subjects: vec![subject],
             code,
-            word: None,
             is_in_words: true,
+            ..Formula::default()
         });
     }
     let opens = |wording: &[&str]| {
@@ -176,10 +180,13 @@ fn joined(
 ) -> Option<Formula> {
     let (first, whole) = (operand[0].to_lowercase(), operand.join(" "));
     let in_digits = english::number(&first).map_or(first, |number| number.to_string());
+    let unit = operand
+        .get(1)
+        .map(|own| english::lemma(&own.to_lowercase()))
+        .or(in_digits.ends_with('%').then(|| "percent".to_owned()));
     let in_digits = in_digits.trim_end_matches('%');
     // "Is above 20 degrees" has a unit, but "adds 1 item to the cart" has an object.
-    let is_alone =
-        operand.len() == 1 || operand.len() == 2 && kind != Is && name(&operand[1..]).is_some();
+    let is_alone = operand.len() == 1 || operand.len() == 2 && name(&operand[1..]).is_some();
     let text = ['"', '\''].iter().find_map(|&quote| {
         whole.strip_prefix(quote)?.strip_suffix(quote).filter(|own| !own.contains(quote))
     });
@@ -195,8 +202,10 @@ fn joined(
         kind,
         code: format!("{subject} {symbol} {value}"),
         subjects: vec![subject],
+        unit: unit.filter(|_| word.is_none() && text.is_none()),
         word,
         is_in_words,
+        is_about_thing: false,
     })
 }
 

@@ -2,6 +2,7 @@
 //! number or a word such as "in", "out", "on" and "off", so opposites stay apart.
 
 use crate::english;
+use crate::plan::{Keyword, Step};
 use crate::text::{is_one_of, regex};
 
 const BE: &str = "is are am was were be been being";
@@ -45,11 +46,11 @@ pub struct Meaning {
 
 pub fn meaning(phrase: &str) -> Meaning {
     let words = words(phrase);
-    let after_be =
-        words.windows(2).find(|pair| is_one_of(&pair[0], BE)).map(|pair| &pair[0]).and_then(|be| {
-            let mut rest = words.iter().skip_while(|word| *word != be).skip(1);
-            rest.find(|word| !english::is_adverb(word) && !is_one_of(word, "not no longer"))
-        });
+    let after_be = words.iter().position(|word| is_one_of(word, BE)).and_then(|be| {
+        (be + 1..words.len()).find(|&at| {
+            !english::is_adverb(&words[at]) && !is_one_of(&words[at], "not no longer be been")
+        })
+    });
     let is_perfect = |at: usize| {
         is_one_of(&words[at], "has have had")
             && words[at + 1..]
@@ -58,20 +59,38 @@ pub fn meaning(phrase: &str) -> Meaning {
                 .is_some_and(|next| english::is_participle(next))
     };
     let aspect = match after_be {
-        Some(word) if word.ends_with("ing") => Aspect::Ongoing,
+        Some(at) if words[at].ends_with("ing") => Aspect::Ongoing,
         None if !(0..words.len()).any(is_perfect) => Aspect::Either,
         _ => Aspect::Done,
     };
-    let lemma = |word: &String| match english::number(word) {
-        Some(number) => number.to_string(),
-        None if is_one_of(word, BE) => "be".to_owned(),
-        None if word == "does" => "do".to_owned(),
-        None if word.chars().all(char::is_alphabetic) => english::lemma(word),
-        None => word.clone(),
+    let lemma = |at: usize| {
+        let word = &words[at];
+        // A booking is no book, and the orders page is not the order page.
+        let names_page = words.get(at + 1).is_some_and(|next| is_one_of(next, PAGES))
+            && !is_one_of(word, "shows displays opens");
+        let is_name = after_be != Some(at) && (word.ends_with("ing") || names_page);
+        match english::number(word) {
+            Some(number) => number.to_string(),
+            None if is_one_of(word, BE) => "be".to_owned(),
+            None if word == "does" => "do".to_owned(),
+            None if !is_name && word.chars().all(char::is_alphabetic) => english::lemma(word),
+            None => word.clone(),
+        }
     };
-    let lemmas: Vec<_> =
-        (0..words.len()).filter(|&at| !is_perfect(at)).map(|at| lemma(&words[at])).collect();
+    let lemmas: Vec<_> = (0..words.len()).filter(|&at| !is_perfect(at)).map(lemma).collect();
     Meaning { sense: sense(&lemmas), words, lemmas, aspect }
+}
+
+/// What tells the cause of a transition from others. Letter case counts, since it may be input.
+pub fn event(steps: &[Step]) -> Vec<String> {
+    let told = |step: &Step| {
+        let mut words: Vec<_> = step.text.split(' ').map(str::to_owned).collect();
+        words[0] = words[0].to_lowercase();
+        let last = words.pop();
+        words.retain(|word| !["the", "a", "an"].contains(&word.as_str()));
+        format!("{:?}", (words, last, &step.table, &step.docstring))
+    };
+    steps.iter().filter(|step| step.keyword != Keyword::Then).map(told).collect()
 }
 
 fn words(phrase: &str) -> Vec<String> {

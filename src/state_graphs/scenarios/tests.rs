@@ -87,12 +87,25 @@ fn opposites_neither_merge_nor_are_suggested() {
         ("the dose reads 1.5", "the dose reads 15"),
         ("the cart has items", "the cart has no items"),
         ("the file is loading", "the file is loaded"),
+        ("the lamp shows 1 bar", "the lamp shows 2 bars"),
         ("the item is added to the cart", "the item is not in the cart"),
         ("plan A is active", "plan B is active"),
         ("the screen shows \"OK\"", "the screen shows \"ok\""),
     ] {
         let found = pair(then, given, "");
         assert!(!is_one_state(&found) && found.doubts.is_empty(), "{then}, {given}");
+    }
+}
+
+#[test]
+fn an_ending_that_makes_another_word_keeps_states_apart() {
+    for (then, given) in [
+        ("the modem is in the connecting state", "the modem is in the connected state"),
+        ("the status becomes shipping", "the status becomes shipped"),
+        ("the book is deleted", "the booking is deleted"),
+        ("the user is on the order page", "the user is on the orders page"),
+    ] {
+        assert!(!is_one_state(&pair(then, given, "")), "{then}, {given}");
     }
 }
 
@@ -230,14 +243,122 @@ fn numbers_in_ordinary_scenarios_are_no_variables() {
 }
 
 #[test]
-fn givens_that_set_one_variable_differently_are_preconditions() {
-    let found = edges(&[
-        "Given it is on and n is set to 0, when x, then it is on and n adds 1",
-        "Given it is on and n is set to 2, when y, then it is off",
-    ]);
+fn a_variable_that_several_givens_set_is_set_anew_or_else_waited_for() {
+    let worded = read(
+        &[
+            "Given it is on and the sum is set to 9, when x, then the sum decreases by 3",
+            "Given it is on and the sum is set to 9, when y, then it is off",
+        ],
+        "",
+    );
+    assert_eq!(drawn(&worded.graphs[0])[0], "it is on | x / sum = 9; / sum -= 3; | it is on");
     assert_eq!(
-        found,
-        ["it is on | x [n == 0] / n += 1; | it is on", "it is on | y [n == 2] | it is off"]
+        steps(&worded, 1),
+        ["Given the sum is set to 9 R-2", "When y R-2", "Then it is off R-2"]
+    );
+    assert_eq!(
+        edges(&[
+            "Given it is on and n = 0, when x, then it is on and n++",
+            "Given it is on and n = 2, when y, then it is off"
+        ]),
+        ["it is on | x [n == 0] / n++; | it is on", "it is on | y [n == 2] | it is off"]
+    );
+}
+
+#[test]
+fn a_thing_with_no_start_value_is_a_variable_only_if_it_is_counted() {
+    let guard = |change: &str| {
+        let changing = format!("Given it is on, when x, then it is on and the level {change}");
+        read(&["Given it is on, when the level is above 2, then it is off", &changing], "").graphs
+            [0]
+        .edges[0]
+            .guard
+            .clone()
+    };
+    assert_eq!(
+        ["is set to 25", "decreases by 30", "increases by 1"].map(guard),
+        [None, None, Some("level > 2".to_owned())]
+    );
+    assert_eq!(
+        edges(&["Given the lamp is off, when x, then the lamp is toggled"]),
+        ["the lamp is off | x / lamp = !lamp; | the lamp is toggled"]
+    );
+}
+
+#[test]
+fn a_comparison_that_is_the_only_event_is_a_step_too() {
+    let found = read(
+        &["Given the level is 0", "Given it is on, when the level is below 2, then it is off"],
+        "",
+    );
+    assert_eq!(
+        drawn(&found.graphs[0]),
+        ["it is on | the level is below 2 [level < 2] | it is off"]
+    );
+}
+
+#[test]
+fn a_then_keeps_a_worded_variable_up_to_date() {
+    let found = edges(&[
+        "Given the mode is set to Eco",
+        "Given it is on, when x, then it is on and the mode is Turbo and the mode is shown",
+    ]);
+    assert_eq!(found, ["it is on | x / mode = \"turbo\"; | it is on"]);
+}
+
+#[test]
+fn another_unit_is_a_gap() {
+    let gaps = |change: &str| {
+        read(
+            &[
+                "Given the delay is set to 2 minutes",
+                &format!("Given it is on, when x, then the delay {change}"),
+            ],
+            "",
+        )
+        .gaps
+        .len()
+    };
+    assert_eq!(
+        ["is 1 minute", "increases by 3", "increases by 30 seconds", "decreases by 50%"].map(gaps),
+        [0, 0, 1, 1]
+    );
+}
+
+#[test]
+fn scenarios_with_different_backgrounds_do_not_chain() {
+    let rule = |role| {
+        format!(
+            "Rule: {role}\nBackground:\nGiven I am {role}\nScenario: {role}\nGiven it is open\nWhen x\nThen it is open\n"
+        )
+    };
+    let (found, _) =
+        from_files(&[("a.feature", &format!("Feature: f\n{}{}", rule("host"), rule("guest")))], "")
+            .unwrap();
+    let graph = &found.graphs[0];
+    let setups: Vec<Vec<_>> = graph
+        .starts
+        .iter()
+        .map(|&start| {
+            graph.vertices[graph.end_of(start)]
+                .setup
+                .iter()
+                .map(|step| step.text.as_str())
+                .collect()
+        })
+        .collect();
+    assert_eq!(setups, [["I am host", "it is open"], ["I am guest", "it is open"]]);
+}
+
+#[test]
+fn events_that_differ_in_letter_case_are_two() {
+    assert_eq!(
+        edges(&[
+            "Given it is off, when I type ok, then it is on",
+            "Given it is off, when I type OK, then it is on"
+        ])
+        .len(),
+        2
     );
 }
 
@@ -383,6 +504,12 @@ fn every_form_of_one_scenario_gives_one_graph() {
         (
             "a.md",
             "| ID | Given | When | Then |\n|-|-|-|-|\n| R-1 | it is off | I press it | it is on<br>it hums |",
+        ),
+        ("a.md", "- Given it is off\n- When I press it\n- **Then**:\n  - it is on\n  - it hums\n"),
+        ("a.csv", "Given,When,Then,And\nit is off,I press it,it is on,it hums"),
+        (
+            "a.json",
+            r#"{"requirements": [{"then": "it is on", "but": "it hums", "given": "it is off", "when": "I press it"}]}"#,
         ),
         ("a.txt", "R-1: Given it is off\r\nWhen I press it\r\nThen it is on\r\nAnd it hums\r\n"),
         ("a.csv", "Switch\nid;GIVEN;WHEN;THEN\n\nR-1;it is off;I press it;it is on and it hums"),

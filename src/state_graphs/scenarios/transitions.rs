@@ -1,7 +1,5 @@
 //! Gives each phrase its part: state, event, check, guard, action or start value.
 
-use std::collections::{HashMap, HashSet};
-
 use super::formula::Kind;
 use super::phrases::{Draft, Phrase};
 use super::variables::Variables;
@@ -11,12 +9,14 @@ use crate::requirement::Requirement;
 #[derive(Default)]
 pub struct Transition {
     pub given: Vec<Step>,
+    /// Given steps that give a variable its value anew each time.
+    pub setup: Vec<Step>,
     pub when: Vec<Step>,
     /// Each with whether it could name a state.
     pub then: Vec<(Step, bool)>,
     pub guards: Vec<String>,
     pub actions: Vec<String>,
-    /// Steps for the start of any walk that can come here.
+    /// It chains only with those that have the same.
     pub background: Vec<Step>,
 }
 
@@ -27,6 +27,8 @@ pub struct Definition<'a> {
     pub code: String,
     /// Where it is in words, the step that brings the system there.
     pub step: Option<Step>,
+    /// It is no part of one scenario, so no other value may contradict it.
+    pub is_binding: bool,
     /// It is all that its requirement says.
     pub stands_alone: bool,
 }
@@ -42,192 +44,166 @@ pub struct Parts<'a> {
 }
 
 pub fn sort<'a>(drafts: &[Draft<'a>]) -> Parts<'a> {
-    let variables = Variables::new(drafts);
-    let mut sorter = Sorter {
-        start_values: start_values(drafts, &variables),
-        variables,
-        parts: Parts::default(),
-    };
+    let mut sorter = Sorter { variables: Variables::new(drafts), parts: Parts::default() };
     drafts.iter().for_each(|draft| sorter.draft(draft));
     sorter.parts
 }
 
-/// The assignments that Given steps make to each variable.
-fn start_values(drafts: &[Draft], variables: &Variables) -> HashMap<String, HashSet<String>> {
-    let mut values = HashMap::<_, HashSet<_>>::new();
-    for draft in drafts {
-        for phrase in draft
-            .background
-            .iter()
-            .chain(&draft.phrases)
-            .filter(|own| own.step.keyword == Keyword::Given)
-        {
-            let formula = phrase.formula.as_ref().filter(|own| {
-                own.kind == Kind::Set || own.kind == Kind::Is && !draft.is_transition()
-            });
-            if let Some(code) = formula.and_then(|own| variables.code(own)) {
-                values
-                    .entry(subject(&code).to_owned())
-                    .or_default()
-                    .insert(as_action(&code).replace(' ', ""));
-            }
-        }
-    }
-    values
-}
-
-fn subject(code: &str) -> &str {
-    code.split([' ', '=']).next().unwrap_or(code)
+/// The operand of `name == operand`.
+fn equated(code: &str) -> Option<(&str, &str)> {
+    code.split_once(" == ").filter(|(name, _)| !name.contains([' ', '=']))
 }
 
 fn as_action(code: &str) -> String {
-    code.replacen(" == ", " = ", usize::from(code[subject(code).len()..].starts_with(" == "))) + ";"
+    equated(code).map_or(format!("{code};"), |(name, value)| format!("{name} = {value};"))
 }
 
-fn as_guard(assignment: &str) -> String {
-    assignment.replacen('=', "==", 1)
+/// `None` for several assignments.
+fn as_guard(assignment: &str) -> Option<String> {
+    (!assignment.contains([';', ','])).then(|| assignment.replacen('=', "==", 1))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Background,
+    /// In a requirement that is no transition.
+    Declaration,
+    Scenario,
 }
 
 struct Sorter<'a, 'v> {
     variables: Variables<'v>,
-    start_values: HashMap<String, HashSet<String>>,
     parts: Parts<'a>,
 }
 
 impl<'a> Sorter<'a, '_> {
+    fn gap(&mut self, requirement: &Requirement, why: &str) {
+        self.parts.gaps.push((requirement.id.clone(), why.to_owned()));
+    }
+
     fn draft(&mut self, draft: &Draft<'a>) {
-        let mut background = Transition::default();
-        draft
-            .background
-            .iter()
-            .for_each(|phrase| self.phrase(draft, phrase, true, &mut background));
-        let mut own = Transition { guards: background.guards, ..Transition::default() };
-        let mut background = [
-            background.given,
-            background.when,
-            background.then.into_iter().map(|(step, _)| step).collect(),
-        ]
-        .concat();
-
-        let mut all = Vec::new();
-        for (at, phrase) in draft.phrases.iter().enumerate() {
-            // A When after a Then goes on from the state that the Then has named.
-            if at > 0
-                && draft.phrases[at - 1].step.keyword == Keyword::Then
-                && phrase.step.keyword != Keyword::Then
-            {
-                all.push(std::mem::take(&mut own));
+        let (mut all, requirement) = (self.transitions(draft), draft.requirement);
+        let has_no_cause = all[0].given.is_empty() && all[0].when.is_empty();
+        let is_declaration = has_no_cause
+            && all[0].then.is_empty()
+            && all[0].guards.is_empty()
+            && all[0].actions.is_empty();
+        match draft.about {
+            _ if draft.phrases.is_empty() => self.gap(requirement, "its scenario has no steps"),
+            _ if is_declaration && !draft.is_transition() => {}
+            Some(name) if has_no_cause && !draft.is_transition() => {
+                self.parts.additions.extend(all.into_iter().map(|own| (requirement, name, own)));
             }
-            self.phrase(draft, phrase, !draft.is_transition(), &mut own);
-        }
-        all.push(own);
-        if all[0].given.is_empty()
-            && background.last().is_some_and(|last| last.keyword != Keyword::When)
-        {
-            all[0]
-                .given
-                .extend(background.pop().map(|last| Step { keyword: Keyword::Given, ..last }));
-        }
-        all[0].background = background;
-
-        let requirement = draft.requirement;
-        let mut gap = |why: &str| self.parts.gaps.push((requirement.id.clone(), why.to_owned()));
-        match draft.about.filter(|_| !draft.is_transition()) {
-            _ if draft.phrases.is_empty() => gap("its scenario has no steps"),
-            Some(name) if all[0].given.is_empty() && all[0].when.is_empty() => {
-                let is_more = |own: &Transition| {
-                    !(own.guards.is_empty() && own.actions.is_empty() && own.then.is_empty())
-                };
-                self.parts
-                    .additions
-                    .extend(all.into_iter().filter(is_more).map(|own| (requirement, name, own)));
+            _ if !draft.has(Keyword::Then) => {
+                self.gap(requirement, "it has no Then, so nothing would be checked")
             }
-            _ if !draft.is_transition()
-                && all[0].given.is_empty()
-                && all[0].when.is_empty()
-                && all[0].guards.is_empty() => {}
-            _ if !draft.has(Keyword::Then) => gap("it has no Then, so nothing would be checked"),
-            _ if !draft.has(Keyword::Given)
+            _ if has_no_cause
+                && !draft.has(Keyword::Given)
                 && !draft.has(Keyword::When)
-                && all[0].given.is_empty()
                 && !all[0].actions.is_empty() =>
             {
-                gap("it changes a variable, but has no When and no name that says where");
+                self.gap(
+                    requirement,
+                    "it changes a variable, but has no When and no name that says where",
+                );
             }
             _ => {
                 if draft.phrases.last().is_some_and(|last| last.step.keyword != Keyword::Then) {
-                    gap("no Then follows its last steps, so they are not run");
+                    self.gap(requirement, "no Then follows its last steps, so they are not run");
                     all.pop();
                 }
-                let mut state = Vec::new();
-                for mut own in all {
-                    own.given.splice(0..0, state.iter().cloned());
-                    let mut named =
-                        own.then.iter().filter(|(_, names_state)| *names_state).peekable();
-                    state = match named.peek() {
-                        Some(_) => named
-                            .take(1)
-                            .map(|(step, _)| Step { keyword: Keyword::Given, ..step.clone() })
-                            .collect(),
-                        None => own.given.clone(),
-                    };
-                    self.parts.transitions.push((requirement, own));
-                }
+                self.parts.transitions.extend(all.into_iter().map(|own| (requirement, own)));
             }
         }
     }
 
-    fn phrase(
-        &mut self,
-        draft: &Draft<'a>,
-        Phrase { step, formula }: &Phrase,
-        declares: bool,
-        into: &mut Transition,
-    ) {
-        let step = step.clone();
-        let Some((formula, code)) =
-            formula.as_ref().and_then(|own| Some((own, self.variables.code(own)?)))
-        else {
-            let action = formula.as_ref().and_then(|own| self.variables.side_effect(own));
-            match step.keyword {
-                Keyword::Given => into.given.push(step),
-                Keyword::When => into.when.push(step),
-                Keyword::Then => {
-                    into.then.push((
-                        step,
-                        formula
-                            .as_ref()
-                            .is_none_or(|own| own.kind != Kind::Change || action.is_none()),
-                    ));
-                    into.actions.extend(action.as_deref().map(as_action));
-                }
-            }
-            return;
+    /// A When after a Then starts another, from the state that the Then has named.
+    fn transitions(&mut self, draft: &Draft<'a>) -> Vec<Transition> {
+        let mut before = Transition::default();
+        draft
+            .background
+            .iter()
+            .for_each(|own| self.phrase(draft, own, Place::Background, &mut before));
+        let checks = before.then.into_iter().map(|(step, _)| step).collect();
+        let background = [before.given, before.when, checks].concat();
+        let as_given = |step: &Step| Step { keyword: Keyword::Given, ..step.clone() };
+
+        let place = if draft.is_transition() { Place::Scenario } else { Place::Declaration };
+        let mut all = vec![Transition {
+            guards: before.guards,
+            background: background.clone(),
+            ..Transition::default()
+        }];
+        let goes_on = |one: &Phrase, next: &Phrase| {
+            one.step.keyword != Keyword::Then || next.step.keyword == Keyword::Then
         };
-        // What is said in words is said of the system, so it is a step too.
-        let worded = formula.is_in_words.then(|| step.clone());
-        let equates = formula.kind == Kind::Is && code[subject(&code).len()..].starts_with(" == ");
-        match (step.keyword, formula.kind) {
-            (Keyword::Given, _) if formula.kind == Kind::Set || equates && declares => {
-                // Of several values, only one can be the first. Each is then a precondition.
-                if !declares
-                    && self.start_values.get(subject(&code)).is_some_and(|all| all.len() > 1)
-                    && !code.contains([';', ','])
-                {
-                    into.guards.push(as_guard(&code));
-                }
-                let variables = super::variables::names(&code).map(str::to_owned).collect();
-                let (requirement, stands_alone) = (draft.requirement, !draft.is_transition());
-                self.parts.definitions.push(Definition {
-                    requirement,
-                    variables,
-                    code: as_action(&code),
-                    step: worded,
-                    stands_alone,
+        for (number, phrases) in draft.phrases.chunk_by(goes_on).enumerate() {
+            if let Some(last) = all.last().filter(|_| number > 0) {
+                let named = last.then.iter().find(|(_, names_state)| *names_state);
+                let given =
+                    named.map_or_else(|| last.given.clone(), |(step, _)| vec![as_given(step)]);
+                all.push(Transition {
+                    given,
+                    background: background.clone(),
+                    ..Transition::default()
                 });
             }
-            (Keyword::When, Kind::Set) if !formula.is_in_words && !code.contains([';', ',']) => {
-                into.guards.push(as_guard(&code))
+            let own = &mut all[number];
+            phrases.iter().for_each(|phrase| self.phrase(draft, phrase, place, own));
+            if own.given.is_empty() && place == Place::Scenario {
+                own.given.extend(
+                    background.last().filter(|last| last.keyword != Keyword::When).map(as_given),
+                );
+            }
+            // "When the level is above 3" with no other event is also what makes the system act.
+            if own.when.is_empty() && place == Place::Scenario {
+                let is_worded = |own: &&Phrase| {
+                    own.step.keyword == Keyword::When
+                        && own.formula.as_ref().is_some_and(|own| own.is_about_thing)
+                };
+                own.when.extend(phrases.iter().filter(is_worded).map(|own| own.step.clone()));
+            }
+        }
+        all
+    }
+
+    fn phrase(&mut self, draft: &Draft<'a>, phrase: &Phrase, place: Place, into: &mut Transition) {
+        let step = phrase.step.clone();
+        let Some((formula, code)) =
+            phrase.formula.as_ref().and_then(|own| Some((own, self.variables.code(own)?)))
+        else {
+            return self.ordinary(phrase, into);
+        };
+        if self.variables.has_foreign_unit(formula) {
+            let why = format!(
+                "the model cannot calculate with the unit in \"{}\"; use the variable's own",
+                step.text
+            );
+            self.gap(draft.requirement, &why);
+        }
+        // What is said in words is said of the system, so it is a step too.
+        let worded = formula.is_in_words.then(|| step.clone());
+        let equates = formula.kind == Kind::Is && equated(&code).is_some();
+        let sets_it_anew = place == Place::Scenario && self.variables.is_given_often(formula);
+        match (step.keyword, formula.kind) {
+            (Keyword::Given, Kind::Set) if sets_it_anew && formula.is_in_words => {
+                into.actions.push(as_action(&code));
+                into.setup.push(step);
+            }
+            (Keyword::Given, kind) if kind == Kind::Set || equates && place != Place::Scenario => {
+                // No step can bring the system to a value that only the model is told of.
+                into.guards.extend(as_guard(&code).filter(|_| sets_it_anew));
+                self.parts.definitions.push(Definition {
+                    requirement: draft.requirement,
+                    variables: super::variables::names(&code).map(str::to_owned).collect(),
+                    code: as_action(&code),
+                    step: worded,
+                    is_binding: place != Place::Scenario,
+                    stands_alone: place == Place::Declaration,
+                });
+            }
+            (Keyword::When, Kind::Set) if !formula.is_in_words && as_guard(&code).is_some() => {
+                into.guards.extend(as_guard(&code))
             }
             (Keyword::Given | Keyword::When, Kind::Test | Kind::Is) => into.guards.push(code),
             (Keyword::Given | Keyword::When, _) => {
@@ -238,6 +214,18 @@ impl<'a> Sorter<'a, '_> {
             (Keyword::Then, _) => {
                 into.actions.push(as_action(&code));
                 into.then.extend(worded.map(|step| (step, false)));
+            }
+        }
+    }
+
+    fn ordinary(&self, Phrase { step, formula }: &Phrase, into: &mut Transition) {
+        match step.keyword {
+            Keyword::Given => into.given.push(step.clone()),
+            Keyword::When => into.when.push(step.clone()),
+            Keyword::Then => {
+                into.then.push((step.clone(), true));
+                let action = formula.as_ref().and_then(|own| self.variables.side_effect(own));
+                into.actions.extend(action.as_deref().map(as_action));
             }
         }
     }

@@ -1,73 +1,99 @@
 //! Decides which formulas are about variables of the model, and which are ordinary steps.
 //!
 //! "The volume is set to 5" is an ordinary step until the requirements treat the volume as a
-//! variable: they declare it, or one changes it and another depends on it.
+//! variable. For a thing in words, that takes a start value or a count: a model that guessed it
+//! to be 0 would skip the Given steps which say otherwise.
 
 use std::collections::{HashMap, HashSet};
 
 use super::formula::{Formula, Kind};
 use super::phrases::Draft;
+use crate::english;
 use crate::plan::Keyword;
 use crate::text::{outside_quotes, quoted, regex, squashed};
 
 #[derive(Default)]
 struct Uses<'a> {
-    /// As it was first written.
+    /// These two are as in its first mention.
     name: &'a str,
+    unit: Option<&'a str>,
     is_declared: bool,
-    is_given: bool,
+    is_named: bool,
     is_changed: bool,
-    /// The scenarios that write it, and those that test it.
+    is_counted: bool,
+    /// The scenarios that write it, those that do so in a Given, and those that test it.
     writers: HashSet<usize>,
+    givers: HashSet<usize>,
     testers: HashSet<usize>,
-    is_tested_in_symbols: bool,
-    /// The plain words to which it is set.
+    /// Some assignment gives it words or a string.
+    is_text: bool,
+    /// The plain words to which it is set, or for which it is tested.
     words: HashSet<String>,
+}
+
+impl<'a> Uses<'a> {
+    fn note(&mut self, formula: &'a Formula, keyword: Keyword, scenario: usize, declares: bool) {
+        let (is_literal, code) = (formula.word.is_none(), &formula.code);
+        if self.unit.is_none() && formula.kind != Kind::Change && formula.kind != Kind::Is {
+            self.unit = formula.unit.as_deref();
+        }
+        if formula.kind == Kind::Set || keyword != Keyword::Then {
+            self.words.extend(formula.word.as_deref().map(squashed));
+        }
+        match formula.kind {
+            Kind::Set | Kind::Change
+                if formula.kind == Kind::Set || is_literal || !formula.is_about_thing =>
+            {
+                self.writers.insert(scenario);
+                self.givers.extend((keyword == Keyword::Given).then_some(scenario));
+                self.is_declared |= declares;
+                self.is_named |= !formula.is_about_thing;
+                self.is_changed |=
+                    formula.kind == Kind::Change && (is_literal || !formula.is_in_words);
+                self.is_counted |= code.ends_with("+= 1");
+                self.is_text |= formula.kind == Kind::Set && (!is_literal || code.ends_with('"'));
+            }
+            _ if keyword == Keyword::Then => {}
+            Kind::Is if declares && is_literal && formula.is_in_words && formula.unit.is_none() => {
+                self.is_declared = true;
+                self.is_text |= code.ends_with('"');
+            }
+            Kind::Is
+                if formula.is_about_thing
+                    && !code.ends_with("true")
+                    && !code.ends_with("false") => {}
+            _ => _ = self.testers.insert(scenario),
+        }
+    }
+
+    fn is_variable(&self) -> bool {
+        let is_used = !self.writers.is_empty() && !self.testers.is_empty();
+        let is_shared = is_used && self.writers.union(&self.testers).nth(1).is_some();
+        self.is_declared
+            || self.is_named && (self.is_changed || is_used)
+            || !self.givers.is_empty() && (self.is_changed || is_shared)
+            || self.is_counted && is_shared
+    }
 }
 
 pub struct Variables<'a>(HashMap<String, Uses<'a>>);
 
 impl<'a> Variables<'a> {
     pub fn new(drafts: &'a [Draft]) -> Self {
-        let mut all = HashMap::<_, Uses>::new();
+        let mut all = HashMap::new();
         for (index, draft) in drafts.iter().enumerate() {
             let background = draft.background.iter().map(|phrase| (phrase, true));
-            for (phrase, declares) in background
-                .chain(draft.phrases.iter().map(|phrase| (phrase, !draft.is_transition())))
-            {
-                let Some(formula) = &phrase.formula else { continue };
-                let is_then = phrase.step.keyword == Keyword::Then;
-                for name in &formula.subjects {
+            let own = draft.phrases.iter().map(|phrase| (phrase, !draft.is_transition()));
+            for (phrase, declares) in background.chain(own) {
+                for (formula, name) in phrase
+                    .formula
+                    .iter()
+                    .flat_map(|own| own.subjects.iter().map(move |name| (own, name)))
+                {
                     let uses = all
                         .entry(squashed(name))
                         .or_insert_with(|| Uses { name, ..Uses::default() });
-                    let is_truth =
-                        formula.code.ends_with("== true") || formula.code.ends_with("== false");
-                    match formula.kind {
-                        Kind::Set | Kind::Change => {
-                            uses.writers.insert(index);
-                            uses.is_declared |=
-                                declares || formula.kind == Kind::Change && !formula.is_in_words;
-                            uses.is_given |= phrase.step.keyword == Keyword::Given;
-                            uses.is_changed |=
-                                formula.kind == Kind::Change && is_then && formula.word.is_none();
-                            uses.words.extend(formula.word.as_deref().map(squashed));
-                        }
-                        _ if declares
-                            && !is_then
-                            && formula.word.is_none()
-                            && (formula.is_in_words || draft.about.is_some()) =>
-                        {
-                            uses.is_declared = true
-                        }
-                        _ if !is_then
-                            && (formula.kind == Kind::Test || is_truth || !formula.is_in_words) =>
-                        {
-                            uses.testers.insert(index);
-                            uses.is_tested_in_symbols |= !formula.is_in_words;
-                        }
-                        _ => {}
-                    }
+                    uses.note(formula, phrase.step.keyword, index, declares);
                 }
             }
         }
@@ -75,26 +101,39 @@ impl<'a> Variables<'a> {
     }
 
     fn is_variable(&self, name: &str) -> bool {
-        self.0.get(&squashed(name)).is_some_and(|uses| {
-            let is_used = !uses.writers.is_empty() && !uses.testers.is_empty();
-            let is_shared = uses.writers.union(&uses.testers).nth(1).is_some();
-            uses.is_declared
-                || uses.is_given && uses.is_changed
-                || is_used && (is_shared || uses.is_tested_in_symbols)
+        self.0.get(&squashed(name)).is_some_and(Uses::is_variable)
+    }
+
+    fn subject(&self, formula: &Formula) -> &Uses<'a> {
+        &self.0[&squashed(&formula.subjects[0])]
+    }
+
+    /// Whether the Given steps of several scenarios set its subject.
+    pub fn is_given_often(&self, formula: &Formula) -> bool {
+        self.subject(formula).givers.len() > 1
+    }
+
+    /// Whether its number cannot be taken as it stands, as with "decreases by 5%" or another unit.
+    pub fn has_foreign_unit(&self, formula: &Formula) -> bool {
+        formula.unit.as_deref().is_some_and(|own| {
+            self.subject(formula)
+                .unit
+                .map_or(own == "percent" && formula.kind == Kind::Change, |usual| own != usual)
         })
     }
 
     /// Its code, with one spelling for each variable. `None` if it is an ordinary step.
     pub fn code(&self, formula: &Formula) -> Option<String> {
-        let is_about_variable = formula.subjects.iter().any(|name| self.is_variable(name));
+        let uses = self.subject(formula);
+        // "The mode is turbo" gives a value, but "the mode is shown" does not.
+        let is_value = |word: &str| {
+            uses.words.contains(&squashed(word)) || !word.split('_').any(english::is_participle)
+        };
         let operand = match &formula.word {
-            _ if !is_about_variable => return None,
+            _ if !formula.subjects.iter().any(|name| self.is_variable(name)) => return None,
             None => String::new(),
             Some(word) if self.is_variable(word) => word.clone(),
-            Some(word)
-                if self.0[&squashed(&formula.subjects[0])].words.contains(&squashed(word))
-                    && formula.kind != Kind::Change =>
-            {
+            Some(word) if uses.is_text && formula.kind != Kind::Change && is_value(word) => {
                 quoted(&word.to_lowercase().replace('_', " "))
             }
             Some(_) => return None,
@@ -104,7 +143,9 @@ impl<'a> Variables<'a> {
 
     /// For an ordinary Then step that gives something a plain value, which steps can then read.
     pub fn side_effect(&self, formula: &Formula) -> Option<String> {
-        let is_plain = matches!(formula.kind, Kind::Set | Kind::Change) && formula.word.is_none();
+        let is_plain = matches!(formula.kind, Kind::Set | Kind::Change)
+            && formula.word.is_none()
+            && !self.has_foreign_unit(formula);
         let code = self.respelt(&formula.code);
         let reads_only_itself = names(&code)
             .all(|name| formula.subjects.iter().any(|own| squashed(own) == squashed(name)));

@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fnv::{FnvHashMap, FnvHashSet};
+use fnv::FnvHashMap;
 
 use super::Space;
 use crate::expression::{Expr, Operator, Term, Value};
-use crate::state_graphs::graph::Values;
+use crate::state_graphs::graph::{Element, Graph, Position, Values};
+
+/// Of the guards on the way to an edge, only the last few are looked at.
+const MOST_GATES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub enum Order {
@@ -17,46 +20,112 @@ pub enum Order {
     Novel,
 }
 
-/// Calls `expand` on one state after another, from `seeds` on, until it returns true or about
-/// `effort` moves have been tried.
-pub fn approach(
-    space: &mut Space,
-    guard: &Term<usize>,
-    seeds: &[usize],
-    (order, effort): (Order, usize),
-    mut expand: impl FnMut(&mut Space, usize) -> bool,
-) {
-    let limit = space.effort + effort;
-    let read = guard.variables();
-    let (mut queue, mut queued, mut sightings) =
-        (BinaryHeap::new(), FnvHashSet::default(), FnvHashMap::default());
-    let mut found: Vec<_> = seeds.to_vec();
-    loop {
-        for state in found.into_iter() {
-            if !queued.insert(state) {
-                continue;
-            }
-            let position = space.position(state);
-            let repeats = match order {
-                Order::Near => 0,
-                Order::Novel => {
-                    let values: Vec<_> =
-                        read.iter().map(|&&own| position.values[own].clone()).collect();
-                    *sightings
-                        .entry((position.vertex, values))
-                        .and_modify(|count| *count += 1)
-                        .or_insert(0)
-                }
+/// The conditions that stand between a state and an edge.
+pub struct Compass {
+    /// Each with whether it is behind, for each vertex. Empty if it never is.
+    conditions: Vec<(Term<usize>, Vec<bool>)>,
+}
+
+impl Compass {
+    /// `way` is a walk that comes near the edge, whose guards may have to be passed again.
+    pub fn new(graph: &Graph, edge: usize, way: &[Element]) -> Self {
+        let program = &graph.program;
+        let earlier = way
+            .iter()
+            .rev()
+            .filter_map(|own| own.edge())
+            .filter(|&own| own != edge && program.guards[own].is_some());
+        let gates = indexmap::IndexSet::<_>::from_iter(earlier).into_iter().take(MOST_GATES);
+        let source = graph.edges[edge].source.unwrap_or_default();
+        let behind = |gate: usize| graph.topology.leading_to(source, Element::Edge(gate));
+        let mut conditions = Vec::new();
+        for (own, is_behind) in gates.map(|gate| (gate, behind(gate))).chain([(edge, Vec::new())]) {
+            let Some(guard) = &program.guards[own] else { continue };
+            // `total > 500` gets no nearer until `total = price * count` is next run.
+            let read = guard.variables();
+            let derives = |variable, term: &Term<usize>| {
+                read.contains(&&variable)
+                    && !term.variables().is_empty()
+                    && !term.variables().contains(&&variable)
             };
-            // The bits of floats that are not negative sort as the floats do.
-            let distance = distance(guard, true, &position.values).to_bits();
-            queue.push(Reverse((repeats, distance, queued.len(), state)));
+            let formulas: FnvHashMap<_, _> = program
+                .assignments()
+                .filter(|own| derives(own.variable, &own.term))
+                .map(|own| (own.variable, &own.term))
+                .collect();
+            if !formulas.is_empty() {
+                let inlined = guard.substitute(&mut |&variable| {
+                    formulas.get(&variable).map_or(Term::Var(variable), |&term| term.clone())
+                });
+                conditions.push((inlined, is_behind.clone()));
+            }
+            conditions.push((guard.clone(), is_behind));
         }
-        let Some(Reverse((.., state))) = queue.pop() else { return };
-        if expand(space, state) || space.effort > limit {
-            return;
+        Self { conditions }
+    }
+
+    fn distance(&self, Position { vertex, values }: &Position) -> f64 {
+        let ahead = self
+            .conditions
+            .iter()
+            .filter(|(_, is_behind)| vertex.and_then(|own| is_behind.get(own)) != Some(&true));
+        ahead.fold(0.0, |sum, (condition, _)| sum + distance(condition, true, values))
+    }
+
+    /// Calls `arrives` on one state after another, from `seeds` on, until about `effort` is
+    /// spent. Returns the moves from a seed to the first state for which it is true.
+    pub fn approach(
+        &self,
+        space: &mut Space,
+        seeds: &[usize],
+        (order, effort): (Order, usize),
+        mut arrives: impl FnMut(&mut Space, usize) -> bool,
+    ) -> Option<Vec<Element>> {
+        let limit = space.effort + effort;
+        let read: Vec<_> = self.conditions.iter().flat_map(|(own, _)| own.variables()).collect();
+        let (mut queue, mut came_by, mut sightings) =
+            (BinaryHeap::new(), FnvHashMap::default(), FnvHashMap::default());
+        let mut found: Vec<_> = seeds.iter().map(|&seed| (seed, None)).collect();
+        loop {
+            for (state, step) in found {
+                if came_by.contains_key(&state) {
+                    continue;
+                }
+                came_by.insert(state, step);
+                space.effort += 1;
+                let position = space.position(state);
+                let repeats = match order {
+                    Order::Near => 0,
+                    Order::Novel => {
+                        let values: Vec<_> =
+                            read.iter().map(|&&own| position.values[own].clone()).collect();
+                        *sightings
+                            .entry((position.vertex, values))
+                            .and_modify(|count| *count += 1)
+                            .or_insert(0)
+                    }
+                };
+                // The bits of floats that are not negative sort as the floats do.
+                queue.push(Reverse((
+                    repeats,
+                    self.distance(position).to_bits(),
+                    came_by.len(),
+                    state,
+                )));
+            }
+            let Reverse((.., state)) = queue.pop().filter(|_| space.effort <= limit)?;
+            if arrives(space, state) {
+                let steps = std::iter::successors(came_by[&state], |(before, _)| came_by[before]);
+                let mut way: Vec<_> = steps.map(|(_, chosen)| chosen).collect();
+                way.reverse();
+                return Some(way);
+            }
+            found = space
+                .successors(state)
+                .iter()
+                .map(|&(chosen, next)| (next, Some((state, chosen))))
+                .collect();
         }
-        found = space.successors(state).iter().map(|&(_, next)| next).collect();
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod counters;
 mod directed;
+mod obstacles;
 mod space;
 mod survey;
 
-pub use space::{Goal, ROOT, Space};
+pub use directed::{Compass, Order};
+pub use space::{Goal, NoWay, ROOT, Space};
 pub use survey::Survey;

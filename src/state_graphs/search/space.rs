@@ -13,6 +13,7 @@ use crate::state_graphs::graph::{Element, Graph, Position, Walk};
 
 /// Before the start.
 pub const ROOT: usize = 0;
+const VARIABLES_IN_A_MOVE: usize = 6;
 const MOST_ALTERNATIVES: usize = 1024;
 
 /// Something that a walk can cover.
@@ -23,6 +24,14 @@ pub enum Goal {
     Pair(usize, usize),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoWay {
+    /// In so many moves.
+    AtAll,
+    /// Among so many states.
+    Nearby,
+}
+
 /// Each open move with the state after it, in the order of the moves.
 type Successors = Rc<[(Element, usize)]>;
 
@@ -30,10 +39,10 @@ pub struct Space<'a> {
     pub graph: &'a Graph,
     /// States tell apart the edges that led to them.
     pub has_pairs: bool,
-    /// How many moves have been tried.
+    /// How many moves have been tried. One with many variables counts as several.
     pub effort: usize,
-    /// A move was left out since a value is out of range, so what is not found may still exist.
-    pub is_cut: bool,
+    /// Why a move was left out, so that what is not found may still exist.
+    pub cut: Option<Error>,
     /// The first guard or action that makes no sense.
     pub error: Option<Error>,
     followed: Vec<bool>,
@@ -58,7 +67,7 @@ impl<'a> Space<'a> {
             graph,
             has_pairs,
             effort: 0,
-            is_cut: false,
+            cut: None,
             error: None,
             counters: counters(graph, &followed),
             is_exact: false,
@@ -74,6 +83,11 @@ impl<'a> Space<'a> {
         self.states.len()
     }
 
+    /// What one new state costs, in time and in memory.
+    pub fn weight(&self) -> usize {
+        1 + self.position(ROOT).values.len() / VARIABLES_IN_A_MOVE
+    }
+
     pub fn position(&self, state: usize) -> &Position {
         &self.states[state].0
     }
@@ -86,7 +100,7 @@ impl<'a> Space<'a> {
         let from = self.position(state).clone();
         let mut successors = Vec::new();
         for &chosen in self.graph.moves(from.vertex) {
-            self.effort += 1;
+            self.effort += self.weight();
             let last = chosen.edge().filter(|_| self.has_pairs);
             for position in self.outcomes(&from, chosen) {
                 let (next, is_new) = self.states.insert_full((position, last));
@@ -108,7 +122,7 @@ impl<'a> Space<'a> {
             Ok(Some(position)) => vec![position],
             Ok(None) => return Vec::new(),
             Err(trouble) => {
-                self.is_cut = true;
+                self.cut.get_or_insert_with(|| trouble.error(self.graph));
                 if self.error.is_none() && matches!(trouble.fault, Fault::Mistyped(_)) {
                     self.error = Some(trouble.error(self.graph));
                 }
@@ -123,7 +137,7 @@ impl<'a> Space<'a> {
                 continue;
             };
             if outcomes.len() > MOST_ALTERNATIVES {
-                self.is_cut = true;
+                // A value that stands for itself is still right.
                 break;
             }
             for mut position in std::mem::take(&mut outcomes) {
@@ -162,7 +176,7 @@ impl<'a> Space<'a> {
         path
     }
 
-    /// The fewest moves of which the last is wanted, if a search within these bounds finds any.
+    /// The fewest moves of which the last is wanted.
     /// `turn` picks among those that are as short.
     pub fn nearest(
         &mut self,
@@ -170,7 +184,7 @@ impl<'a> Space<'a> {
         (most_moves, most_states): (usize, usize),
         turn: usize,
         is_wanted: impl Fn(&Self, usize, Element) -> bool,
-    ) -> Option<Vec<Element>> {
+    ) -> Result<Vec<Element>, NoWay> {
         let mut came_by = FnvHashMap::from_iter([(from, None)]);
         let mut queue = VecDeque::from([(from, 0)]);
         while let Some((state, moves)) = queue.pop_front().filter(|&(_, moves)| moves < most_moves)
@@ -184,7 +198,7 @@ impl<'a> Space<'a> {
                         std::iter::successors(Some((state, chosen)), |(before, _)| came_by[before]);
                     let mut route: Vec<_> = steps.map(|(_, chosen)| chosen).collect();
                     route.reverse();
-                    return Some(route);
+                    return Ok(route);
                 }
                 if came_by.len() < most_states && !came_by.contains_key(&next) {
                     came_by.insert(next, Some((state, chosen)));
@@ -192,6 +206,6 @@ impl<'a> Space<'a> {
                 }
             }
         }
-        None
+        Err(if came_by.len() < most_states { NoWay::AtAll } else { NoWay::Nearby })
     }
 }

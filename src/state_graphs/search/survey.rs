@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use fnv::{FnvHashMap, FnvHashSet};
 
-use super::directed::{Order, approach};
+use super::directed::{Compass, Order};
 use super::{Goal, ROOT, Space};
 use crate::state_graphs::graph::{Element, Graph, Walk};
-use crate::text::one_line;
 
 /// The share of the budget that one search may spend is one in this many.
 const SHARES: usize = 10;
@@ -16,10 +15,13 @@ pub struct Survey {
     /// A state, a move from it that covers the goal, and the edges of the walk that they make.
     witnesses: FnvHashMap<Goal, (usize, Element, usize)>,
     /// Neither found nor ruled out.
-    open: BTreeSet<Goal>,
+    pub(super) open: BTreeSet<Goal>,
     /// For each vertex, whether edges lead to it.
-    is_connected: Vec<bool>,
-    budget: usize,
+    pub(super) is_connected: Vec<bool>,
+    pub(super) budget: usize,
+    /// Why a move was left out, and whether the search got through all the others.
+    pub(super) cut: Option<(String, bool)>,
+    pub(super) has_lone_jump: bool,
 }
 
 impl Survey {
@@ -28,20 +30,26 @@ impl Survey {
         let graph = space.graph;
         let mut bare =
             Space::loose(graph, space.has_pairs, vec![false; graph.program.variables.len()]);
-        let open = all_goals(&mut bare, usize::MAX).unwrap_or_default().into_iter().collect();
+        let open = all_goals(&mut bare, usize::MAX).0.into_iter().collect();
+        // What has no value even without variables never has one.
+        space.error = bare.cut.take();
         let starts: Vec<_> = graph.starts.iter().map(|&start| graph.end_of(start)).collect();
         let mut survey = Self {
             witnesses: FnvHashMap::default(),
             open,
             is_connected: graph.topology.reached_from(&starts),
             budget,
+            cut: None,
+            has_lone_jump: has_lone_jump(graph),
         };
 
         let share = bare.effort + budget / SHARES;
         let next = survey.spread(space, ROOT, share);
         survey.rule_out(space, share, budget);
         survey.seek(space, share, bare.effort + budget);
-        survey.spread(space, next, bare.effort + budget / 2);
+        let is_through =
+            survey.spread(space, next, bare.effort + budget / 2) == space.known_states();
+        survey.cut = space.cut.as_ref().map(|cut| (cut.message().to_owned(), is_through));
         survey
     }
 
@@ -64,7 +72,7 @@ impl Survey {
             self.expand(space, next);
             next += 1;
         }
-        if next == space.known_states() && !space.is_cut {
+        if next == space.known_states() && space.cut.is_none() {
             self.open.clear();
         }
         next
@@ -88,7 +96,7 @@ impl Survey {
                 return;
             }
             let mut loose = Space::loose(space.graph, space.has_pairs, followed);
-            if let Some(possible) = all_goals(&mut loose, share) {
+            if let (possible, true) = all_goals(&mut loose, share) {
                 self.open.retain(|goal| possible.contains(goal));
             }
             budget = budget.saturating_sub(loose.effort);
@@ -112,32 +120,39 @@ impl Survey {
         self.open.iter().filter_map(edge_of).collect()
     }
 
-    /// Heads for each guard on the frontier in turn, and for all of them again after a success.
+    /// Heads for each guard on the frontier in turn. After a round without success, all get more
+    /// effort, so that a hopeless one cannot starve the others.
     fn seek(&mut self, space: &mut Space, share: usize, budget: usize) {
-        let (graph, limit) = (space.graph, space.effort + budget);
-        let mut tried = FnvHashSet::default();
-        while space.effort < limit
-            && let Some((goal, edge)) =
-                self.frontier(graph).into_iter().find(|&(goal, _)| tried.insert(goal))
-        {
-            let seeds: BTreeSet<_> = self.witnesses.values().map(|&(state, ..)| state).collect();
-            let seeds: Vec<_> = seeds.into_iter().collect();
-            let found_before = self.witnesses.len();
-            space.effort += found_before + self.open.len();
-            let guard = graph.program.guards[edge].as_ref();
-            for (guard, order) in
-                guard.into_iter().flat_map(|guard| [(guard, Order::Near), (guard, Order::Novel)])
-            {
-                let effort = share.max(limit.saturating_sub(space.effort) / 2);
-                approach(space, guard, &seeds, (order, effort), |space, state| {
-                    self.expand(space, state);
-                    !self.open.contains(&goal)
-                });
+        let (limit, mut effort) = (space.effort + budget, share / SHARES + 1);
+        while space.effort < limit {
+            let (frontier, found_before) = (self.frontier(space.graph), self.witnesses.len());
+            for &(goal, edge) in &frontier {
+                if space.effort < limit && self.open.contains(&goal) {
+                    self.head_for(space, (goal, edge), effort.min(limit - space.effort));
+                    self.look_behind(space, goal, share);
+                }
             }
-            self.look_behind(space, goal, share);
-            if self.witnesses.len() > found_before {
-                tried.clear();
+            if frontier.is_empty() || self.witnesses.len() == found_before && effort > budget {
+                return;
+            } else if self.witnesses.len() == found_before {
+                effort *= 4;
             }
+        }
+    }
+
+    fn head_for(&mut self, space: &mut Space, (goal, edge): (Goal, usize), effort: usize) {
+        let graph = space.graph;
+        let source = graph.edges[edge].source.map(|own| Goal::Visit(Element::Vertex(own)));
+        let way = source.and_then(|source| self.witness(space, source)).unwrap_or_default();
+        let compass = Compass::new(graph, edge, &way);
+        let seeds =
+            Vec::from_iter(BTreeSet::from_iter(self.witnesses.values().map(|&(state, ..)| state)));
+        space.effort += self.witnesses.len();
+        for order in [(Order::Near, effort), (Order::Novel, effort / 2)] {
+            compass.approach(space, &seeds, order, |space, state| {
+                self.expand(space, state);
+                !self.open.contains(&goal)
+            });
         }
     }
 
@@ -175,7 +190,7 @@ impl Survey {
     }
 
     pub fn is_ruled_out(&self, goal: Goal) -> bool {
-        !self.is_found(goal) && !self.open.contains(&goal)
+        !self.is_found(goal) && !self.open.contains(&goal) && !self.has_lone_jump
     }
 
     /// A walk whose last move covers it.
@@ -183,60 +198,26 @@ impl Survey {
         let &(state, chosen, _) = self.witnesses.get(&goal)?;
         Some([space.path_to(state), vec![chosen]].concat())
     }
-
-    /// For a goal that was not found.
-    pub fn obstacle(&self, graph: &Graph, goal: Goal) -> String {
-        if self.open.contains(&goal) {
-            return format!(
-                "search budget spent: {} moves did not find a way; walks.budget raises that",
-                self.budget
-            );
-        }
-        let (vertex, guard) = match goal {
-            Goal::Visit(element) if graph.label(element).is_blocked => {
-                return "blocked in the model".to_owned();
-            }
-            Goal::Visit(Element::Vertex(vertex)) => (Some(vertex), None),
-            Goal::Visit(Element::Edge(edge)) | Goal::Pair(_, edge) => {
-                (graph.edges[edge].source, graph.edges[edge].guard.as_ref())
-            }
-        };
-        let Some(vertex) = vertex else {
-            return "proved unreachable: it has no source and is not the start".to_owned();
-        };
-        let name = graph.vertices[vertex].label.shown();
-        let is_stood_on = |own| self.is_found(Goal::Visit(Element::Vertex(own)));
-        let why = match (goal, guard) {
-            _ if !self.is_connected[vertex] => format!("no edge leads from the start to {name}"),
-            (Goal::Pair(..), _) => {
-                "the guards never let the second edge follow the first".to_owned()
-            }
-            (_, Some(guard))
-                if is_stood_on(vertex) || graph.topology.twin(vertex).is_some_and(is_stood_on) =>
-            {
-                format!("its guard `{}` never holds at {name}", one_line(guard))
-            }
-            _ if graph.topology.twin(vertex).is_some_and(is_stood_on) => {
-                format!("only a jump leads to {name}, and no edge from there is open")
-            }
-            _ => format!("guards close every way to {name}"),
-        };
-        format!("proved unreachable: {why}")
-    }
 }
 
-/// `None` if the space is too large to go through.
-fn all_goals(space: &mut Space, effort: usize) -> Option<FnvHashSet<Goal>> {
+/// Whether GraphWalker could open a guard by jumping to a shared vertex and straight back.
+fn has_lone_jump(graph: &Graph) -> bool {
+    let guarding = graph.program.guarding();
+    let shared = (0..graph.vertices.len()).filter(|&vertex| graph.topology.twin(vertex).is_some());
+    shared
+        .flat_map(|vertex| graph.program.actions(Element::Vertex(vertex)))
+        .any(|own| guarding[own.variable])
+}
+
+/// With whether they are all, which they may not be in a space that is too large to go through.
+fn all_goals(space: &mut Space, effort: usize) -> (FnvHashSet<Goal>, bool) {
     let mut goals = FnvHashSet::default();
     let mut state = ROOT;
-    while state < space.known_states() {
+    while state < space.known_states() && space.effort <= effort {
         for &(chosen, _) in space.successors(state).iter() {
             goals.extend(space.goals(state, chosen));
         }
-        if space.effort > effort || space.is_cut {
-            return None;
-        }
         state += 1;
     }
-    Some(goals)
+    (goals, state == space.known_states() && space.cut.is_none())
 }

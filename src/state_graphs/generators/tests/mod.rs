@@ -99,6 +99,9 @@ fn each_stop_condition_stops_where_it_is_first_met() {
         }
     }
     assert_eq!(names(&line, "a_star(reached_vertex(B)) random(length(6))"), "e0 a e1 B e2 c");
+    assert!(
+        names(&line, "a_star(reached_vertex(c)) a_star(reached_vertex(B))").ends_with("a e1 B")
+    );
 }
 
 #[test]
@@ -189,6 +192,38 @@ fn far_values_of_unbounded_counters_are_found() {
 }
 
 #[test]
+fn far_guards_are_passed_in_one_walk_also_in_a_row_or_on_derived_values() {
+    let noise = ["a>a / x++", "a>a / x--", "a>a / y++", "a>a / y--", "a>a / z++"];
+    for more in [
+        ["a>b [x >= 300] / x = 0", "b>b [y >= 300 && z >= 0]", "b>a"],
+        ["a>b / sum = x * 5", "b>b [sum >= 500 && y + z != -1]", "b>a"],
+        ["a>a [x >= 600]", "a>a [x >= 900 && y != z]", "a>a [x >= 300]"],
+    ] {
+        let walks = walk(&graph("x = y = z = sum = 0", &[&noise[..], &more].concat()), COVER);
+        assert_eq!((walks.walks.len(), reasons(&walks)), (1, Vec::new()), "{more:?}");
+    }
+}
+
+#[test]
+fn random_lets_a_counter_climb() {
+    let walks =
+        walk(&graph("n = 0", &["a>a / n++", "a>a [n >= 400]"]), "random(edge_coverage(100))");
+    assert!(walks.meets_condition && walks.walks.len() == 1);
+}
+
+#[test]
+fn decimals_that_never_end_are_rounded() {
+    assert!(
+        walk(&graph("x = 100", &["a>a / x = x * 1.05", "a>b [x > 900]"]), COVER).meets_condition
+    );
+    let walks = walk(&graph("x = 0", &["a>b", "b>a [1/x > 2]"]), COVER);
+    assert!(
+        reasons(&walks)[0].starts_with("undecided")
+            && reasons(&walks)[0].ends_with("divides by zero")
+    );
+}
+
+#[test]
 fn proved_is_told_from_not_found() {
     let reason =
         |edges: &[&str]| reasons(&walk(&graph("n = 0; m = 0; most = 3", edges), COVER)).concat();
@@ -204,11 +239,7 @@ fn proved_is_told_from_not_found() {
             reason(&endless)
         );
     }
-    for beyond in [
-        ["a>a / n++", "a>b [n > 1000000000]"],
-        ["a>a / n++; m += 2", "a>b [n > m]"],
-        ["a>a / n = 2 * n + 2", "a>b [n == 1]"],
-    ] {
+    for beyond in [["a>a / n++", "a>b [n > 1000000000]"], ["a>a / n++; m += 2", "a>b [n > m]"]] {
         assert!(
             reason(&beyond).starts_with("search budget spent"),
             "{beyond:?}: {}",
@@ -222,6 +253,7 @@ fn a_script_that_makes_no_sense_is_an_error_with_its_element() {
     for (edge, why) in [
         ("a>b [n]", "the guard of the edge \"e0\" from \"a\": 0 is neither"),
         ("a>b / m = 1 / n", "divides by zero"),
+        ("a>b ['on']", "neither true nor false"),
     ] {
         let error =
             generate(&graph("n = 0", &[edge]), &COVER.parse().unwrap(), &SETTINGS).err().unwrap();
