@@ -72,7 +72,8 @@ impl<'a> Namer<'a> {
 
     /// From the requirement's own words alone, so that it survives edits elsewhere.
     fn made_from(&mut self, text: &str) -> String {
-        const FILLER: &str = "the a an if when while where shall must should is are be of to then";
+        const FILLER: &str =
+            "the a an if given when while where shall must should is are be of to then";
         let words: Vec<_> = words(text).collect();
         let telling = words.iter().filter(|word| word.len() < 20 && !is_one_of(word, FILLER));
         let start: String = telling.take(3).map(|word| format!("{word}-")).collect();

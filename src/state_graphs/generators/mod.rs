@@ -109,7 +109,8 @@ pub fn generate(graph: &Graph, spec: &Spec, settings: &Settings) -> Result<Walks
         return Err(error);
     }
     // The search follows only the variables that guards read.
-    if !graph.program.variables.is_empty() {
+    let guarding = graph.program.guarding();
+    if graph.program.assignments().any(|own| !guarding[own.variable]) {
         progress.walks.iter().try_for_each(|walk| graph.trace(walk, |_, _, _| {}))?;
     }
     let reason = |goal| match (survey.length(goal), settings.longest) {

@@ -1,5 +1,7 @@
 //! The shortest walks: the postman's where the guards allow it, else the best that a search finds.
 
+use std::cell::LazyCell;
+
 use fnv::FnvHashMap;
 
 use super::exact;
@@ -73,8 +75,10 @@ impl Walker<'_> {
 
     /// Goes along the tour where it can, else to the nearest goal, else starts again.
     fn cover(&mut self, goals: &[Goal], tour: &[Leg]) {
-        let legs: FnvHashMap<_, _> =
-            tour.iter().enumerate().rev().map(|(at, leg)| (leg.goal, at)).collect();
+        // The first leg for each goal, which only a detour needs.
+        let legs = LazyCell::new(|| {
+            FnvHashMap::from_iter(tour.iter().enumerate().rev().map(|(at, leg)| (leg.goal, at)))
+        });
         let (mut next_leg, mut has_strayed) = (0, false);
         let mut goals = goals.iter().copied();
         while self.goes_on() {

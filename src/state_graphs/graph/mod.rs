@@ -94,7 +94,7 @@ impl Graph {
     pub fn end_of(&self, element: Element) -> usize {
         match element {
             Element::Vertex(vertex) => vertex,
-            Element::Edge(edge) => self.edges[edge].target,
+            Element::Edge(edge) => self.topology.ends(edge).1,
         }
     }
 

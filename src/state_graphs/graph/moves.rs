@@ -58,8 +58,9 @@ impl Graph {
     ) -> impl Iterator<Item = Element> + use<> {
         let (mut by_way_of, mut landing, mut target) = (None, None, None);
         if let Element::Edge(edge) = chosen {
-            target = Some(self.edges[edge].target);
-            if let (Some(from), Some(source)) = (from, self.edges[edge].source)
+            let ends = self.topology.ends(edge);
+            target = Some(ends.1);
+            if let (Some(from), Some(source)) = (from, ends.0)
                 && from != source
             {
                 // A jump never stays within a model.

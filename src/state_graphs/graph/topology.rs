@@ -16,6 +16,8 @@ pub struct Topology {
     place: Vec<usize>,
     /// By place, and in the order of the edges.
     exits: Vec<Vec<Element>>,
+    /// The source and the target of each edge, close together since each move reads them.
+    ends: Vec<(Option<u32>, u32)>,
     /// For a shared vertex, one of its place in another model.
     twins: HashMap<usize, usize>,
 }
@@ -57,12 +59,18 @@ impl Topology {
                 );
             }
         }
-        Self { places, place, exits, twins }
+        let ends = edges.iter().map(|edge| (edge.source.map(|own| own as u32), edge.target as u32));
+        Self { places, place, exits, ends: ends.collect(), twins }
     }
 
     /// The first vertex of its place.
     pub fn place(&self, vertex: usize) -> usize {
         self.place[vertex]
+    }
+
+    pub fn ends(&self, edge: usize) -> (Option<usize>, usize) {
+        let (source, target) = self.ends[edge];
+        (source.map(|own| own as usize), target as usize)
     }
 
     pub fn twin(&self, vertex: usize) -> Option<usize> {

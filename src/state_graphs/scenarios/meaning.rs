@@ -12,8 +12,8 @@ const PAGES: &str = "page screen view form dashboard menu homepage";
 /// What is written, as lemmas, and what it counts as.
 const SYNONYMS: [(&str, &str); 10] = [
     ("in", "add to|add into|put in|put into|place in|place into|store in|in to|into|inside|within"),
-    ("on", "switch on|turn on|power on"),
-    ("off", "switch off|turn off|power off"),
+    ("on", "switch on|turn on|power on|go on|come on|put on|place on"),
+    ("off", "switch off|turn off|power off|go off"),
     ("log in", "sign in"),
     ("log out", "sign out"),
     ("show", "display|visible|appear"),
@@ -22,6 +22,8 @@ const SYNONYMS: [(&str, &str); 10] = [
     ("buy", "purchase"),
     ("not", "no longer"),
 ];
+/// Whoever of these is on a page, or shows it, it is shown.
+const VIEWERS: &str = "user i they customer visitor browser app application site system";
 /// These count as "on" before a page.
 const ARRIVALS: &str =
     "redirect to|take to|send to|return to|navigate to|go to|land on|back on|back at|arrive at|at";
@@ -135,6 +137,20 @@ fn sense(lemmas: &[String]) -> Vec<String> {
     {
         lemmas.to_vec()
     } else {
-        text.split_whitespace().map(str::to_owned).collect()
+        rephrased(&text.split_whitespace().collect::<Vec<_>>())
     }
+}
+
+/// One order of words for "the user is on the help page" and "the help page is shown".
+fn rephrased(words: &[&str]) -> Vec<String> {
+    let words = match words {
+        [viewer, "on" | "show" | "see", page @ .., last]
+            if is_one_of(viewer, VIEWERS) && is_one_of(last, PAGES) && !page.contains(&"no") =>
+        {
+            [page, &[last, "show"]].concat()
+        }
+        [subject @ .., "in", name, "state"] => [subject, &[name]].concat(),
+        _ => words.to_vec(),
+    };
+    words.into_iter().map(str::to_owned).collect()
 }

@@ -55,6 +55,9 @@ fn other_words_for_one_state_merge_and_are_shown() {
         ("the pump stops", "the pump is stopped"),
         ("the film is put into the queue", "the film is in the queue"),
         ("the user is redirected to the home page", "the user is on the home page"),
+        ("the help page is displayed", "the user is on the help page"),
+        ("the order is in the paid state", "the order is paid"),
+        ("the light goes on", "the light is on"),
         ("the menu appears", "the menu is displayed"),
         ("the oven should be switched off", "the oven is off"),
         ("the guest signs in", "the guest is logged in"),
@@ -78,6 +81,7 @@ fn opposites_neither_merge_nor_are_suggested() {
     for (then, given) in [
         ("the user is logged in", "the user is logged out"),
         ("the lamp is on", "the lamp is off"),
+        ("the help page is not shown", "the user is on the help page"),
         ("the door is locked", "the door is not locked"),
         ("the door is locked", "the door is unlocked"),
         ("the door is open", "the door is closed"),
@@ -472,6 +476,12 @@ fn the_name_field_attaches_to_a_state_or_an_event() {
         with(r#"{"when": "uses > 1", "name": "guard turns"}"#).err().unwrap().contains("could be")
     );
     assert!(with(r#"{"then": "uses += 1"}"#).unwrap().gaps[0].1.contains("no name"));
+    assert!(
+        with(r#"{"when": "ready equals true", "name": "turns the key"}"#)
+            .err()
+            .unwrap()
+            .contains("no action sets")
+    );
     assert!(with(r#"{"given": "uses = 1"}"#).err().unwrap().contains("two start values"));
 }
 

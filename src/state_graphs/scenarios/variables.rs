@@ -54,6 +54,7 @@ impl<'a> Uses<'a> {
                 self.is_text |= formula.kind == Kind::Set && (!is_literal || code.ends_with('"'));
             }
             _ if keyword == Keyword::Then => {}
+            Kind::Test if declares && keyword == Keyword::When => self.is_declared = true,
             Kind::Is if declares && is_literal && formula.is_in_words && formula.unit.is_none() => {
                 self.is_declared = true;
                 self.is_text |= code.ends_with('"');
