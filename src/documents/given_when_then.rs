@@ -131,6 +131,7 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
             steps.extend(tidy(step).map(|step| Step { table, ..Step::new(keyword, &step) }));
         }
     }
+    prose.retain(|line| scenarios.is_empty() || !line.starts_with("Scenario: "));
     (scenarios, prose.join("\n"))
 }
 

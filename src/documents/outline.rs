@@ -261,12 +261,19 @@ fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &
     let label = regex!(r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *");
     let mut found = Found { id, text: start.to_owned(), line, end_line, ..Found::default() };
     let mut in_list = start.ends_with(':');
-    let mut in_aside = false;
+    let (mut in_aside, mut has_scenario) = (false, false);
     let mut rest = more;
     while let [block, after @ ..] = rest {
         rest = after;
         match &block.kind {
-            Kind::Heading(_) => in_aside = wording::section(&block.text).is_aside(),
+            Kind::Heading(_) => {
+                in_aside = wording::section(&block.text).is_aside();
+                // Without it, the steps below would go on from those above.
+                if has_scenario && !in_aside {
+                    found.text +=
+                        &format!("\nScenario: {}", block.text.trim_start_matches("Scenario: "));
+                }
+            }
             // After "shall show:", an item such as "Status: done" is no label.
             _ if wording::is_annotation(&block.text) && !(in_list && block.is_item()) => {
                 let inner = block.inner(after);
@@ -284,6 +291,7 @@ fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &
             }
             _ => {
                 in_list = block.text.ends_with(':') || in_list && block.is_item();
+                has_scenario = has_scenario || given_when_then::is_in(&block.text);
                 let marker = if block.is_item() { "- " } else { "" };
                 found.text += &format!("\n{marker}{}", label.replace(&block.text, ""));
                 found.end_line = block.end_line;

@@ -416,3 +416,13 @@ fn a_table_goes_to_its_step_and_a_code_block_is_shown_as_untested() {
     assert_eq!(requirement.scenarios[0].steps[1].table, [["x", "y"], ["1", "2"]]);
     assert!(requirement.prose.contains("code block"));
 }
+
+#[test]
+fn a_heading_ends_the_scenario_above_it() {
+    let document = "## R-1: Doors\n### Scenario: one\n- Given a\n- When b\n- Then c\n### Another\n- When d\n- Then e\n";
+    let requirement = load_files(&[("a.md", document.as_bytes())]).unwrap().requirements.remove(0);
+    assert_eq!(
+        (requirement.scenarios[0].steps.len(), &requirement.prose[..]),
+        (3, "- When d\n- Then e")
+    );
+}

@@ -12,7 +12,7 @@ use super::search::{Goal, Space, Survey};
 use crate::error::Result;
 use crate::finding::Finding;
 
-use crate::text::shortened;
+use crate::text::{is_one_of, shortened, words};
 
 pub fn findings(found: &StateGraphs, settings: &Settings) -> Result<Vec<Finding>> {
     let budget = settings.budget;
@@ -58,6 +58,8 @@ struct Checker<'a> {
     entries: Vec<Vec<Element>>,
     /// The number of edges in each part.
     sizes: HashMap<usize, usize>,
+    /// The parts in which some edge follows another.
+    chains: HashSet<usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -70,7 +72,12 @@ impl<'a> Checker<'a> {
             entries[edge.target].push(Element::Edge(index));
             *sizes.entry(parts[edge.target]).or_default() += 1;
         }
-        Self { graph, findings, parts, entries, sizes }
+        let is_passed = |&vertex: &usize| {
+            !entries[vertex].is_empty() && !graph.topology.exits(vertex).is_empty()
+        };
+        let chains =
+            (0..graph.vertices.len()).filter(is_passed).map(|vertex| parts[vertex]).collect();
+        Self { graph, findings, parts, entries, chains, sizes }
     }
 
     /// The first of the elements gives the place, and all of them the requirements.
@@ -133,7 +140,7 @@ impl<'a> Checker<'a> {
 
     /// Whether the scenarios around it chain, as against standing each on its own.
     fn is_in_chain(&self, vertex: usize) -> bool {
-        self.graph.is_drawn() || self.sizes.get(&self.parts[vertex]).is_some_and(|&size| size > 1)
+        self.graph.is_drawn() || self.chains.contains(&self.parts[vertex])
     }
 
     /// A state that only its own Given step reaches, in a document whose other scenarios chain.
@@ -257,7 +264,10 @@ impl<'a> Checker<'a> {
                 second.label.place,
                 witness(space, state)
             );
-            self.report("ambiguous", true, &edges.map(Element::Edge), message);
+            // Scenarios that stand alone often each check another result of one event.
+            let subject = |name: &str| words(name).find(|word| !is_one_of(word, "the a an"));
+            let is_fatal = self.is_in_chain(first.target) || subject(&one) == subject(&other);
+            self.report("ambiguous", is_fatal, &edges.map(Element::Edge), message);
         }
     }
 }

@@ -118,6 +118,8 @@ fn check_reports_what_is_unreachable_a_dead_end_or_ambiguous() {
         "Given a cat, when fed, then it purrs.\n\nGiven a dog, when called, then the tail wags.",
     );
     assert_eq!(project.reqwalk(&["check", "--json"]).ok().out, "");
+    project.append("requirements/a.md", "\n\nGiven a cat, when fed, then the bowl is empty.");
+    project.reqwalk(&["check"]).ok().says("ambiguous").says("1 finding");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Chains transitions into a model: one leads to another where its Then says the other's Given.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
@@ -22,6 +23,9 @@ pub struct State {
     background: String,
 }
 
+/// The states that transitions leave, by their first group and their Background.
+type Sources<'a> = HashMap<(Option<usize>, String), IndexSet<&'a State>>;
+
 pub struct Chain {
     pub model: Model,
     /// By vertex.
@@ -32,36 +36,21 @@ pub struct Chain {
 
 pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Chain {
     let sources: Vec<_> = transitions.iter().map(|(_, own)| source(own, states)).collect();
-    let mut by_group = HashMap::<_, IndexSet<&State>>::new();
+    let mut by_group = Sources::new();
     for source in &sources {
-        by_group.entry((source.groups.first(), &source.background)).or_default().insert(source);
+        by_group
+            .entry((source.groups.first().copied(), source.background.clone()))
+            .or_default()
+            .insert(source);
     }
     let mut chain = Chain { model: Model::default(), states: IndexSet::new(), edges: Vec::new() };
     let mut known = IndexMap::new();
     let mut counts = HashMap::new();
     for ((requirement, transition), source) in transitions.iter().zip(&sources) {
-        let named: Vec<_> = transition
-            .then
-            .iter()
-            .filter(|(_, names_state)| *names_state)
-            .map(|(step, _)| states.of(step))
-            .collect();
-        let told = named
-            .iter()
-            .filter_map(|group| by_group.get(&(Some(group), &source.background)))
-            .flatten()
-            .filter(|state| state.groups.iter().all(|own| named.contains(own)));
-        let told: Vec<_> = told.collect();
-        let fullest = told
-            .iter()
-            .rev()
-            .max_by_key(|state| (state.groups.contains(&named[0]), state.groups.len()));
-        let groups =
-            fullest.map(|state| state.groups.clone()).or(named.first().map(|&first| vec![first]));
+        let named = target(transition, source, &by_group, states);
+        let steps = steps(transition, &source.groups, named.is_none(), states);
         let target =
-            groups.map_or_else(|| source.clone(), |groups| State { groups, ..source.clone() });
-
-        let steps = steps(transition, &source.groups, states);
+            State { groups: named.unwrap_or_else(|| source.groups.clone()), ..source.clone() };
         let ends = [source, &target]
             .map(|state| chain.vertex(state, requirement, &transition.background, states));
         let cause = event(&steps);
@@ -97,12 +86,36 @@ fn source(transition: &Transition, states: &States) -> State {
     State { groups: state, background: format!("{:?}", event(&transition.background)) }
 }
 
-fn steps(transition: &Transition, source: &[usize], states: &States) -> Vec<Step> {
+/// The groups of the state that its Then steps name. `None` if they name none.
+fn target(
+    transition: &Transition,
+    source: &State,
+    sources: &Sources,
+    states: &States,
+) -> Option<Vec<usize>> {
+    let named = transition.then.iter().filter(|(_, names_state)| *names_state);
+    let named: Vec<_> = named.map(|(step, _)| states.of(step)).collect();
+    let first = *named.first()?;
+    let known = named
+        .iter()
+        .filter_map(|group| sources.get(&(Some(*group), source.background.clone())))
+        .flatten();
+    let told = known.filter(|state| state.groups.iter().all(|own| named.contains(own)));
+    let fullest =
+        told.min_by_key(|state| Reverse((state.groups.contains(&first), state.groups.len())));
+    // After "tries adds 1", "an error is shown" is only a check, unlike news of the same subject.
+    let subject = |group: usize| states.wordings[group].meaning.sense.first();
+    let is_state = !transition.leads_with_action
+        || source.groups.iter().any(|&own| subject(own) == subject(first));
+    fullest.map(|state| state.groups.clone()).or(is_state.then(|| vec![first]))
+}
+
+fn steps(transition: &Transition, source: &[usize], stays: bool, states: &States) -> Vec<Step> {
     let set_up =
         transition.given.iter().map(|step| states.of(step)).filter(|group| !source.contains(group));
     let mut steps: Vec<_> = set_up.map(|group| states.step(group, Keyword::Given)).collect();
     steps.extend(transition.setup.iter().chain(&transition.when).cloned());
-    if transition.then.iter().all(|(_, names_state)| !names_state) {
+    if stays {
         let why = "Its Then names no state, so it is taken to stay in that of its Given. If it does not, name the new one.";
         let again = |&group: &usize| Step {
             on_failure: Some(why.to_owned()),

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::rewording;
 use crate::english;
 use crate::expression::{Term, Value, script};
 use crate::text::{is_one_of, mentions, quoted};
@@ -85,9 +86,16 @@ pub struct Formula {
 pub fn formula(phrase: &str) -> Option<Formula> {
     let phrase = phrase.replace('`', "").replace(['“', '”'], "\"");
     in_symbols(&phrase).or_else(|| {
-        let own = in_words(&phrase)?;
+        let parts = rewording::plain(&phrase);
+        let mut all = parts.iter().map(|part| in_words(part));
+        let mut own = all.next()??;
+        for more in all {
+            let is_test = |part: &Formula| part.kind == Test && part.word.is_none();
+            own.code +=
+                &format!(" && {}", more.filter(|more| is_test(more) && is_test(&own))?.code);
+        }
         let is_name =
-            phrase.split(' ').next() == Some(&own.subjects[0]) || mentions(&phrase, "variable");
+            parts[0].split(' ').next() == Some(&own.subjects[0]) || mentions(&phrase, "variable");
         Some(Formula { is_about_thing: own.is_in_words && !is_name, ..own })
     })
 }
@@ -117,15 +125,6 @@ fn in_symbols(phrase: &str) -> Option<Formula> {
 
 fn in_words(phrase: &str) -> Option<Formula> {
     let words: Vec<_> = phrase.split(' ').collect();
-    if let [amount, is, verb, to, subject @ ..] = &words[..]
-        && is_one_of(is, "is are")
-        && let Some(sign) = [("added to", "+="), ("subtracted from", "-=")]
-            .iter()
-            .find(|(own, _)| *own == format!("{verb} {to}"))
-    {
-        return joined(Change, name(subject)?, sign.1, &[amount], true)
-            .filter(|own| own.word.is_none());
-    }
     let mut cuts = 1..words.len().min(LONGEST_NAME + 3);
     cuts.find_map(|cut| with_subject(&words[..cut], &words[cut..]))
 }
@@ -162,6 +161,8 @@ fn with_subject(subject: &[&str], predicate: &[&str]) -> Option<Formula> {
         WORDINGS.iter().filter(|own| opens(&own.2)).max_by_key(|own| own.2.len())?;
     let is_in_words = wording.first().is_none_or(|first| first.starts_with(char::is_alphabetic));
     let (subject, operand) = (name(subject)?, &rest[wording.len()..]);
+    // "Is still 0" claims that nothing has changed it.
+    let kind = if kind == Is && helpers.contains(&"still") { Test } else { kind };
     if !is_negated {
         return joined(kind, subject, symbol, operand, is_in_words);
     }

@@ -10,13 +10,14 @@ const FILLER: &str = "be get become remain stay do now still currently again alr
 const PAGES: &str = "page screen view form dashboard menu homepage";
 
 /// What is written, as lemmas, and what it counts as.
-const SYNONYMS: [(&str, &str); 10] = [
+const SYNONYMS: [(&str, &str); 11] = [
     ("in", "add to|add into|put in|put into|place in|place into|store in|in to|into|inside|within"),
     ("on", "switch on|turn on|power on|go on|come on|put on|place on"),
     ("off", "switch off|turn off|power off|go off"),
     ("log in", "sign in"),
     ("log out", "sign out"),
     ("show", "display|visible|appear"),
+    ("home page", "homepage"),
     ("start", "begin"),
     ("close", "shut"),
     ("buy", "purchase"),

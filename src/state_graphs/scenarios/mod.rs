@@ -6,6 +6,8 @@ mod doubts;
 mod formula;
 mod meaning;
 mod phrases;
+mod rewording;
+mod slips;
 mod start_values;
 mod states;
 mod transitions;
@@ -16,6 +18,7 @@ pub use meaning::event;
 
 use phrases::Draft;
 use states::States;
+use variables::Variables;
 
 use super::graph::{Element, Graph};
 use super::{Options, StateGraphs};
@@ -34,7 +37,9 @@ pub fn add(
     let drafts: Vec<_> = tested
         .flat_map(|own| own.scenarios.iter().map(move |scenario| Draft::new(own, scenario)))
         .collect();
-    let parts = transitions::sort(&drafts);
+    let variables = Variables::new(&drafts);
+    let parts = transitions::sort(&drafts, &variables);
+    found.warnings = slips::warnings(&drafts, &variables);
     let mut uses = Vec::new();
     for (requirement, transition) in &parts.transitions {
         let named =

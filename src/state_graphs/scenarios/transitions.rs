@@ -14,6 +14,8 @@ pub struct Transition {
     pub when: Vec<Step>,
     /// Each with whether it could name a state.
     pub then: Vec<(Step, bool)>,
+    /// Its first Then changes a variable.
+    pub leads_with_action: bool,
     pub guards: Vec<String>,
     pub actions: Vec<String>,
     /// It chains only with those that have the same.
@@ -43,8 +45,8 @@ pub struct Parts<'a> {
     pub gaps: Vec<(String, String)>,
 }
 
-pub fn sort<'a>(drafts: &[Draft<'a>]) -> Parts<'a> {
-    let mut sorter = Sorter { variables: Variables::new(drafts), parts: Parts::default() };
+pub fn sort<'a>(drafts: &[Draft<'a>], variables: &Variables) -> Parts<'a> {
+    let mut sorter = Sorter { variables, parts: Parts::default() };
     drafts.iter().for_each(|draft| sorter.draft(draft));
     sorter.parts
 }
@@ -72,7 +74,7 @@ enum Place {
 }
 
 struct Sorter<'a, 'v> {
-    variables: Variables<'v>,
+    variables: &'v Variables<'v>,
     parts: Parts<'a>,
 }
 
@@ -82,7 +84,20 @@ impl<'a> Sorter<'a, '_> {
     }
 
     fn draft(&mut self, draft: &Draft<'a>) {
-        let (mut all, requirement) = (self.transitions(draft), draft.requirement);
+        let requirement = draft.requirement;
+        let is_foreign = |own: &&Phrase| {
+            own.formula.as_ref().is_some_and(|own| {
+                self.variables.code(own).is_some() && self.variables.has_foreign_unit(own)
+            })
+        };
+        if let Some(Phrase { step, .. }) = draft.phrases.iter().find(is_foreign) {
+            let why = format!(
+                "the model cannot calculate with the unit in \"{}\"; use the variable's own",
+                step.text
+            );
+            return self.gap(requirement, &why);
+        }
+        let mut all = self.transitions(draft);
         let has_no_cause = all[0].given.is_empty() && all[0].when.is_empty();
         let is_declaration = has_no_cause
             && all[0].then.is_empty()
@@ -174,13 +189,6 @@ impl<'a> Sorter<'a, '_> {
         else {
             return self.ordinary(phrase, into);
         };
-        if self.variables.has_foreign_unit(formula) {
-            let why = format!(
-                "the model cannot calculate with the unit in \"{}\"; use the variable's own",
-                step.text
-            );
-            self.gap(draft.requirement, &why);
-        }
         // What is said in words is said of the system, so it is a step too.
         let worded = formula.is_in_words.then(|| step.clone());
         let equates = formula.kind == Kind::Is && equated(&code).is_some();
@@ -212,6 +220,7 @@ impl<'a> Sorter<'a, '_> {
             }
             (Keyword::Then, Kind::Test | Kind::Is) if !equates => into.then.push((step, false)),
             (Keyword::Then, _) => {
+                into.leads_with_action |= into.then.is_empty();
                 into.actions.push(as_action(&code));
                 into.then.extend(worded.map(|step| (step, false)));
             }

@@ -105,6 +105,20 @@ impl<'a> Variables<'a> {
         self.0.get(&squashed(name)).is_some_and(Uses::is_variable)
     }
 
+    /// In the order of the alphabet.
+    pub fn all(&self) -> Vec<&'a str> {
+        let mut names: Vec<_> =
+            self.0.values().filter(|own| own.is_variable()).map(|own| own.name).collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub fn is_used_once(&self, name: &str) -> bool {
+        self.0
+            .get(&squashed(name))
+            .is_some_and(|own| !own.is_declared && own.writers.len() + own.testers.len() == 1)
+    }
+
     fn subject(&self, formula: &Formula) -> &Uses<'a> {
         &self.0[&squashed(&formula.subjects[0])]
     }
