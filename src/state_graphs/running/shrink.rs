@@ -1,6 +1,6 @@
 //! Makes a failing walk short. Only walks that the model allows are ever run.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use quickcheck::{Arbitrary, Gen};
@@ -29,7 +29,8 @@ struct Shrinker<'a> {
     space: Space<'a>,
     system: &'a mut dyn System,
     best: Stop,
-    tried: HashSet<Walk>,
+    /// Each candidate that was run, with whether it stopped for another reason.
+    tried: HashMap<Walk, bool>,
     most_runs: usize,
     /// A candidate stopped for another reason, so it is not known whether it has this failure.
     is_blurred: bool,
@@ -46,7 +47,7 @@ pub fn shrink(
         space: Space::exact(graph, false),
         system,
         best: stop,
-        tried: HashSet::new(),
+        tried: HashMap::new(),
         most_runs,
         is_blurred: false,
     };
@@ -64,11 +65,14 @@ impl Shrinker<'_> {
 
     /// Takes it as the best if it is shorter and fails at the same step.
     fn improves(&mut self, walk: Walk) -> bool {
-        if walk.len() >= self.best.walk.len() || self.is_spent() || self.tried.contains(&walk) {
+        if walk.len() >= self.best.walk.len() || self.is_spent() {
+            return false;
+        } else if let Some(&is_blurred) = self.tried.get(&walk) {
+            self.is_blurred |= is_blurred;
             return false;
         }
         let ending = attempt(self.space.graph, &walk, self.system, &mut IndexSet::new());
-        self.tried.insert(walk);
+        let is_blurred = self.tried.entry(walk).or_default();
         let wanted = &self.best.step;
         match ending {
             Ending::Stopped(stop)
@@ -80,7 +84,7 @@ impl Shrinker<'_> {
                 return true;
             }
             Ending::Passed => {}
-            _ => self.is_blurred = true,
+            _ => (*is_blurred, self.is_blurred) = (true, true),
         }
         false
     }

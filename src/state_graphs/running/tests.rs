@@ -86,6 +86,16 @@ fn a_failure_shrinks_to_the_shortest_legal_walk() {
 }
 
 #[test]
+fn a_shorter_walk_that_fails_elsewhere_leaves_the_shortest_unknown() {
+    // "++iy" never gets to its last step, so whether it fails there is not known.
+    let fails = |history: &str| history == "++i" || history.ends_with('y');
+    let results = (0..8).filter_map(|seed| shrunk(seed, 2000, fails));
+    let results: Vec<_> = results.filter(|(history, _)| history.ends_with('y')).collect();
+    assert!(results.len() > 4, "{results:?}");
+    assert!(results.iter().all(|(_, is_shortest)| !is_shortest), "{results:?}");
+}
+
+#[test]
 fn a_long_failure_is_made_minimal_and_not_called_the_shortest() {
     let (history, is_shortest) =
         shrunk(1, 1000, |history| history.matches('x').count() == 20).unwrap();
