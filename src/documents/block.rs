@@ -3,7 +3,7 @@
 use super::table::Row;
 use super::{ids, wording};
 use crate::requirement::list_item;
-use crate::text::{one_line, opens_with, words};
+use crate::text::{one_line, opens_with};
 
 const RECENT_BYTES: usize = 400;
 
@@ -57,7 +57,7 @@ impl Block {
         }
         ids::leading(&self.text).or_else(|| {
             let name = self.text.strip_prefix("Requirement: ")?;
-            Some((ids::local(&words(name).collect::<Vec<_>>().join("-")), name))
+            Some((ids::from_title(name), name))
         })
     }
 

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::features::written;
 use crate::plan::Step;
 use crate::requirement::{Requirement, Scenario};
-use crate::text::{regex, words};
+use crate::text::regex;
 
 /// Spares the other feature files a second parsing.
 pub fn may_be_marked(source: &str) -> bool {
@@ -23,7 +23,7 @@ pub fn requirements(source: &str, file: &str, needs_tag: bool) -> Result<Finding
         let is_id = |tag: &&String| ids::is_id(tag) || tag.contains('/');
         let mut ids: Vec<_> = written.tags.iter().filter(is_id).cloned().collect();
         if ids.is_empty() {
-            let by_title = || ids::local(&words(&written.title).collect::<Vec<_>>().join("-"));
+            let by_title = || ids::from_title(&written.title);
             ids.push(ids::leading(&written.title).map_or_else(by_title, |(id, _)| id));
         }
         let text = written.steps.iter().map(Step::to_string).collect::<Vec<_>>().join("\n");

@@ -45,6 +45,11 @@ pub fn local(name: &str) -> String {
     format!("/{name}")
 }
 
+/// For a requirement that has only a title.
+pub fn from_title(title: &str) -> String {
+    local(&words(title).collect::<Vec<_>>().join("-"))
+}
+
 /// Without the characters that would end a Gherkin tag.
 pub fn as_tag(id: &str) -> String {
     one_line(id).replace([' ', '@'], "-")

@@ -1,5 +1,7 @@
 //! And, or and not.
 
+use super::Fault;
+
 /// An expression over variables of type `V`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr<V> {
@@ -23,18 +25,24 @@ impl<V> Expr<V> {
 
     /// `None` where the answer depends on a variable whose value is not known.
     pub fn evaluate(&self, value: &impl Fn(&V) -> Option<bool>) -> Option<bool> {
+        self.holds(&|variable| value(variable).ok_or(Fault::Unknown)).ok()
+    }
+
+    /// From left to right, and no further than the part that decides.
+    pub fn holds(&self, value: &impl Fn(&V) -> Result<bool, Fault>) -> Result<bool, Fault> {
         let (parts, decisive) = match self {
             Self::Var(variable) => return value(variable),
-            Self::Not(inner) => return inner.evaluate(value).map(|holds| !holds),
+            Self::Not(inner) => return inner.holds(value).map(|holds| !holds),
             Self::And(parts) => (parts, false),
             Self::Or(parts) => (parts, true),
         };
-        let mut result = Some(!decisive);
+        let mut result = Ok(!decisive);
         for part in parts {
-            match part.evaluate(value) {
-                Some(holds) if holds == decisive => return Some(decisive),
-                Some(_) => {}
-                None => result = None,
+            match part.holds(value) {
+                Ok(holds) if holds == decisive => return Ok(decisive),
+                Ok(_) => {}
+                Err(Fault::Unknown) => result = Err(Fault::Unknown),
+                Err(fault) => return result.and(Err(fault)),
             }
         }
         result

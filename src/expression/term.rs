@@ -31,7 +31,7 @@ impl<V> Term<V> {
                 operator.apply(&sides[0].value(known)?, &sides[1].value(known)?)
             }
             Self::Choice(parts) => parts[if parts[0].holds(known)? { 1 } else { 2 }].value(known),
-            Self::Logic(logic) => holds(logic, known).map(Value::Bool),
+            Self::Logic(logic) => logic.holds(&|atom| atom.holds(known)).map(Value::Bool),
         }
     }
 
@@ -76,22 +76,9 @@ impl<V> Term<V> {
     }
 }
 
-/// From left to right, and no further than the part that decides.
-fn holds<V>(logic: &Expr<Term<V>>, known: &impl Fn(&V) -> Option<Value>) -> Result<bool, Fault> {
-    let (parts, decisive) = match logic {
-        Expr::Var(atom) => return atom.holds(known),
-        Expr::Not(inner) => return holds(inner, known).map(|holds| !holds),
-        Expr::And(parts) => (parts, false),
-        Expr::Or(parts) => (parts, true),
-    };
-    let mut result = Ok(!decisive);
-    for part in parts {
-        match holds(part, known) {
-            Ok(holds) if holds == decisive => return Ok(decisive),
-            Ok(_) => {}
-            Err(Fault::Unknown) => result = Err(Fault::Unknown),
-            Err(fault) => return result.and(Err(fault)),
-        }
+impl<V: PartialEq> Assignment<V> {
+    /// Whether the new value depends on the old one, as in `count += 1`.
+    pub fn is_update(&self) -> bool {
+        self.term.variables().contains(&&self.variable)
     }
-    result
 }

@@ -7,7 +7,7 @@ use fnv::FnvHashMap;
 
 use super::progress::edge_count;
 use crate::state_graphs::graph::{Element, Walk};
-use crate::state_graphs::search::{Goal, ROOT, Space};
+use crate::state_graphs::search::{Goal, ROOT, Space, trace_back};
 
 const MOST_NODES: usize = 10_000;
 
@@ -32,16 +32,14 @@ pub fn cheaper(space: &mut Space, goals: &[Goal], bound: Cost) -> Option<Vec<Wal
     let least_to_go =
         |left: u128| (left & kinds[0]).count_ones().max((left & kinds[1]).count_ones()) as usize;
 
-    let mut best = FnvHashMap::<Node, (Cost, Option<(Node, Element, bool)>)>::default();
+    let mut best = FnvHashMap::<Node, (Cost, Option<(Node, (Element, bool))>)>::default();
     best.insert((ROOT, all), ((0, 0), None));
     let mut queue = BinaryHeap::from([Reverse(((0, 0), 0, (ROOT, all)))]);
     while let Some(Reverse((_, _, node @ (state, left)))) =
         queue.pop().filter(|_| best.len() < MOST_NODES)
     {
         if left == 0 {
-            let steps = std::iter::successors(best[&node].1, |(before, ..)| best[before].1);
-            let mut steps: Vec<_> = steps.map(|(_, chosen, starts)| (chosen, starts)).collect();
-            steps.reverse();
+            let steps = trace_back(best[&node].1, |before| best[before].1);
             return Some(
                 steps
                     .chunk_by(|_, (_, starts)| !starts)
@@ -60,7 +58,7 @@ pub fn cheaper(space: &mut Space, goals: &[Goal], bound: Cost) -> Option<Vec<Wal
                 let cost = (walks + usize::from(from == ROOT), edges + edge_count(&[chosen]));
                 let estimate = (cost.0, cost.1 + least_to_go(after.1));
                 if estimate < bound && best.get(&after).is_none_or(|&(known, _)| cost < known) {
-                    best.insert(after, (cost, Some((node, chosen, from == ROOT))));
+                    best.insert(after, (cost, Some((node, (chosen, from == ROOT)))));
                     queue.push(Reverse((estimate, after.1.count_ones(), after)));
                 }
             }

@@ -14,6 +14,8 @@ mod walker;
 
 pub use choice::Choice;
 pub use progress::edge_count;
+#[cfg(feature = "cli")]
+pub use spec::DEFAULT;
 pub use spec::{Criterion, Spec, Strategy};
 
 use dice::Dice;

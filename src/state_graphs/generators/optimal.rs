@@ -138,10 +138,8 @@ impl Walker<'_> {
             .try_fold(from, |state, &chosen| self.space.after(state, chosen));
         let is_fit =
             self.settings.longest.is_none_or(|longest| walked + edge_count(&route) <= longest)
-                && before_last.is_some_and(|state| {
-                    self.space.after(state, last.chosen).is_some()
-                        && self.space.goals(state, last.chosen).any(|goal| goal == last.goal)
-                });
+                && before_last
+                    .is_some_and(|state| self.space.covers(state, last.chosen, last.goal));
         if is_fit {
             if legs[0].starts_walk {
                 self.progress.restart();

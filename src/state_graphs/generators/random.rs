@@ -84,9 +84,7 @@ impl Walker<'_> {
     /// A weight is a probability, and the edges without one share what is left.
     fn by_weight(&mut self, open: &[(Element, usize)]) -> Result<usize> {
         let graph = self.space.graph;
-        let edge = |&(chosen, _): &(Element, usize)| {
-            if let Element::Edge(edge) = chosen { Some(&graph.edges[edge]) } else { None }
-        };
+        let edge = |&(chosen, _): &(Element, usize)| chosen.edge().map(|edge| &graph.edges[edge]);
         let edges: Vec<_> = open.iter().filter_map(edge).collect();
         // Each of the vertices that share a state has its own weights, and all count alike.
         let mut weights = Vec::new();

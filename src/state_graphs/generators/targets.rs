@@ -186,7 +186,8 @@ fn shares(
                 ));
             }
             Criterion::Dependency(least) => {
-                shares.push((each(&|own| matches!(own, Element::Edge(edge) if graph.edges[edge].dependency >= least as f64)), 100));
+                let is_needed = |edge: usize| graph.edges[edge].dependency >= least as f64;
+                shares.push((each(&|own| own.edge().is_some_and(is_needed)), 100));
             }
             Criterion::Requirements(percent) => {
                 let mut by_id = IndexMap::<_, Item>::new();

@@ -94,10 +94,7 @@ impl Walker<'_> {
                 (self.spare_effort.min(self.settings.budget / 4), self.space.effort);
             let witness = self.survey.witness(&self.space, goal).filter(|_| effort > 0)?;
             let last = Element::Edge(edge);
-            let arrives = |space: &mut Space, state| {
-                space.after(state, last).is_some()
-                    && space.goals(state, last).any(|own| own == goal)
-            };
+            let arrives = |space: &mut Space, state| space.covers(state, last, goal);
             let way = Compass::new(self.space.graph, edge, &witness).approach(
                 &mut self.space,
                 &[from],

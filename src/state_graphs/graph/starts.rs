@@ -35,10 +35,15 @@ impl Graph {
         )
     }
 
+    /// For each vertex, whether edges lead to it from a start, whatever their guards.
+    pub fn reached_from_starts(&self) -> Vec<bool> {
+        let ends: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
+        self.topology.reached_from(&ends)
+    }
+
     /// A warning for each variable to which nothing that can be reached gives a value.
     pub fn never_initialised(&self) -> Vec<String> {
-        let ends: Vec<_> = self.starts.iter().map(|&start| self.end_of(start)).collect();
-        let is_reached = self.topology.reached_from(&ends);
+        let is_reached = self.reached_from_starts();
         let is_walked = |element: &Element| match *element {
             Element::Vertex(vertex) => is_reached[vertex],
             Element::Edge(edge) => {
@@ -53,9 +58,7 @@ impl Graph {
             .map(|own| program.actions(own))
             .chain(&program.model_actions);
         let mut is_set = vec![false; program.variables.len()];
-        actions
-            .flatten()
-            .for_each(|own| is_set[own.variable] |= !own.term.variables().contains(&&own.variable));
+        actions.flatten().for_each(|own| is_set[own.variable] |= !own.is_update());
         let unset = program
             .variables
             .iter()

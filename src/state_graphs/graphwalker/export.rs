@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::state_graphs::generators::DEFAULT;
 use crate::state_graphs::graph::{Element, Graph, Label};
 use crate::text::regex;
 
@@ -57,7 +58,7 @@ fn defaults(graph: &Graph) -> Vec<String> {
 
 /// With the nearest that GraphWalker has in place of what only reqwalk can do.
 fn generator(own: Option<&str>) -> String {
-    let own = own.unwrap_or("optimal(edge_coverage(100))");
+    let own = own.unwrap_or(DEFAULT);
     let own = regex!(r"(?i-u:edge_?pair_?coverage) *\(").replace_all(own, "edge_coverage(");
     let replaced = |found: &regex::Captures| match found.get(2) {
         Some(_) if !found[1].eq_ignore_ascii_case("optimal") => found[0].to_owned(),

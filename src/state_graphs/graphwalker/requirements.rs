@@ -8,7 +8,7 @@ use crate::requirement::{Requirement, Span};
 use crate::state_graphs::graph::Model;
 use crate::text::counted;
 
-/// Turns the model's tags into IDs. Returns those that no document has yet, by ID.
+/// Turns the model's tags into IDs. Adds to `new` those that no document has yet.
 pub fn claim(
     model: &mut Model,
     document: &str,

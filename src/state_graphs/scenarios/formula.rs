@@ -107,7 +107,7 @@ fn in_symbols(phrase: &str) -> Option<Formula> {
     let code = phrase.trim_end_matches([';', ' ']).to_owned();
     let (kind, subjects): (_, Vec<_>) = match script::assignments(phrase) {
         Ok(all) => {
-            let is_plain = all.iter().all(|own| !own.term.variables().contains(&&own.variable));
+            let is_plain = all.iter().all(|own| !own.is_update());
             (if is_plain { Set } else { Change }, all.into_iter().map(|own| own.variable).collect())
         }
         Err(_) => {

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use fnv::FnvHashMap;
 
-use super::Space;
-use crate::expression::{Expr, Operator, Term, Value};
+use super::{Space, trace_back};
+use crate::expression::{Assignment, Expr, Operator, Term, Value};
 use crate::state_graphs::graph::{Element, Graph, Position, Values};
 
 /// Of the guards on the way to an edge, only the last few are looked at.
@@ -43,14 +43,14 @@ impl Compass {
             let Some(guard) = &program.guards[own] else { continue };
             // `total > 500` gets no nearer until `total = price * count` is next run.
             let read = guard.variables();
-            let derives = |variable, term: &Term<usize>| {
-                read.contains(&&variable)
-                    && !term.variables().is_empty()
-                    && !term.variables().contains(&&variable)
+            let derives = |own: &&Assignment<usize>| {
+                read.contains(&&own.variable)
+                    && !own.term.variables().is_empty()
+                    && !own.is_update()
             };
             let formulas: FnvHashMap<_, _> = program
                 .assignments()
-                .filter(|own| derives(own.variable, &own.term))
+                .filter(derives)
                 .map(|own| (own.variable, &own.term))
                 .collect();
             if !formulas.is_empty() {
@@ -115,10 +115,7 @@ impl Compass {
             }
             let Reverse((.., state)) = queue.pop().filter(|_| space.effort <= limit)?;
             if arrives(space, state) {
-                let steps = std::iter::successors(came_by[&state], |(before, _)| came_by[before]);
-                let mut way: Vec<_> = steps.map(|(_, chosen)| chosen).collect();
-                way.reverse();
-                return Some(way);
+                return Some(trace_back(came_by[&state], |before| came_by[before]));
             }
             found = space
                 .successors(state)

@@ -7,5 +7,5 @@ mod space;
 mod survey;
 
 pub use directed::{Compass, Order};
-pub use space::{Goal, NoWay, ROOT, Space};
+pub use space::{Goal, NoWay, ROOT, Space, trace_back};
 pub use survey::Survey;

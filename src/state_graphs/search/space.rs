@@ -164,16 +164,18 @@ impl<'a> Space<'a> {
         self.graph.route(from.vertex, chosen).map(Goal::Visit).chain(pair)
     }
 
+    /// Whether the move is open, and covers the goal.
+    pub fn covers(&mut self, state: usize, chosen: Element, goal: Goal) -> bool {
+        self.after(state, chosen).is_some() && self.goals(state, chosen).any(|own| own == goal)
+    }
+
     pub fn edges_to(&self, state: usize) -> usize {
         self.edges_to[state]
     }
 
     /// The way by which it was first found.
     pub fn path_to(&self, state: usize) -> Walk {
-        let steps = std::iter::successors(self.parents[state], |&(before, _)| self.parents[before]);
-        let mut path: Walk = steps.map(|(_, chosen)| chosen).collect();
-        path.reverse();
-        path
+        trace_back(self.parents[state], |&before| self.parents[before])
     }
 
     /// The fewest moves of which the last is wanted.
@@ -194,11 +196,7 @@ impl<'a> Space<'a> {
             for &(chosen, next) in sooner.iter().chain(later) {
                 self.effort += 1;
                 if is_wanted(self, state, chosen) {
-                    let steps =
-                        std::iter::successors(Some((state, chosen)), |(before, _)| came_by[before]);
-                    let mut route: Vec<_> = steps.map(|(_, chosen)| chosen).collect();
-                    route.reverse();
-                    return Ok(route);
+                    return Ok(trace_back(Some((state, chosen)), |before| came_by[before]));
                 }
                 if came_by.len() < most_states && !came_by.contains_key(&next) {
                     came_by.insert(next, Some((state, chosen)));
@@ -208,4 +206,15 @@ impl<'a> Space<'a> {
         }
         Err(if came_by.len() < most_states { NoWay::AtAll } else { NoWay::Nearby })
     }
+}
+
+/// The moves of a search's way, in order, from the last one and the node where that was made.
+pub fn trace_back<Node, Move>(
+    last: Option<(Node, Move)>,
+    came_by: impl Fn(&Node) -> Option<(Node, Move)>,
+) -> Vec<Move> {
+    let steps = std::iter::successors(last, |(before, _)| came_by(before));
+    let mut moves: Vec<_> = steps.map(|(_, chosen)| chosen).collect();
+    moves.reverse();
+    moves
 }

@@ -33,11 +33,11 @@ impl Survey {
         let open = all_goals(&mut bare, usize::MAX).0.into_iter().collect();
         // What has no value even without variables never has one.
         space.error = bare.cut.take();
-        let starts: Vec<_> = graph.starts.iter().map(|&start| graph.end_of(start)).collect();
+
         let mut survey = Self {
             witnesses: FnvHashMap::default(),
             open,
-            is_connected: graph.topology.reached_from(&starts),
+            is_connected: graph.reached_from_starts(),
             budget,
             cut: None,
             has_lone_jump: has_lone_jump(graph),
