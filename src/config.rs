@@ -31,6 +31,7 @@ pub struct Config {
     pub undefined: Undefined,
     pub gate: Gate,
     pub walks: Walks,
+    pub pickles: Pickles,
     state: BTreeMap<Spanned<String>, StateSettings>,
     requirement: BTreeMap<Spanned<String>, Settings>,
     #[serde(skip)]
@@ -90,6 +91,33 @@ pub struct Walks {
     explore: Option<Spanned<usize>>,
     pub budget: usize,
     pub shrink: usize,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pickles {
+    #[serde(deserialize_with = "any_case")]
+    pub suite: SuiteKind,
+    pub budget: usize,
+    pub shrink: usize,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum SuiteKind {
+    /// Each scenario once, in the fewest steps
+    Smoke,
+    /// Each switch and each boundary
+    Default,
+    /// Those, and each pair of scenarios
+    Thorough,
+}
+
+impl Default for Pickles {
+    fn default() -> Self {
+        Self { suite: SuiteKind::Default, budget: 10_000_000, shrink: 500 }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -7,13 +7,20 @@ pub struct Error {
     message: String,
     places: Vec<String>,
     remedy: String,
+    /// Others that were found in the same pass.
+    more: Vec<Error>,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { message: message.into(), places: Vec::new(), remedy: remedy.into() }
+        Self {
+            message: message.into(),
+            places: Vec::new(),
+            remedy: remedy.into(),
+            more: Vec::new(),
+        }
     }
 
     pub(crate) fn message(&self) -> &str {
@@ -29,6 +36,42 @@ impl Error {
         self.at(format_args!("{file}:{line}"))
     }
 
+    /// With its column, and the line itself with these bytes marked.
+    #[cfg(feature = "solver")]
+    pub(crate) fn at_bytes(
+        self,
+        file: &str,
+        line: usize,
+        source: &str,
+        bytes: std::ops::Range<usize>,
+    ) -> Self {
+        const MARGIN: usize = 100;
+        let mut before: Vec<_> =
+            source[..bytes.start].rsplit('\n').next().unwrap_or_default().chars().collect();
+        let column = before.len() + 1;
+        before.drain(..before.len().saturating_sub(MARGIN));
+        let rest = source[bytes.start..].chars().take_while(|&own| own != '\n').take(MARGIN);
+        let text: String = before
+            .iter()
+            .copied()
+            .chain(rest)
+            .map(|own| if own.is_control() { ' ' } else { own })
+            .collect();
+        let width =
+            source[bytes].chars().take_while(|&own| own != '\n').take(MARGIN).count().max(1);
+        let marks = " ".repeat(before.len()) + &"^".repeat(width);
+        self.at(format_args!("{file}:{line}:{column}\n   | {}\n   | {marks}", text.trim_end()))
+    }
+
+    /// Fails with all of them, if there are any.
+    #[cfg(feature = "solver")]
+    pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut errors = errors.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.more.extend(errors);
+        Err(first)
+    }
+
     pub(crate) fn io(action: &str, path: &std::path::Path, cause: impl fmt::Display) -> Self {
         let remedy = "check that the path is right and that you have access to it";
         Self::new(format!("cannot {action}: {cause}"), remedy).at(path.display())
@@ -41,7 +84,8 @@ impl fmt::Display for Error {
         for place in &self.places {
             writeln!(f, "  --> {place}")?;
         }
-        write!(f, "  help: {}", self.remedy)
+        write!(f, "  help: {}", self.remedy)?;
+        self.more.iter().try_for_each(|other| write!(f, "\n\nerror: {other}"))
     }
 }
 

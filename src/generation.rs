@@ -11,6 +11,7 @@ use crate::lock;
 use crate::pipeline::{self, Options, Prepared};
 use crate::plan::Plan;
 use crate::project::Project;
+use crate::text::is_one_of;
 
 pub struct Destination {
     pub lock_folder: PathBuf,
@@ -39,6 +40,7 @@ impl Destination {
     pub fn changes(&self, prepared: &Prepared) -> Result<Vec<Change>> {
         let features = generated::render(&prepared.plan)
             .into_iter()
+            .chain(prepared.plan.views.iter().map(|(name, view)| (name.clone(), view())))
             .map(|(name, content)| (self.features.join(name), content));
         let wanted: Vec<_> = [(self.lock_folder.join(lock::FILE), prepared.lock.render())]
             .into_iter()
@@ -47,7 +49,7 @@ impl Destination {
         let mut changes = Vec::new();
         if self.prune && self.features.is_dir() {
             for path in files::below(&self.features)? {
-                let is_left_over = files::extension(&path) == "feature"
+                let is_left_over = is_one_of(&files::extension(&path), "feature pickles")
                     && !wanted.iter().any(|(own, _)| *own == path);
                 if is_left_over && files::read(&path)?.starts_with(GENERATED) {
                     changes.push(Change { path, content: None });

@@ -20,6 +20,8 @@ mod finding;
 mod generation;
 mod json;
 mod lock;
+#[cfg(feature = "solver")]
+mod pickles;
 mod pipeline;
 mod plan;
 #[cfg(feature = "reader")]
@@ -28,6 +30,8 @@ mod project;
 mod report;
 mod requirement;
 mod results;
+#[cfg(feature = "solver")]
+mod solver;
 mod state_graphs;
 mod stored;
 mod text;

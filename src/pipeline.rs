@@ -35,6 +35,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let config = &project.config;
     let is_whole = options.files.is_empty();
     let mut documents = documents::load(project, &options.files)?;
+    #[cfg(feature = "solver")]
+    let models = crate::pickles::read(&mut documents, config)?;
     let graphs =
         state_graphs::read(&mut documents, config, &state_graphs::Options::of(config, is_whole))?;
     let requirements = documents.requirements;
@@ -63,6 +65,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
     let folders: Vec<_> = folders.map(|parent| Folder::below(parent, project)).collect();
     let modelled = state_graphs::running::extend(&mut plan, graphs, config, &folders)?;
+    #[cfg(feature = "solver")]
+    let modelled = [modelled, crate::pickles::extend(&mut plan, models, &config.pickles)].concat();
     hand_written::extend(&mut plan, project, &index)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());

@@ -8,7 +8,8 @@ thread_local! {
     static OBSERVED: RefCell<Observations> = RefCell::default();
 }
 
-/// Hands a value back from the running step. A failure shows those of its scenario.
+/// Hands a value back from the running step. The conditions of a PICKLES step are judged on it;
+/// in other scenarios, a failure shows it.
 ///
 /// Call it in the step itself, not in a thread or a task that the step spawns.
 ///

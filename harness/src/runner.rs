@@ -90,7 +90,8 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             None => self.drive(test),
             // A walk still shows something for the requirements before its first missing step.
             Some(undefined)
-                if test.role == Role::Walk && undefined.verdict == Verdict::Undefined =>
+                if (test.role == Role::Walk || !undefined.blamed.is_empty())
+                    && undefined.verdict == Verdict::Undefined =>
             {
                 match self.drive(test) {
                     failed @ Outcome { verdict: Verdict::Failed, .. } => failed,

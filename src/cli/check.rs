@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::say;
 use crate::documents;
 use crate::error::Result;
+use crate::pickles;
 use crate::project::Project;
 use crate::state_graphs::generators::Settings;
 use crate::state_graphs::{self, Options};
@@ -14,10 +15,12 @@ use crate::text::counted;
 pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
     let mut documents = documents::load(project, files)?;
     let config = &project.config;
+    let models = pickles::read(&mut documents, config)?;
     let found = state_graphs::read(&mut documents, config, &Options::of(config, files.is_empty()))?;
     documents.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     found.merges.iter().for_each(|merge| eprintln!("note: {merge}"));
-    let findings = state_graphs::check::findings(&found, &Settings::of(config))?;
+    let mut findings = state_graphs::check::findings(&found, &Settings::of(config))?;
+    findings.extend(models.iter().flat_map(pickles::check::findings));
     for finding in &findings {
         match json {
             true => say(serde_json::json!(finding))?,
@@ -25,11 +28,11 @@ pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
         }
     }
     if !json {
-        say(format_args!(
-            "{} in {}",
-            counted(findings.len(), "finding"),
-            counted(found.graphs.len(), "state graph")
-        ))?;
+        let graphs = (!found.graphs.is_empty() || models.is_empty())
+            .then(|| counted(found.graphs.len(), "state graph"));
+        let specifications = (!models.is_empty()).then(|| counted(models.len(), "PICKLES file"));
+        let checked: Vec<_> = graphs.into_iter().chain(specifications).collect();
+        say(format_args!("{} in {}", counted(findings.len(), "finding"), checked.join(" and ")))?;
     }
     Ok(findings.iter().any(|finding| finding.is_fatal))
 }

@@ -5,6 +5,7 @@ mod check;
 mod generate;
 mod init;
 mod list;
+mod pickles;
 #[cfg(feature = "reader")]
 mod read;
 mod report;
@@ -74,6 +75,8 @@ enum Command {
     },
     /// Walk a state graph, or write it in another format
     Walk(walk::Arguments),
+    /// Print the tests of PICKLES scenarios, or their master model
+    Pickles(pickles::Arguments),
     /// Print Rust skeletons of the missing steps
     Steps,
     /// Merge the results of one run, write the reports and apply the gate
@@ -113,6 +116,7 @@ fn run(command: Command) -> Result<ExitCode> {
             has_findings = check::run(&Project::here()?, &absolute(&files)?, json)?
         }
         Command::Walk(arguments) => has_findings = walk::run(&Project::here()?, &arguments)?,
+        Command::Pickles(arguments) => has_findings = pickles::run(&Project::here()?, &arguments)?,
         Command::Steps => steps::run(&Project::here()?)?,
         Command::Report { folders, json } => {
             has_findings = report::run(&Project::here()?, folders, json)?

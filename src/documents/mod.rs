@@ -22,14 +22,18 @@ use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
 pub use ids::{Index, as_tag};
+#[cfg(feature = "solver")]
+pub use ids::{Namer, from_title, is_id, local};
 
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Gherkin (.feature), \
-    and state graphs (.json, .graphml)";
+    state graphs (.json, .graphml) and PICKLES (.pickles)";
 
 #[derive(Default)]
 pub struct Documents {
     pub requirements: Vec<Requirement>,
     pub drawings: Vec<Drawing>,
+    #[cfg(feature = "solver")]
+    pub pickles: Vec<Source>,
     /// What was not read, and why.
     pub warnings: Vec<String>,
 }
@@ -40,6 +44,14 @@ pub struct Drawing {
     pub document: String,
     pub source: String,
     pub is_json: bool,
+}
+
+/// A file in a technique's own language.
+#[cfg(feature = "solver")]
+pub struct Source {
+    pub file: String,
+    pub document: String,
+    pub text: String,
 }
 
 /// What a reader of one format finds.
@@ -138,6 +150,21 @@ impl Documents {
                         return Ok(());
                     }
                 }
+            }
+            #[cfg(feature = "solver")]
+            "pickles" => {
+                let source = Source { file, document, text: text()? };
+                self.pickles.extend(Some(source).filter(|own| !own.text.starts_with(GENERATED)));
+                return Ok(());
+            }
+            #[cfg(not(feature = "solver"))]
+            "pickles" => {
+                let remedy = "add features = [\"solver\"] to reqwalk-harness in Cargo.toml";
+                return Err(Error::new(
+                    "PICKLES needs the solver, which this build leaves out",
+                    remedy,
+                )
+                .at(file));
             }
             "csv" | "tsv" => csv::requirements(&text()?, &file)?,
             "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),

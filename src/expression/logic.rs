@@ -3,7 +3,7 @@
 use super::Fault;
 
 /// An expression over variables of type `V`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub enum Expr<V> {
     Var(V),
     Not(Box<Expr<V>>),

@@ -2,6 +2,8 @@
 //!
 //! [`Expr`] is logic over atoms of any kind. [`Term`] adds values, arithmetic and comparison.
 
+#[cfg(feature = "solver")]
+mod conditions;
 mod logic;
 pub mod script;
 mod term;
@@ -10,6 +12,8 @@ mod value;
 
 pub use logic::Expr;
 pub use term::{Assignment, Term};
+#[cfg(feature = "solver")]
+pub use value::{DECIMALS, Number};
 pub use value::{Fault, Operator, Value};
 
 #[cfg(test)]

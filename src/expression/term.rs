@@ -2,7 +2,7 @@
 
 use super::{Expr, Fault, Operator, Value};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub enum Term<V> {
     Var(V),
     Const(Value),

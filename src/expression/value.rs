@@ -6,15 +6,19 @@ use std::sync::Arc;
 use num_rational::Ratio;
 
 const LONGEST_TEXT: usize = 1000;
+/// How many are kept of a number that has more.
+pub const DECIMALS: u32 = 9;
+
+pub type Number = Ratio<i64>;
 
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub enum Value {
     Bool(bool),
-    Number(Ratio<i64>),
+    Number(Number),
     Text(Arc<str>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Operator {
     Add,
     Subtract,
@@ -52,9 +56,9 @@ impl Value {
         Some(Self::Number(Ratio::new(scaled, scale)))
     }
 
-    /// To nine decimals, if it has more. Interest and averages would outgrow any exact number.
+    /// To [`DECIMALS`], if it has more. Interest and averages would outgrow any exact number.
     pub fn rounded(self) -> Self {
-        const SCALE: i64 = 1_000_000_000;
+        const SCALE: i64 = 10_i64.pow(DECIMALS);
         let Self::Number(number) = &self else { return self };
         if *number.denom() <= SCALE {
             return self;
@@ -65,11 +69,12 @@ impl Value {
             .map_or(self, |own| Self::Number(Ratio::new(own, SCALE)))
     }
 
+    pub fn as_number(&self) -> Option<Number> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
     pub fn as_integer(&self) -> Option<i64> {
-        match self {
-            Self::Number(number) if number.is_integer() => Some(*number.numer()),
-            _ => None,
-        }
+        self.as_number().filter(Number::is_integer).map(|number| *number.numer())
     }
 
     pub fn as_float(&self) -> Option<f64> {
@@ -110,6 +115,19 @@ impl Operator {
             self,
             Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder
         )
+    }
+
+    /// The comparison that holds wherever this one does not.
+    #[cfg(feature = "solver")]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+            _ => Self::Equal,
+        }
     }
 
     pub fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {

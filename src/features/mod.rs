@@ -2,5 +2,6 @@
 
 pub mod generated;
 pub mod hand_written;
+mod ports;
 pub mod skeleton;
 pub mod written;

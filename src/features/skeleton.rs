@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::ports;
 use crate::plan::{Keyword, Step, is_negative};
 use crate::text::{digest, slug};
 
@@ -49,7 +50,8 @@ impl Skeletons {
             }
             let function = &mut functions[position];
             function.keywords.insert(step.keyword);
-            function.has_argument |= !step.table.is_empty() || step.docstring.is_some();
+            function.has_argument |=
+                step.ports.is_empty() && (!step.table.is_empty() || step.docstring.is_some());
             for wording in wordings {
                 if !function.wordings.contains(&wording) {
                     function.wordings.push(wording);
@@ -135,16 +137,18 @@ impl Function<'_> {
         if has_negation {
             parameters += ", holds: reqwalk_harness::Holds";
         }
+        let (body, inputs) = ports::lines(self.step);
         let task = match (self.step.keyword, has_negation) {
+            (Keyword::Then, _) if !body.is_empty() => "observe this",
             (Keyword::Then, true) => "assert that this is {holds}",
             (Keyword::Then, false) => "assert this",
             (_, true) => "make this {holds}",
             (_, false) => "make this so",
         };
-        let argument = if self.has_argument { " for {step:?}" } else { "" };
+        let argument = if self.has_argument { " for {step:?}" } else { &inputs };
         source
             + &format!(
-                "fn {}({parameters}) {{\n    todo!(\"{task}{argument} in {{world:?}}\");\n}}\n",
+                "fn {}({parameters}) {{\n{body}    todo!(\"{task}{argument} in {{world:?}}\");\n}}\n",
                 self.name(names)
             )
     }

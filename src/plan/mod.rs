@@ -5,13 +5,13 @@
 mod procedure;
 mod step;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use procedure::{Failure, Observations, Outcome, Procedure, Script, System, Verdict};
-pub use step::{Keyword, Phrase, Step, is_negative};
+pub use step::{Keyword, Phrase, Port, Step, is_negative};
 
 use crate::requirement::Requirement;
 use crate::text::{digest, slug};
@@ -22,11 +22,16 @@ const LONGEST_NAME: usize = 80;
 pub struct Plan {
     pub entries: Vec<Entry>,
     pub tests: Vec<Test>,
+    /// Files that show tests in a technique's own language, by their path among the features.
+    pub views: BTreeMap<String, View>,
     /// Input that was not read or not used.
     pub warnings: Vec<String>,
     /// Decisions that a person may want to overrule.
     pub notes: Vec<String>,
 }
+
+/// Writes the content of a file.
+pub type View = Box<dyn Fn() -> String + Send + Sync>;
 
 /// A requirement's part of the plan.
 pub struct Entry {

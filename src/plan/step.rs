@@ -25,6 +25,15 @@ pub struct Step {
     pub requirements: Vec<String>,
     /// The model's variables at this point, for the step's definition to read.
     pub variables: Observations,
+    /// The variables that its definition is to read or, for a Then, to hand back.
+    pub ports: Vec<Port>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Port {
+    pub name: String,
+    /// `None` where it takes a type of the user's own.
+    pub rust_type: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +53,7 @@ impl Step {
             on_failure: None,
             requirements: Vec::new(),
             variables: Observations::new(),
+            ports: Vec::new(),
         }
     }
 

@@ -108,18 +108,37 @@ impl Row {
             entry.obligations.iter().filter(|obligation| !discharged.contains(obligation));
         let uncovered: Vec<_> =
             uncovered.map(|obligation| obligation.description.clone()).collect();
-        let worst = scenarios.iter().rev().max_by_key(|scenario| scenario.verdict_for_it());
+        let worst = scenarios
+            .iter()
+            .rev()
+            .max_by_key(|own| (own.verdict_for_it(), !own.message.is_empty()));
         let not_run = scenarios.iter().filter(|scenario| scenario.verdict.is_none()).count();
 
         let mut reasons: Vec<_> = entry.waiver.iter().cloned().collect();
-        reasons.extend(worst.and_then(|worst| worst.message.lines().next()).map(str::to_owned));
+        let message = worst.and_then(|worst| worst.message.lines().next());
+        // A test that passed can only say why it left something uncovered.
+        let (remark, trouble) = match worst.is_some_and(|own| own.verdict == Some(Verdict::Passed))
+        {
+            true => (message, None),
+            false => (None, message),
+        };
+        reasons.extend(trouble.map(str::to_owned));
         if scenarios.iter().any(|scenario| scenario.is_stale) {
             reasons.push("it or its scenarios changed after the run".to_owned());
         } else if not_run > 0 {
             reasons
                 .push(format!("{not_run} of {} did not run", counted(scenarios.len(), "scenario")));
         } else if let Some(first) = uncovered.first().filter(|_| reasons.is_empty()) {
-            match scenarios.iter().find(|scenario| !scenario.concerns_it) {
+            let has_stopped =
+                |own: &&Scenario| !own.concerns_it && own.verdict != Some(Verdict::Passed);
+            match scenarios.iter().find(has_stopped) {
+                _ if remark.is_some() => {
+                    reasons.extend(
+                        [format!("not covered: {first}")]
+                            .into_iter()
+                            .chain(remark.map(str::to_owned)),
+                    );
+                }
                 Some(stopped) => reasons
                     .push(format!("not reached: {} stopped at another requirement", stopped.name)),
                 None if entry.gaps.iter().any(|gap| matches!(gap, Gap::Unreached(_))) => {}

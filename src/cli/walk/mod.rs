@@ -87,7 +87,12 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     found.doubts.iter().for_each(|doubt| eprintln!("warning: {doubt}"));
     found.merges.iter().for_each(|merge| eprintln!("note: {merge}"));
     if found.graphs.is_empty() {
-        let remedy = "name a GraphWalker model, or a file with requirements such as \"Given …, when …, then …\"";
+        let remedy = match documents.pickles.is_empty() {
+            true => {
+                "name a GraphWalker model, or a file with requirements such as \"Given …, when …, then …\""
+            }
+            false => "for the tests and the model of a .pickles file, run `cargo reqwalk pickles`",
+        };
         return Err(arguments
             .files
             .iter()

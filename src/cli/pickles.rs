@@ -1,0 +1,95 @@
+//! `pickles`.
+
+use std::path::PathBuf;
+
+use super::{absolute, say, say_json};
+use crate::config::{Pickles, SuiteKind};
+use crate::documents;
+use crate::error::{Error, Result};
+use crate::features::generated;
+use crate::pickles::{self, model::export};
+use crate::plan::{Entry, Gap, Plan};
+use crate::project::Project;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// PICKLES files to take in place of the project's
+    files: Vec<PathBuf>,
+    /// In place of the one that reqwalk.toml names
+    #[arg(long, value_enum, ignore_case = true)]
+    suite: Option<SuiteKind>,
+    #[arg(long, value_enum, default_value_t = Format::Pickles, ignore_case = true)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The tests in the specification's own words
+    Pickles,
+    /// The tests as a feature
+    Gherkin,
+    /// The master model for Graphviz
+    Dot,
+    /// The master model, a line for each file
+    Json,
+}
+
+/// Returns whether the tests leave something of a scenario uncovered.
+pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
+    let config = &project.config;
+    let mut documents = documents::load(project, &absolute(&arguments.files)?)?;
+    let models = pickles::read(&mut documents, config)?;
+    documents.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    if models.is_empty() {
+        return Err(Error::new(
+            "there is no PICKLES scenario",
+            "name a file that ends in .pickles",
+        ));
+    }
+    let format = if arguments.json { Format::Json } else { arguments.format };
+    match format {
+        Format::Dot => {
+            return models
+                .iter()
+                .try_for_each(|own| say(export::dot(own).trim_end()))
+                .map(|()| false);
+        }
+        Format::Json => {
+            return models.iter().try_for_each(|own| say_json(&export::json(own))).map(|()| false);
+        }
+        Format::Pickles | Format::Gherkin => {}
+    }
+
+    let entry =
+        |own: crate::requirement::Requirement| Entry::new(own.clone(), config.waiver(&own.id));
+    let mut plan = Plan {
+        entries: documents.requirements.into_iter().map(entry).collect(),
+        ..Plan::default()
+    };
+    let settings =
+        Pickles { suite: arguments.suite.unwrap_or(config.pickles.suite), ..config.pickles };
+    pickles::extend(&mut plan, models, &settings);
+    plan.settle_names();
+    match format {
+        Format::Gherkin => {
+            generated::render(&plan).values().try_for_each(|own| say(own.trim_end()))?
+        }
+        _ => plan.views.values().try_for_each(|own| say(own().trim_end()))?,
+    }
+    super::warn(&plan);
+    let mut is_short = false;
+    for entry in &plan.entries {
+        let id = &entry.requirement.id;
+        entry.notes.iter().for_each(|note| eprintln!("note: {id}: {note}"));
+        for gap in &entry.gaps {
+            if let Gap::Unreached(why) = gap {
+                eprintln!("not covered: {id}: {why}");
+                is_short = true;
+            }
+        }
+    }
+    Ok(is_short)
+}

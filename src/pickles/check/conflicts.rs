@@ -1,0 +1,67 @@
+//! Inputs for which two scenarios demand outputs that cannot both be.
+
+use std::sync::Arc;
+
+use super::{share, witness};
+use crate::expression::Term;
+use crate::pickles::model::{Model, Path, Position, Transition};
+use crate::pickles::search::{Aim, Reach, Searcher};
+use crate::pickles::specification::Condition;
+use crate::solver::Budget;
+
+pub struct Conflict {
+    pub scenarios: [usize; 2],
+    /// Not [`Reach::Unreachable`].
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub reach: Reach,
+}
+
+/// The states and inputs for which the transition has an output.
+pub fn answerable(model: &Model, transition: &Transition) -> Option<Condition> {
+    let mut path = Path::new(model, &Position::anywhere(model));
+    path.take(transition, None).demands(transition.inputs, &mut Budget::ample())
+}
+
+/// Without `wants_all`, only those with a witness, and only so many that each scenario is named.
+pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
+    let (mut searcher, mut found) = (Searcher::new(model), Vec::<Conflict>::new());
+    let mut is_named = vec![false; model.transitions.len()];
+    let work = share(model.overlaps.len());
+    for &scenarios in &model.overlaps {
+        if !wants_all && scenarios.iter().all(|&own| is_named[own]) {
+            continue;
+        }
+        let [one, other] =
+            scenarios.map(|own| Transition::of(&model.specification, own, model.has_start));
+        if !one.writes.iter().any(|(slot, &own)| {
+            own >= one.inputs && other.writes.get(slot).is_some_and(|&own| own >= one.inputs)
+        }) {
+            continue;
+        }
+        let joint = one.with([(&other, Term::all([]))].into_iter());
+        let clash = || {
+            Some(Term::all([
+                answerable(model, &one)?,
+                answerable(model, &other)?,
+                answerable(model, &joint)?.negated(),
+            ]))
+        };
+        let reach = match clash() {
+            Some(clash) => {
+                let situation = Transition {
+                    may_start: one.may_start && other.may_start,
+                    ..one.situation(clash)
+                };
+                witness(&mut searcher, &Aim::of(&Arc::new(situation), None), work)
+            }
+            None => Some(Reach::Undecided),
+        };
+        if let Some(reach) = reach.filter(|own| {
+            matches!(own, Reach::Moves(_)) || wants_all && matches!(own, Reach::Undecided)
+        }) {
+            scenarios.iter().for_each(|&own| is_named[own] = true);
+            found.push(Conflict { scenarios, reach });
+        }
+    }
+    found
+}

@@ -1,0 +1,257 @@
+//! What `check` says of a specification.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::conflicts::{answerable, conflicts};
+use super::{share, witness};
+use crate::expression::Term;
+use crate::finding::Finding;
+use crate::pickles::model::{Model, Move, Path, Position, Transition};
+use crate::pickles::search::{Aim, Reach, Searcher};
+use crate::pickles::specification::{Condition, Symbol};
+use crate::pickles::suites::Journey;
+use crate::plan::Keyword;
+use crate::solver::Budget;
+use crate::text::{counted, one_line};
+
+/// How many runs of one scenario a witness lists.
+const RUNS_SHOWN: usize = 12;
+
+struct Checker<'m> {
+    model: &'m Model,
+    searcher: Searcher<'m>,
+    findings: Vec<Finding>,
+}
+
+pub fn findings(model: &Model) -> Vec<Finding> {
+    let mut checker = Checker { model, searcher: Searcher::new(model), findings: Vec::new() };
+    let mut active = model.active.clone();
+    active.sort_unstable();
+    active.into_iter().for_each(|own| checker.scenario(own));
+    for conflict in conflicts(model, true) {
+        let [one, other] = conflict.scenarios.map(|own| &model.specification.scenarios[own]);
+        let (both, is_shown) = (
+            format!("{} and {} at {}", one.label(), other.label(), other.span),
+            matches!(conflict.reach, Reach::Moves(_)),
+        );
+        let message = match &conflict.reach {
+            Reach::Moves(moves) => format!(
+                "{both} demand outputs that cannot both be{}",
+                checker.example(moves, &conflict.scenarios)
+            ),
+            _ => {
+                format!("{both} may demand outputs that cannot both be; the search could not tell")
+            }
+        };
+        checker.report(
+            if is_shown { "contradiction" } else { "undecided" },
+            is_shown,
+            &conflict.scenarios,
+            message,
+        );
+    }
+    model.events.iter().for_each(|own| checker.event(own));
+    checker.findings
+}
+
+impl Checker<'_> {
+    fn report(&mut self, kind: &'static str, is_fatal: bool, scenarios: &[usize], message: String) {
+        let scenarios: Vec<_> =
+            scenarios.iter().map(|&own| &self.model.specification.scenarios[own]).collect();
+        let requirements: IndexSet<_> = scenarios.iter().flat_map(|own| own.ids.clone()).collect();
+        let (requirements, message) =
+            (requirements.into_iter().collect(), format!("{}: {message}", scenarios[0].span));
+        self.findings.push(Finding { kind, requirements, message, is_fatal });
+    }
+
+    fn reach(&mut self, transition: Transition) -> Option<Reach> {
+        witness(
+            &mut self.searcher,
+            &Aim::of(&Arc::new(transition), None),
+            share(self.model.active.len()),
+        )
+    }
+
+    fn scenario(&mut self, at: usize) {
+        let (model, scenario) = (self.model, &self.model.specification.scenarios[at]);
+        let (alone, label) =
+            (Transition::of(&model.specification, at, model.has_start), scenario.label());
+        if let Some(core) = self.clash(at, &alone) {
+            return self.report(
+                "unsatisfiable",
+                true,
+                &[at],
+                format!("{label} can never hold: within the ranges, nothing meets {core}"),
+            );
+        }
+        match self.reach(alone.clone()) {
+            Some(Reach::Moves(_)) => {}
+            Some(Reach::Undecided) => self.report(
+                "undecided",
+                false,
+                &[at],
+                format!("no way to {label} was found, though there may be one"),
+            ),
+            None | Some(Reach::Unreachable) => {
+                let given: Vec<_> = self
+                    .clauses(at)
+                    .into_iter()
+                    .filter(|own| own.0 == Keyword::Given)
+                    .map(|own| own.2)
+                    .collect();
+                let needed = if given.is_empty() {
+                    "its conditions hold".to_owned()
+                } else {
+                    given.join(" AND ")
+                };
+                return self.report("unreachable", true, &[at], format!("no sequence of scenarios leads to {label}, which needs a state where {needed}"));
+            }
+        }
+        let stuck =
+            answerable(model, &alone).map(|own| Term::all([scenario.trigger(), own.negated()]));
+        if let Some(Reach::Moves(moves)) = stuck.and_then(|own| self.reach(alone.situation(own))) {
+            let message = format!(
+                "{label} applies to inputs for which no output meets its conditions and the ranges{}",
+                self.example(&moves, &[at])
+            );
+            self.report("impossible-output", false, &[at], message);
+        }
+    }
+
+    /// Each with its keyword and its words.
+    fn clauses(&self, at: usize) -> Vec<(Keyword, Condition, String)> {
+        let specification = &self.model.specification;
+        let actions = specification.scenarios[at].actions.iter();
+        let clauses =
+            actions.flat_map(|action| action.clauses.iter().map(move |own| (action.keyword, own)));
+        clauses
+            .map(|(keyword, own)| {
+                (
+                    keyword,
+                    own.condition.clone(),
+                    one_line(&specification.source[own.extent.clone()]),
+                )
+            })
+            .collect()
+    }
+
+    /// Clauses that cannot hold together, of which none is needless.
+    fn clash(&self, at: usize, alone: &Transition) -> Option<String> {
+        let open =
+            Position { values: vec![None; self.model.specification.slots.len()], is_start: false };
+        let mut loose = Transition { conditions: Vec::new(), ..alone.clone() };
+        loose.parameters.iter_mut().for_each(|own| own.definition = None);
+        let clashes = |clauses: &[(Keyword, Condition, String)]| {
+            let all = Term::all(clauses.iter().map(|own| own.1.clone()));
+            Path::new(self.model, &open)
+                .take(&loose, Some(&all))
+                .is_impossible(&mut Budget::ample())
+        };
+        let mut core = Some(self.clauses(at)).filter(|own| clashes(own))?;
+        for needless in (0..core.len()).rev() {
+            let rest = [&core[..needless], &core[needless + 1..]].concat();
+            core = if clashes(&rest) { rest } else { core };
+        }
+        Some(core.into_iter().map(|own| own.2).collect::<Vec<_>>().join(" AND "))
+    }
+
+    /// Prefers an input that is left out to a state in which the event is not expected at all.
+    fn event(&mut self, members: &[usize]) {
+        let (model, scenarios) = (self.model, &self.model.specification.scenarios);
+        let expected = Term::any(
+            members.iter().map(|&own| Term::all(scenarios[own].conditions(Keyword::Given))),
+        );
+        let uncovered = Term::any(members.iter().map(|&own| scenarios[own].trigger())).negated();
+        let has_one_start = model
+            .specification
+            .slots
+            .iter()
+            .zip(&model.is_read)
+            .all(|(own, is_read)| own.initial.is_some() || !is_read);
+        let cases = [
+            (
+                Term::all([expected, uncovered.clone()]),
+                members.iter().any(|&own| model.transitions[own].may_start),
+            ),
+            (uncovered, !model.has_start || has_one_start),
+        ];
+        let event = scenarios[members[0]].event().join(" and ");
+        let mut is_undecided = false;
+        for (condition, may_start) in cases {
+            match self.reach(Transition {
+                may_start,
+                ..model.transitions[members[0]].situation(condition)
+            }) {
+                Some(Reach::Moves(moves)) => {
+                    let message = format!(
+                        "no scenario says what happens when {event}{}",
+                        self.example(&moves, members)
+                    );
+                    return self.report("uncovered", false, members, message);
+                }
+                reach => is_undecided |= matches!(reach, Some(Reach::Undecided)),
+            }
+        }
+        if is_undecided {
+            self.report(
+                "undecided",
+                false,
+                members,
+                format!("the search could not tell whether each input is covered when {event}"),
+            );
+        }
+    }
+
+    /// The inputs of the last move, what these scenarios read of the state, and the way there.
+    fn example(&self, moves: &[Move], scenarios: &[usize]) -> String {
+        let (model, specification) = (self.model, &self.model.specification);
+        let Some((last, way)) = moves.split_last() else { return String::new() };
+        let mut journey = Journey::new(model, None);
+        moves.iter().for_each(|own| journey.start.settle(own));
+        let mut position = Position::starting_with(&journey.initial_values(model));
+        way.iter().for_each(|own| position.advance(model, own));
+        let state: Vec<_> = position.values.into_iter().flatten().collect();
+
+        let clauses = scenarios.iter().flat_map(|&own| self.clauses(own));
+        let conditions = Term::all(clauses.map(|own| own.1));
+        let read = conditions.variables();
+        let is_read = |own: &&crate::pickles::variables::Variable| {
+            own.slots().any(|slot| read.contains(&&Symbol::State(slot)))
+        };
+        let held =
+            specification.variables.iter().filter(is_read).map(|own| (own, &state[own.slots()]));
+        let subjects = specification.scenarios[last.scenario]
+            .actions_of(Keyword::When)
+            .flat_map(|own| &own.subjects);
+        let given = subjects.map(|own| {
+            (&specification.variables[own.variable], &last.values[own.parameters.clone()])
+        });
+        let mut text = String::new();
+        for (label, values) in [("input", given.collect::<Vec<_>>()), ("state", held.collect())] {
+            let values: Vec<_> = values
+                .iter()
+                .map(|(own, values)| format!("\"{}\" = {}", own.name, own.shape.written(values)))
+                .collect();
+            text.extend(
+                (!values.is_empty()).then(|| format!("\n  {label}: {}", values.join(", "))),
+            );
+        }
+        let run = |run: &[Move]| {
+            let label = specification.scenarios[run[0].scenario].label();
+            if run.len() > 1 { format!("{label} ({} times)", run.len()) } else { label }
+        };
+        let runs: Vec<_> =
+            way.chunk_by(|one, other| one.scenario == other.scenario).map(run).collect();
+        text + &match runs.len() {
+            0 => "\n  at the start".to_owned(),
+            1..=RUNS_SHOWN => format!("\n  after: {}", runs.join(", ")),
+            _ => format!(
+                "\n  after {}: {}, …",
+                counted(way.len(), "scenario"),
+                runs[..RUNS_SHOWN].join(", ")
+            ),
+        }
+    }
+}

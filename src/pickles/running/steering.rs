@@ -1,0 +1,149 @@
+//! Keeps to a test's planned moves while it can, and plans anew where the system has led elsewhere.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexSet;
+
+use super::Shared;
+use super::trial::{Trial, Tried};
+use crate::pickles::model::{Move, Position};
+use crate::pickles::search::{Aim, LONGEST_WAY, Limits, Searcher};
+use crate::pickles::suites::{Journey, Leg};
+use crate::plan::System;
+
+/// How often the way to a goal may be planned anew, and that to an aim that only probes.
+const MOST_PLANS: (usize, usize) = (100, 4);
+/// How often a plan that expects the system's last choices again may fail to be found.
+const MOST_HABITUAL_MISSES: usize = 3;
+/// The last moves before an aim are always planned for what was observed.
+const LAST_STRETCH: usize = 4;
+const LIMITS: Limits = Limits { depth: LONGEST_WAY, patience: 10_000, work: 3_000_000 };
+
+pub struct Steering<'a> {
+    shared: &'a Shared,
+    system: &'a mut dyn System,
+    searcher: Searcher<'a>,
+    /// Goals of moves that passed.
+    pub hits: IndexSet<usize>,
+}
+
+impl<'a> Steering<'a> {
+    pub fn new(shared: &'a Shared, system: &'a mut dyn System) -> Self {
+        Self { shared, system, searcher: Searcher::new(&shared.model), hits: IndexSet::new() }
+    }
+
+    pub fn travel(&mut self, journey: &Journey) -> Tried<()> {
+        let model = &self.shared.model;
+        let mut trial = Trial::begin(model, journey.initial_values(model), self.system)?;
+        let mut expected = trial.position.clone();
+        for leg in &journey.legs {
+            let from = expected.clone();
+            leg.moves.iter().for_each(|own| expected.advance(model, own));
+            if trial.position == from || leg.goal.is_none_or(|own| !self.hits.contains(&own)) {
+                self.pursue(&mut trial, leg, from)?;
+            }
+        }
+        // The plan hit these on its way, and the system may have taken another.
+        for &goal in &journey.hits {
+            if !self.hits.contains(&goal) && journey.legs.iter().all(|own| own.goal != Some(goal)) {
+                let aim = self.shared.suite.goals[goal].aim.clone().into();
+                self.pursue(
+                    &mut trial,
+                    &Leg { aim, goal: Some(goal), moves: Vec::new() },
+                    expected.clone(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on until the aim is hit, or seems out of reach. The leg's moves were planned from `expected`.
+    fn pursue(&mut self, trial: &mut Trial<'a>, leg: &Leg, mut expected: Position) -> Tried<()> {
+        let model = &self.shared.model;
+        let mut plan: VecDeque<_> = leg.moves.iter().cloned().collect();
+        let (mut planned, mut plans, mut misses) = (plan.len(), 0, 0);
+        for _ in 0..2 * LONGEST_WAY {
+            let next = plan.pop_front();
+            let is_fresh = plan.len() >= LAST_STRETCH.max(planned / 2);
+            let next = match next {
+                Some(next) if trial.position == expected => Some((next.clone(), next)),
+                Some(next) if is_fresh => {
+                    self.searcher.refit(&trial.position, &next).map(|own| (next, own))
+                }
+                _ => None,
+            };
+            let Some((as_planned, next)) = next else {
+                plans += 1;
+                if plans > leg.goal.map_or(MOST_PLANS.1, |_| MOST_PLANS.0) {
+                    break;
+                }
+                let Some(moves) = self.replan(trial, &leg.aim, leg.goal.is_some(), &mut misses)?
+                else {
+                    break;
+                };
+                (planned, plan, expected) = (moves.len(), moves.into(), trial.position.clone());
+                continue;
+            };
+            expected.advance(model, &as_planned);
+            // A leg is followed to its end, since later ones were planned from there.
+            if self.make(trial, &next, &leg.aim)? && (plan.is_empty() || trial.position != expected)
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// From where the system is or else, if it `may_restart`, in a new world.
+    fn replan(
+        &mut self,
+        trial: &mut Trial<'a>,
+        aim: &Aim,
+        may_restart: bool,
+        misses: &mut usize,
+    ) -> Tried<Option<Vec<Move>>> {
+        let model = &self.shared.model;
+        let Some(needs) = self.searcher.needs_of(aim) else { return Ok(None) };
+        let habits = self.searcher.habits.clone();
+        let starts = [Some(trial.position.clone()), may_restart.then(|| Position::start(model))];
+        let mut found = None;
+        for is_habitual in
+            [true, false].into_iter().skip(usize::from(*misses >= MOST_HABITUAL_MISSES))
+        {
+            self.searcher.habits = if is_habitual { habits.clone() } else { Default::default() };
+            let mut from = |(at, start): (usize, &Position)| {
+                Some((at > 0, self.searcher.seek(start, aim, &needs, LIMITS)?))
+            };
+            found = starts.iter().flatten().enumerate().find_map(&mut from);
+            if found.is_some() {
+                break;
+            }
+            *misses += 1;
+        }
+        self.searcher.habits = habits;
+        let Some((is_restart, moves)) = found else { return Ok(None) };
+        if is_restart {
+            let mut journey = Journey::new(model, None);
+            moves.iter().for_each(|own| journey.start.settle(own));
+            *trial = Trial::begin(model, journey.initial_values(model), self.system)?;
+        }
+        Ok(Some(moves))
+    }
+
+    /// Returns whether the move hit the aim.
+    fn make(&mut self, trial: &mut Trial<'a>, planned: &Move, aim: &Aim) -> Tried<bool> {
+        let (from, last) = (trial.position.clone(), trial.moves.last().map(|own| own.scenario));
+        trial.make(planned, self.system)?;
+        let made = &trial.moves[trial.moves.len() - 1];
+        let is_hit = |&&own: &&usize| self.shared.suite.goals[own].aim.is_hit(last, &from, made);
+        self.hits.extend(self.shared.owed[made.scenario].iter().filter(is_hit));
+        let transition = &self.shared.model.transitions[made.scenario];
+        let own = self.shared.model.specification.scenarios[made.scenario].parameters.len();
+        let chosen: Vec<_> = (0..own)
+            .filter(|&own| transition.is_free_output(own))
+            .map(|own| (own, made.values[own].clone()))
+            .collect();
+        self.searcher.habits.insert(made.scenario, chosen);
+        Ok(aim.is_hit(last, &from, made))
+    }
+}

@@ -1,0 +1,55 @@
+//! Chooses the tests of a model.
+
+mod boundaries;
+mod goals;
+mod journey;
+mod planner;
+mod probes;
+mod smoke;
+
+pub use goals::{Duty, Goal, Purpose};
+pub use journey::{Journey, Leg, Luck};
+
+use super::model::Model;
+use crate::config::{Pickles, SuiteKind};
+use planner::Planner;
+
+pub struct Suite {
+    pub goals: Vec<Goal>,
+    /// For each goal.
+    pub fates: Vec<Fate>,
+    pub journeys: Vec<Journey>,
+    /// False for a smoke suite that was not shown to be the smallest.
+    pub is_settled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// No test meets it, and it was not shown that none can.
+    Open,
+    /// The same, since the way to it seems longer than a test may be.
+    TooFar,
+    Planned,
+    /// No state and input meet it.
+    Impossible,
+    Unreachable,
+    /// It is met only if the system chooses one exact decimal.
+    ByChance,
+    /// The smoke suite does not try for it.
+    LeftOut,
+}
+
+pub fn plan(model: &Model, settings: &Pickles) -> Suite {
+    let mut goals = goals::all(model);
+    if settings.suite == SuiteKind::Thorough {
+        goals.extend(goals::pairs(model));
+    }
+    let mut planner = Planner::new(model, goals, settings.budget);
+    match settings.suite {
+        SuiteKind::Smoke => smoke::plan(planner),
+        SuiteKind::Default | SuiteKind::Thorough => {
+            planner.cover();
+            planner.finish()
+        }
+    }
+}
