@@ -34,7 +34,7 @@ specification() {
                 adds(own, "\"amount\"")
                 print "And the plant shows \"mode\" equal to M" (i + 1) % 200
             } else if (shape == "counters") {
-                print "Given the plant has " own (kind == 3 ? " greater or equal than " : " lower than ") 300 + 100 * int(i / 27)
+                print "Given the plant has " own (kind == 3 ? " greater or equal than " : " lower than ") (kind == 3 ? 200 : 300) + 100 * int(i / 27)
                 print "When the operator gives order " i
                 if (kind == 3) print "Then the plant shows " own " equal to 0"; else adds(own, 1)
             } else if (i < 6) {

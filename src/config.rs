@@ -116,7 +116,7 @@ pub enum SuiteKind {
 
 impl Default for Pickles {
     fn default() -> Self {
-        Self { suite: SuiteKind::Default, budget: 10_000_000, shrink: 500 }
+        Self { suite: SuiteKind::Default, budget: 5_000_000, shrink: 500 }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Values, and the operators on them. Numbers are exact, so 0.1 + 0.2 equals 0.3.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use num_rational::Ratio;
@@ -11,7 +12,7 @@ pub const DECIMALS: u32 = 9;
 
 pub type Number = Ratio<i64>;
 
-#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Value {
     Bool(bool),
     Number(Number),
@@ -96,6 +97,17 @@ impl Value {
             Self::Bool(holds) => (*holds).into(),
             Self::Text(text) => text.as_ref().into(),
             Self::Number(_) => self.as_integer().map_or(self.as_float().into(), Into::into),
+        }
+    }
+}
+
+// A fraction's own hash divides, although these are in lowest terms already.
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Bool(holds) => holds.hash(state),
+            Self::Number(number) => (number.numer() ^ number.denom().rotate_left(32)).hash(state),
+            Self::Text(text) => text.hash(state),
         }
     }
 }

@@ -201,12 +201,22 @@ fn tests(shared: &Arc<Shared>) -> Vec<Test> {
                 } else {
                     scenario.title.clone()
                 };
-                let first = journey.legs[0].goal.filter(|_| last_owner == journey.owner);
+                let first = journey.legs[0]
+                    .goal
+                    .filter(|_| last_owner == journey.owner)
+                    .map(|own| &goals[own]);
                 (
                     scenario.id(),
-                    first.map_or(title.clone(), |own| {
-                        format!("{title}: {}", goals[own].description)
-                    }),
+                    match first {
+                        None => title,
+                        Some(goal)
+                            if goal.purpose == Purpose::Switches
+                                && goal.aim.is_first != Some(false) =>
+                        {
+                            format!("{title}, with other inputs")
+                        }
+                        Some(goal) => format!("{title}: {}", goal.description),
+                    },
                 )
             }
             None => {

@@ -79,4 +79,6 @@ fn claim(specification: &mut Specification, requirements: &mut Vec<Requirement>)
 }
 
 #[cfg(test)]
+mod fixtures;
+#[cfg(test)]
 mod tests;

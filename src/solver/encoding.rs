@@ -185,9 +185,13 @@ impl<'a> Encoder<'a> {
     ) -> Limited<Wire> {
         let is_unequal = operator == Operator::Unequal;
         let operator = if is_unequal { Operator::Equal } else { operator };
+        if let (Operator::Equal, Term::Var(_), Term::Const(value)) = (operator, left, right) {
+            return self.has(left, value).map(|holds| if is_unequal { !holds } else { holds });
+        }
         let mut fitting = Vec::new();
         let rights = self.values(right)?;
         for one in self.values(left)? {
+            self.work += rights.len() / 8;
             for other in &rights {
                 if operator.apply(&one, other).map_err(|_| Beyond)? == Value::Bool(true) {
                     let both = vec![self.has(left, &one)?, self.has(right, other)?];

@@ -1,8 +1,10 @@
 //! Sums of multiples of variables, and inequalities on them.
 
+use std::hash::{Hash, Hasher};
+
 use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{CheckedAdd, CheckedMul};
+use num_traits::{CheckedAdd, CheckedMul, One};
 
 use super::{Beyond, Limited};
 use crate::expression::Number;
@@ -38,13 +40,19 @@ pub fn sum(left: Wide, right: Wide) -> Limited<Wide> {
 pub fn product(left: Wide, right: Wide) -> Limited<Wide> {
     kept(match left.is_integer() && right.is_integer() {
         true => i128::checked_mul(*left.numer(), *right.numer()).map(Wide::from),
+        false if left.is_one() => Some(right),
+        false if right.is_one() => Some(left),
         false => left.checked_mul(&right),
     })
 }
 
 /// `divisor` is not zero.
 pub fn quotient(number: Wide, divisor: Wide) -> Limited<Wide> {
-    product(number, divisor.recip())
+    match (divisor.is_integer(), *divisor.numer()) {
+        (true, 1) => Ok(number),
+        (true, -1) => Ok(-number),
+        _ => product(number, divisor.recip()),
+    }
 }
 
 /// `a * left + b * right`
@@ -105,11 +113,21 @@ impl Linear {
 }
 
 /// `form <= bound` or, if strict, `form < bound`.
-#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Row {
     pub form: Form,
     pub bound: Wide,
     pub is_strict: bool,
+}
+
+// A fraction's own hash divides, although these are in lowest terms already.
+impl Hash for Row {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.form
+            .iter()
+            .for_each(|&(variable, factor)| (variable as u16, factor as i16).hash(state));
+        (*self.bound.numer() as i32, self.is_strict).hash(state);
+    }
 }
 
 impl Row {

@@ -57,8 +57,8 @@ impl Problem {
                 system.eliminate(variable, budget).map_err(|_| Beyond)?;
             }
             let rows: Vec<_> = system.rows.into_iter().map(|own| own.row).collect();
-            let parts =
-                rows.iter().map(|row| self.term(row, &terms)).collect::<Limited<Vec<_>>>()?;
+            let alike = rows.chunk_by(|one, other| one.form[0].0 == other.form[0].0);
+            let parts = alike.map(|own| self.term(own, &terms)).collect::<Limited<Vec<_>>>()?;
             cases.push(Term::all(parts));
             let wires =
                 rows.into_iter().map(|row| encoder.row(row)).collect::<Limited<Vec<Wire>>>()?;
@@ -68,23 +68,49 @@ impl Problem {
         Ok(Term::any(cases))
     }
 
-    fn term(&self, row: &Row, terms: &[Term<usize>]) -> Limited<Term<usize>> {
-        let (variable, factor) = row.form[0];
-        if let Some(domain @ Domain::Values(values)) = self.domains.get(variable)
-            && !domain.is_numeric()
-        {
-            let admitted =
-                values.iter().zip(0..).filter(|&(_, at)| row.admits((factor * at).into()));
-            let has = |(value, _): (&Value, _)| Term::Var(variable).equals(value.clone());
-            return Ok(Term::any(admitted.map(has)));
+    /// For rows that have the same first variable.
+    fn term(&self, rows: &[Row], terms: &[Term<usize>]) -> Limited<Term<usize>> {
+        let variable = rows[0].form[0].0;
+        match self.domains.get(variable) {
+            Some(domain @ Domain::Values(values)) if !domain.is_numeric() => {
+                let is_admitted = |&(_, at): &(_, i128)| {
+                    rows.iter().all(|row| row.admits((row.form[0].1 * at).into()))
+                };
+                let (admitted, others): (Vec<_>, Vec<_>) =
+                    values.iter().zip(0..).partition(is_admitted);
+                let has = |&(value, _): &(&Value, _)| Term::Var(variable).equals(value.clone());
+                Ok(match admitted.len() <= others.len() {
+                    true => Term::any(admitted.iter().map(has)),
+                    false => Term::any(others.iter().map(has)).negated(),
+                })
+            }
+            _ => rows
+                .iter()
+                .map(|row| inequality(row, terms))
+                .collect::<Limited<Vec<_>>>()
+                .map(Term::all),
         }
-        let mut total = Term::from(Value::integer(0));
-        for &(variable, factor) in &row.form {
-            let factor = Value::Number(narrow(factor.into())?).into();
-            let part = Term::binary(Operator::Multiply, factor, terms[variable].clone());
-            total = Term::binary(Operator::Add, total, part);
-        }
-        let operator = if row.is_strict { Operator::Less } else { Operator::AtMost };
-        Ok(Term::binary(operator, total, Value::Number(narrow(row.bound)?).into()))
     }
+}
+
+fn inequality(row: &Row, terms: &[Term<usize>]) -> Limited<Term<usize>> {
+    let sign = row.form[0].1.signum();
+    let mut parts = Vec::new();
+    for &(variable, factor) in &row.form {
+        let (factor, own) = (narrow((sign * factor).into())?, terms[variable].clone());
+        parts.push(if factor == 1.into() {
+            own
+        } else {
+            Term::binary(Operator::Multiply, Value::Number(factor).into(), own)
+        });
+    }
+    let total =
+        parts.into_iter().reduce(|sum, own| Term::binary(Operator::Add, sum, own)).ok_or(Beyond)?;
+    let operator = match (sign > 0, row.is_strict) {
+        (true, true) => Operator::Less,
+        (true, false) => Operator::AtMost,
+        (false, true) => Operator::Greater,
+        (false, false) => Operator::AtLeast,
+    };
+    Ok(Term::binary(operator, total, Value::Number(narrow(row.bound * sign)?).into()))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{share, witness};
+use super::witness;
 use crate::expression::Term;
 use crate::pickles::model::{Model, Path, Position, Transition};
 use crate::pickles::search::{Aim, Reach, Searcher};
@@ -26,7 +26,7 @@ pub fn answerable(model: &Model, transition: &Transition) -> Option<Condition> {
 pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
     let (mut searcher, mut found) = (Searcher::new(model), Vec::<Conflict>::new());
     let mut is_named = vec![false; model.transitions.len()];
-    let work = share(model.overlaps.len());
+
     for &scenarios in &model.overlaps {
         if !wants_all && scenarios.iter().all(|&own| is_named[own]) {
             continue;
@@ -52,7 +52,7 @@ pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
                     may_start: one.may_start && other.may_start,
                     ..one.situation(clash)
                 };
-                witness(&mut searcher, &Aim::of(&Arc::new(situation), None), work)
+                witness(&mut searcher, &Aim::of(&Arc::new(situation), None), model.overlaps.len())
             }
             None => Some(Reach::Undecided),
         };

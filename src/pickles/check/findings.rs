@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::conflicts::{answerable, conflicts};
-use super::{share, witness};
+use super::{limits, witness};
 use crate::expression::Term;
 use crate::finding::Finding;
 use crate::pickles::model::{Model, Move, Path, Position, Transition};
@@ -22,14 +22,21 @@ const RUNS_SHOWN: usize = 12;
 struct Checker<'m> {
     model: &'m Model,
     searcher: Searcher<'m>,
+    /// Where the way to the last reachable scenario ended. The next is often near.
+    trail: Position,
     findings: Vec<Finding>,
 }
 
 pub fn findings(model: &Model) -> Vec<Finding> {
-    let mut checker = Checker { model, searcher: Searcher::new(model), findings: Vec::new() };
+    let mut checker = Checker {
+        model,
+        searcher: Searcher::new(model),
+        trail: Position::start(model),
+        findings: Vec::new(),
+    };
     let mut active = model.active.clone();
     active.sort_unstable();
-    active.into_iter().for_each(|own| checker.scenario(own));
+    active.retain(|&own| checker.is_reachable(own));
     for conflict in conflicts(model, true) {
         let [one, other] = conflict.scenarios.map(|own| &model.specification.scenarios[own]);
         let (both, is_shown) = (
@@ -52,7 +59,10 @@ pub fn findings(model: &Model) -> Vec<Finding> {
             message,
         );
     }
+    checker.searcher.spent = 0;
     model.events.iter().for_each(|own| checker.event(own));
+    checker.searcher.spent = 0;
+    active.into_iter().for_each(|own| checker.outputs(own));
     checker.findings
 }
 
@@ -67,53 +77,70 @@ impl Checker<'_> {
     }
 
     fn reach(&mut self, transition: Transition) -> Option<Reach> {
-        witness(
-            &mut self.searcher,
-            &Aim::of(&Arc::new(transition), None),
-            share(self.model.active.len()),
-        )
+        witness(&mut self.searcher, &Aim::of(&Arc::new(transition), None), self.model.active.len())
     }
 
-    fn scenario(&mut self, at: usize) {
-        let (model, scenario) = (self.model, &self.model.specification.scenarios[at]);
-        let (alone, label) =
-            (Transition::of(&model.specification, at, model.has_start), scenario.label());
+    fn alone(&self, at: usize) -> Transition {
+        Transition::of(&self.model.specification, at, self.model.has_start)
+    }
+
+    /// Reports why not.
+    fn is_reachable(&mut self, at: usize) -> bool {
+        let (model, alone) = (self.model, self.alone(at));
+        let label = model.specification.scenarios[at].label();
         if let Some(core) = self.clash(at, &alone) {
-            return self.report(
-                "unsatisfiable",
-                true,
-                &[at],
-                format!("{label} can never hold: within the ranges, nothing meets {core}"),
-            );
+            let message =
+                format!("{label} can never hold: within the ranges, nothing meets {core}");
+            self.report("unsatisfiable", true, &[at], message);
+            return false;
         }
-        match self.reach(alone.clone()) {
-            Some(Reach::Moves(_)) => {}
-            Some(Reach::Undecided) => self.report(
-                "undecided",
-                false,
-                &[at],
-                format!("no way to {label} was found, though there may be one"),
-            ),
+        // The trail must not pass over what companions do.
+        let (aim, limits) =
+            (Aim::of(&model.transitions[at], None), limits(&self.searcher, model.active.len()));
+        if let Some(needs) = self.searcher.needs_of(&aim) {
+            for mut from in [self.trail.clone(), Position::start(model)] {
+                if let Some(moves) = self.searcher.seek(&from, &aim, &needs, limits) {
+                    moves.iter().for_each(|own| from.advance(model, own));
+                    self.trail = from;
+                    return true;
+                }
+            }
+        }
+        match self.reach(alone) {
+            Some(Reach::Moves(_)) => return true,
+            Some(Reach::Undecided) => {
+                self.report(
+                    "undecided",
+                    false,
+                    &[at],
+                    format!("no way to {label} was found, though there may be one"),
+                );
+            }
             None | Some(Reach::Unreachable) => {
-                let given: Vec<_> = self
-                    .clauses(at)
-                    .into_iter()
-                    .filter(|own| own.0 == Keyword::Given)
-                    .map(|own| own.2)
-                    .collect();
+                let given = self.clauses(at).into_iter().filter(|own| own.0 == Keyword::Given);
+                let given: Vec<_> = given.map(|own| own.2).collect();
                 let needed = if given.is_empty() {
                     "its conditions hold".to_owned()
                 } else {
                     given.join(" AND ")
                 };
-                return self.report("unreachable", true, &[at], format!("no sequence of scenarios leads to {label}, which needs a state where {needed}"));
+                let message = format!(
+                    "no sequence of scenarios leads to {label}, which needs a state where {needed}"
+                );
+                self.report("unreachable", true, &[at], message);
             }
         }
-        let stuck =
-            answerable(model, &alone).map(|own| Term::all([scenario.trigger(), own.negated()]));
+        false
+    }
+
+    fn outputs(&mut self, at: usize) {
+        let (alone, scenario) = (self.alone(at), &self.model.specification.scenarios[at]);
+        let stuck = answerable(self.model, &alone)
+            .map(|own| Term::all([scenario.trigger(), own.negated()]));
         if let Some(Reach::Moves(moves)) = stuck.and_then(|own| self.reach(alone.situation(own))) {
             let message = format!(
-                "{label} applies to inputs for which no output meets its conditions and the ranges{}",
+                "{} applies to inputs for which no output meets its conditions and the ranges{}",
+                scenario.label(),
                 self.example(&moves, &[at])
             );
             self.report("impossible-output", false, &[at], message);

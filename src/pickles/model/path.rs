@@ -151,6 +151,7 @@ impl<'m> Path<'m> {
 
     /// A condition on the state at its end.
     pub fn require(&mut self, condition: &Condition) -> &mut Self {
+        self.work += condition.variables().len();
         condition.conjuncts().iter().for_each(|own| self.demand(own, &[]));
         self
     }

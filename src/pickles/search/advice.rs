@@ -13,7 +13,8 @@ use super::ways::{Effect, Way};
 use crate::expression::Value;
 use crate::pickles::model::Position;
 
-const MOST_NEEDS: usize = 3000;
+/// The most work for finding the needs behind the needs.
+const MOST_WORK: usize = 100_000;
 /// How many ways to one need are suggested.
 const MOST_WAYS: usize = 4;
 
@@ -82,8 +83,8 @@ impl Searcher<'_> {
         let roots: Vec<_> =
             needs.iter().map(|&need| self.node(&mut nodes, position, need)).collect();
         let mut open = roots.clone();
-        let mut next = 0;
-        while next < open.len().min(MOST_NEEDS) {
+        let (mut next, end) = (0, self.spent + MOST_WORK);
+        while next < open.len() && self.spent < end {
             let wanted = self.expand(&mut nodes, position, open[next]);
             open.extend(wanted);
             next += 1;

@@ -100,6 +100,7 @@ impl Searcher<'_> {
             }
             for &writer in &writers {
                 let mut path = Path::new(model, &self.anywhere);
+                budget.charge(3);
                 if !path.take(&model.transitions[writer], None).require(&states).is_dead {
                     let states = path.precondition(is_in_view, budget)?;
                     self.add(

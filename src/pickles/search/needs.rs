@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fnv::{FnvBuildHasher, FnvHashMap};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Aim, Searcher};
 use crate::expression::{Operator, Term, Value};
@@ -11,8 +11,10 @@ use crate::pickles::model::Path;
 use crate::solver::{Budget, Domain, Problem};
 
 const MOST_REMEDIES: usize = 3;
+/// The work that ridding a need of its parameters may take.
+const SIMPLIFYING: usize = 2000;
 
-#[derive(Eq, Hash, PartialEq)]
+#[derive(Clone, Eq, Hash, PartialEq)]
 pub struct Need {
     pub problem: Problem,
     /// Each with its variable. The other variables are parameters.
@@ -32,17 +34,60 @@ pub enum Standing {
 
 #[derive(Default)]
 struct Known {
-    is_impossible: bool,
     standings: FnvHashMap<Vec<Option<Value>>, Rc<Standing>>,
+    /// The last that was unmet, for a need of one slot.
+    shortfall: Option<(Value, Rc<Standing>)>,
 }
 
 /// A need's position here is its number. Paths that need the same share one.
 #[derive(Default)]
-pub struct Needs(IndexMap<Rc<Need>, Known, FnvBuildHasher>);
+pub struct Needs {
+    known: IndexMap<Rc<Need>, Known, FnvBuildHasher>,
+    /// From one as a path has it to the number of its simpler form, unless it cannot be met.
+    numbers: FnvHashMap<Need, Option<usize>>,
+    met: Rc<Standing>,
+}
+
+impl Default for Standing {
+    fn default() -> Self {
+        Self::Met(Changes::new())
+    }
+}
+
+impl Standing {
+    /// Whether a slot that still falls short has the same remedies, since it has passed none.
+    fn lasts(&self, before: &Value, now: &Value) -> bool {
+        let is_below = |one: &Value, other: &Value| one.as_number() < other.as_number();
+        let Self::Unmet(remedies) = self else { return false };
+        remedies
+            .iter()
+            .flatten()
+            .all(|(_, wanted)| is_below(before, wanted) == is_below(now, wanted))
+    }
+}
+
+impl Need {
+    /// It may be met where this is not, but the solver is not needed to tell.
+    fn without_parameters(&self, budget: &mut Budget) -> Option<Self> {
+        let slot =
+            |variable: usize| self.slots.iter().find(|own| own.1 == variable).map(|own| own.0);
+        let shadow = match self.slots.is_empty() {
+            true => Term::all([]),
+            false => self.problem.shadow(&|own| slot(own).is_some(), budget)?,
+        };
+        let (problem, originals) = self.problem.restricted_to(&[shadow]);
+        let slots = originals.into_iter().filter_map(slot).zip(0..).collect();
+        Some(Self { problem, slots })
+    }
+}
 
 impl Needs {
+    pub fn count(&self) -> usize {
+        self.known.len()
+    }
+
     pub fn get(&self, need: usize) -> &Rc<Need> {
-        self.0.get_index(need).expect("the number of a need").0
+        self.known.get_index(need).expect("the number of a need").0
     }
 }
 
@@ -61,10 +106,10 @@ impl Searcher<'_> {
         if path.is_dead {
             return None;
         }
-        let conditions =
+        let conditions: IndexSet<_> =
             path.problem.conditions.drain(..).flat_map(|own| own.conjuncts()).collect();
         let mut needs = Vec::new();
-        for conditions in Term::independent(conditions, |_| true) {
+        for conditions in Term::independent(conditions.into_iter().collect(), |_| true) {
             let (problem, originals) = path.problem.restricted_to(&conditions);
             let slot = |(variable, original)| {
                 Some((path.opened.iter().find(|own| own.1 == original)?.0, variable))
@@ -74,20 +119,26 @@ impl Searcher<'_> {
                 slots: originals.into_iter().enumerate().filter_map(slot).collect(),
             };
             self.spent += 4 * conditions.len();
-            let number = self.needs.0.get_index_of(&need).unwrap_or_else(|| {
-                let is_impossible =
-                    self.metered(Budget::ample().0, |_, own| need.problem.is_impossible(own));
-                self.needs
-                    .0
-                    .insert_full(Rc::new(need), Known { is_impossible, ..Known::default() })
-                    .0
-            });
-            if self.needs.0[number].is_impossible {
-                return None;
-            }
+            let number = self.number(need)?;
             needs.extend(Some(number).filter(|&own| !self.needs.get(own).slots.is_empty()));
         }
         Some(needs)
+    }
+
+    fn number(&mut self, need: Need) -> Option<usize> {
+        if let Some(&number) = self.needs.numbers.get(&need) {
+            return number;
+        }
+        let is_impossible =
+            self.metered(Budget::ample().0, |_, own| need.problem.is_impossible(own));
+        let number = (!is_impossible).then(|| {
+            let simpler = self.metered(SIMPLIFYING, |_, budget| need.without_parameters(budget));
+            let entry = self.needs.known.entry(Rc::new(simpler.unwrap_or_else(|| need.clone())));
+            let number = entry.index();
+            entry.or_default();
+            number
+        });
+        *self.needs.numbers.entry(need).or_insert(number)
     }
 
     /// `value` gives that of a slot.
@@ -97,15 +148,32 @@ impl Searcher<'_> {
         value: impl Fn(usize) -> Option<Value>,
     ) -> Rc<Standing> {
         let need = Rc::clone(self.needs.get(number));
-        let values: Vec<_> = need.slots.iter().map(|own| value(own.0)).collect();
+        let (known, slot) =
+            (&self.needs.known[number], |variable: &usize| need.slots.get(*variable));
         self.spent += 1;
-        if let Some(standing) = self.needs.0[number].standings.get(&values) {
+        if need.slots.len() == need.problem.domains.len() {
+            let mut verdicts =
+                need.problem.conditions.iter().map(|own| own.holds(&|own| value(slot(own)?.0)));
+            if verdicts.all(|own| own == Ok(true)) {
+                return Rc::clone(&self.needs.met);
+            } else if let Some((before, standing)) = &known.shortfall
+                && value(need.slots[0].0).is_some_and(|now| standing.lasts(before, &now))
+            {
+                return Rc::clone(standing);
+            }
+        }
+        let values: Vec<_> = need.slots.iter().map(|own| value(own.0)).collect();
+        if let Some(standing) = known.standings.get(&values) {
             return Rc::clone(standing);
         }
         let standing = Rc::new(
             self.metered(Budget::ample().0, |own, budget| own.assess(&need, &values, budget)),
         );
-        self.needs.0[number].standings.insert(values, Rc::clone(&standing));
+        let known = &mut self.needs.known[number];
+        if let ([Some(now)], Standing::Unmet(_)) = (&values[..], &*standing) {
+            known.shortfall = Some((now.clone(), Rc::clone(&standing)));
+        }
+        known.standings.insert(values, Rc::clone(&standing));
         standing
     }
 

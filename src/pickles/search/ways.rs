@@ -13,6 +13,8 @@ use crate::solver::{Answer, Budget, Domain};
 
 /// Beyond any step that matters.
 const FAR: i64 = 1_000_000_000;
+/// Working back from a need could give ever new ones.
+const MOST_GENERATIONS: usize = 3;
 
 #[derive(Clone)]
 pub struct Way {
@@ -36,6 +38,8 @@ pub struct Ways {
     to_needs: HashMap<usize, Rc<[Way]>>,
     shifts: HashMap<usize, Rc<[Way]>>,
     own_needs: HashMap<usize, Option<Vec<usize>>>,
+    /// For a need that came from working back over scenarios, over how many.
+    generations: HashMap<usize, usize>,
 }
 
 impl Searcher<'_> {
@@ -45,6 +49,7 @@ impl Searcher<'_> {
         }
         let (need, model) = (Rc::clone(self.needs.get(number)), self.model);
         let (mut ways, mut regressed) = (Vec::new(), Vec::new());
+        let generation = self.ways.generations.get(&number).unwrap_or(&0) + 1;
         for &(slot, _) in &need.slots {
             let shifts = self.shifts(slot);
             ways.extend_from_slice(&shifts);
@@ -68,9 +73,17 @@ impl Searcher<'_> {
                     && !regressed.contains(&scenario)
                 {
                     regressed.push(scenario);
+                    if generation > MOST_GENERATIONS {
+                        add(self.own_needs(scenario), Effect::Finishes);
+                        continue;
+                    }
                     let mut path = Path::new(model, &self.anywhere);
                     need.demand(path.take(transition, None));
+                    let known = self.needs.count();
                     add(self.needs_along(path), Effect::Finishes);
+                    self.ways
+                        .generations
+                        .extend((known..self.needs.count()).map(|own| (own, generation)));
                 }
             }
         }

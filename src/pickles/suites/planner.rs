@@ -72,6 +72,9 @@ impl<'m> Planner<'m> {
             (0..rounds).for_each(|round| self.cover_near(scenario, round));
         }
         self.cover_far(&|_, goal| goal.duty == Duty::Owed);
+        self.cover_far(&|own, goal| {
+            goal.duty == Duty::IfNear && own.searcher.spent < own.budget / 2
+        });
     }
 
     pub fn finish(mut self) -> Suite {
@@ -137,7 +140,10 @@ impl<'m> Planner<'m> {
             let left = self.budget.saturating_sub(self.searcher.spent);
             let share = (left / (open.len() + 1) / 2).clamp(SHARE.0, SHARE.1);
             let depth = LONGEST_WAY.min(MOST_MOVES.saturating_sub(moves)).max(NEAR.depth);
-            let far = Limits { depth, patience: share, work: left.max(NEAR.work) };
+            let far = match self.goals[goal].duty {
+                Duty::Owed => Limits { depth, patience: share, work: left.max(NEAR.work) },
+                Duty::IfNear => Limits { patience: share.min(NEAR.work), ..NEAR },
+            };
             let (mut fresh, before) = (Journey::new(self.model, None), journey.length());
             let longest = journey.legs.iter().map(|own| own.moves.len()).max().unwrap_or(0);
             let may_go_on = (1..LONG_TEST.max(10 * longest)).contains(&before);

@@ -1,0 +1,4 @@
+mod against_brute_force;
+
+use super::specification::Symbol;
+use crate::expression::Value;
