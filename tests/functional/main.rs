@@ -1,5 +1,6 @@
 //! reqwalk as its users run it: the command and the harness, on throwaway projects.
 
+mod cafe;
 mod corpus;
 mod corpus_graphs;
 mod features;
@@ -7,6 +8,7 @@ mod hand_written;
 mod harness;
 mod lock;
 mod manual;
+mod pickles;
 mod reader;
 mod report;
 mod setup;

@@ -1,0 +1,171 @@
+//! Which tests a specification gets, and how they are written.
+
+use crate::pickles::fixtures::plan;
+use crate::plan::{Gap, Keyword, Plan};
+
+fn counter(step: i64, limit: i64) -> String {
+    format!(
+        r#""count" is an integer with range [0,1000000] and initial value 0
+Scenario 1: counts
+Given "count" is lower than {limit}
+When it ticks
+Then it shows "count" equal to stored "count" + {step}
+Scenario 2: wraps
+Given "count" is greater or equal than {limit}
+When it ticks
+Then it shows "count" equal to 0"#
+    )
+}
+
+fn written(plan: &Plan) -> String {
+    plan.views["s.tests.pickles"]()
+}
+
+fn gaps(plan: &Plan) -> Vec<&Gap> {
+    plan.entries.iter().flat_map(|own| &own.gaps).collect()
+}
+
+fn inputs(plan: &Plan, id: &str) -> Vec<String> {
+    let steps = plan.tests.iter().flat_map(|own| &own.steps);
+    let own = steps.filter(|own| own.keyword == Keyword::When && own.requirements == [id]);
+    own.map(|own| own.table.first().map_or(String::new(), |row| row[1].clone())).collect()
+}
+
+#[test]
+fn a_switch_behind_a_thousand_steps_is_reached() {
+    let plan = plan(&counter(1, 1000), "");
+    assert!(
+        gaps(&plan).is_empty()
+            && written(&plan)
+                .contains("equal to 999 + 1\nWhen it ticks\nThen it shows \"count\" equal to 0\n")
+    );
+}
+
+#[test]
+fn a_boundary_is_the_nearest_value_that_the_variable_takes() {
+    let plan = plan(&counter(50, 175), "");
+    let descriptions: Vec<_> =
+        plan.entries.iter().map(|own| &own.obligations[1].description).collect();
+    assert_eq!(
+        descriptions,
+        [
+            "\"count\" lower than 175, just below the limit",
+            "\"count\" greater or equal than 175, just above the limit"
+        ]
+    );
+    assert!(gaps(&plan).is_empty());
+}
+
+#[test]
+fn what_is_too_far_or_undecided_is_a_gap() {
+    let far = plan(&counter(1, 500_000), "");
+    assert!(
+        far.entries
+            .iter()
+            .all(|own| format!("{:?}", own.gaps).contains("more than 10000 scenarios"))
+    );
+    let root = plan(
+        "\"x\" is a decimal with range [0,9]\nScenario 1: t\nWhen \"x\" such that: \"x\" * \"x\" is 2\nThen it beeps",
+        "",
+    );
+    assert!(root.tests.is_empty() && format!("{:?}", gaps(&root)).contains("though one may exist"));
+}
+
+const DOSES: &str = r#""dose" is a decimal with range [0.00,9.00]
+Scenario 1: small
+When it gets "dose" such that:
+  "dose" is greater than 0.5 AND "dose" is lower or equal than 2.25 OR "dose" is equal to 7
+Then it beeps
+Scenario 2: other
+When it is given "dose"
+Then it hums"#;
+
+#[test]
+fn inputs_lie_on_each_boundary_alternative_and_end() {
+    let plan = plan(DOSES, "");
+    for (id, wanted) in [("s/1", &["0.51", "2.25", "7.0"][..]), ("s/2", &["0.0", "9.0"])] {
+        assert!(
+            wanted.iter().all(|own| inputs(&plan, id).iter().any(|input| input == own)),
+            "{}",
+            written(&plan)
+        );
+    }
+}
+
+#[test]
+fn a_critical_scenario_comes_first_and_more_often() {
+    let (plain, tagged) =
+        (plan(DOSES, ""), plan(&DOSES.replace("Scenario 2", "@critical\nScenario 2"), ""));
+    assert!(plain.tests[0].name.starts_with("s/1::") && tagged.tests[0].name.starts_with("s/2::"));
+    assert!(inputs(&tagged, "s/2").len() >= 3 * inputs(&plain, "s/2").len());
+}
+
+#[test]
+fn a_smoke_suite_says_what_it_leaves_out() {
+    let plan = plan(DOSES, "pickles.suite = \"Smoke\"");
+    assert_eq!(written(&plan).matches("When").count(), 2);
+    assert!(format!("{:?}", plan.entries[0].gaps).contains("the smoke suite leaves out"));
+}
+
+#[test]
+fn a_waived_scenario_is_on_no_way() {
+    let plan = plan(&counter(1, 3), "requirement.\"s/1\".waived = \"not built\"");
+    assert!(plan.tests.is_empty());
+    assert_eq!(gaps(&plan), [&Gap::Unreached("no sequence of scenarios leads to it".to_owned())]);
+}
+
+#[test]
+fn a_test_is_written_in_the_words_of_the_specification() {
+    let text = r#""rain" is a variable of type decimal with range (1.0, 5.0)
+"water" is a variable of type decimal with range {2.5, 90.0}
+"place" is a variable of type string with range {left | right}
+"total" is a variable of type decimal with range (0.0, 99.0)
+Scenario 01: Rain
+Given the barrel has "water" lower than 50.0
+When a cloud passes a "place"
+Then it drops "rain" greater than 2.0
+And the barrel reports "total" such that:
+        "total" has a value equal to "rain" + stored "water" # as measured
+"#;
+    let plan = plan(text, "pickles.suite = \"smoke\"");
+    let expected = r#"Test 01: sequence 1
+Given the system is initialized with values:
+    "rain" has a value equal to 1.0
+    "water" has a value equal to 2.5
+    "place" has a value equal to left | right
+    "total" has a value equal to 0.0
+When a cloud passes a "place" with value left | right
+Then it drops "rain" greater than 2.0
+And the barrel reports "total" such that:
+    "total" has a value equal to "rain" + 2.5
+"#;
+    assert!(written(&plan).ends_with(expected), "{}", written(&plan));
+    let feature = crate::features::generated::render(&plan).remove("s.feature").unwrap();
+    let steps =
+        gherkin::Feature::parse(&feature, Default::default()).unwrap().scenarios.remove(0).steps;
+    assert_eq!(steps[1].table.as_ref().unwrap().rows, [["place", "left | right"]]);
+    assert_eq!(
+        steps[3].docstring.as_ref().unwrap().trim(),
+        "\"total\" has a value equal to \"rain\" + 2.5"
+    );
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_master_model_grows_by_the_steps_of_each_scenario() {
+    for count in [1, 40] {
+        let scenario = |own| {
+            format!(
+                "Scenario {own}: t\nGiven the system is in its initial state\nWhen a{own}\nThen b\nAnd c\n"
+            )
+        };
+        let model =
+            crate::pickles::fixtures::read(&(0..count).map(scenario).collect::<String>()).unwrap();
+        let json = crate::pickles::model::export::json(&model);
+        assert_eq!(
+            ["locations", "switches"].map(|own| json[own].as_array().unwrap().len()),
+            [2 + 2 * count, 4 * count]
+        );
+        assert_eq!(crate::pickles::model::export::dot(&model).matches(" -> ").count(), 4 * count);
+    }
+}

@@ -1,0 +1,149 @@
+//! Tests against simulated systems: what they may choose, and how a failure is told.
+
+use serde_json::{Value as Json, json};
+
+use crate::pickles::fixtures::{Ran, State, plan, run};
+
+const BARREL: &str = r#""water" is a decimal with range [0.0,500.0] and initial value 0.0
+"rain" is a decimal with range [0.0,20.0] and initial value 0.0
+Scenario 1: It rains
+Given the barrel has "water" lower than 100.0
+When a cloud passes
+Then it drops "rain" between 2.0 and 9.0
+And the barrel shows "water" equal to stored "water" + "rain"
+Scenario 2: It is emptied
+Given the barrel has "water" greater or equal than 100.0
+When the tap opens
+Then the barrel shows "water" equal to 0.0
+Scenario 3: A downpour is logged
+Given there was "rain" greater than 8.0
+When the log is read
+Then it warns"#;
+
+fn barrel(mut rain: impl FnMut() -> f64, leak: f64) -> Ran {
+    run(&plan(BARREL, ""), |text, state: &mut State, _: &State| match text {
+        "a cloud passes" => {
+            let (rain, water) = (rain(), state["water"].as_f64().unwrap());
+            state.extend([
+                ("rain".to_owned(), json!(rain)),
+                ("water".to_owned(), json!(water + rain - leak)),
+            ]);
+        }
+        "the tap opens" => _ = state.insert("water".to_owned(), json!(0.0)),
+        _ => {}
+    })
+}
+
+#[test]
+fn floats_of_the_systems_choice_flow_into_later_conditions() {
+    let mut phase = 0.0_f64;
+    let mut rain = || {
+        phase += 1.0;
+        5.5 + 3.5 * phase.sin()
+    };
+    let ran = barrel(&mut rain, 0.0);
+    assert_eq!(ran.statuses(), "verified verified verified", "{}", ran.report.table());
+    assert!(ran.report.table().contains("one exact decimal"));
+    assert_eq!(barrel(&mut rain, 0.001).statuses().split(' ').next(), Some("failed"));
+}
+
+#[test]
+fn what_the_system_steers_away_from_is_not_covered() {
+    let ran = barrel(|| 2.1, 0.0);
+    assert_eq!(ran.statuses(), "verified verified partial");
+    assert_eq!(ran.report.requirements[2].reasons[0], "not covered: its switches");
+}
+
+#[test]
+fn a_failure_shows_the_condition_with_its_values() {
+    let ran = barrel(|| 9.5, 0.0);
+    assert!(
+        ran.failure().starts_with("\"rain\" (9.5) between 2.0 and 9.0 does not hold"),
+        "{}",
+        ran.failure()
+    );
+    assert!(
+        barrel(|| 21.0, 0.0)
+            .failure()
+            .starts_with("\"rain\" is 21.0, which is outside its range [0.0, 20.0]")
+    );
+}
+
+const JAR: &str = r#""total" is an integer with range [0,5000] and initial value 0
+"coins" is an integer with range [1,60]
+Scenario 1: Coins are added
+Given the jar has "total" lower than 1000
+When the child adds "coins"
+Then the jar shows "total" equal to stored "total" + "coins""#;
+
+fn jar(add: impl Fn(i64, i64) -> Json) -> Ran {
+    run(&plan(JAR, ""), |_, state: &mut State, inputs: &State| {
+        let [total, coins] =
+            [&state["total"], &inputs["coins"]].map(|own| own.as_i64().unwrap_or(0));
+        state.insert("total".to_owned(), add(total, coins));
+    })
+}
+
+fn shrunk_inputs(ran: &Ran) -> Vec<i64> {
+    ran.failure().lines().filter_map(|own| own.split("with value ").nth(1)?.parse().ok()).collect()
+}
+
+#[test]
+fn a_failure_shrinks_in_length_and_in_values() {
+    assert_eq!(shrunk_inputs(&jar(|total, coins| json!(total + coins.min(36)))), [37]);
+    let ran = jar(|total, coins| json!((total + coins).min(200)));
+    let inputs = shrunk_inputs(&ran);
+    assert_eq!((inputs.len(), inputs.iter().sum::<i64>()), (4, 201), "{}", ran.failure());
+}
+
+#[test]
+fn an_output_of_another_type_fails_and_a_missing_one_is_undefined() {
+    assert_eq!(jar(|total, coins| json!(total + coins)).statuses(), "verified");
+    assert!(
+        jar(|total, coins| json!((total + coins) as f64 + 0.5))
+            .failure()
+            .contains("is not an integer")
+    );
+    let ran = run(&plan(JAR, ""), |_, state: &mut State, _: &State| _ = state.remove("total"));
+    assert_eq!(ran.statuses(), "undefined");
+}
+
+#[test]
+fn structures_in_arrays_go_in_and_come_back() {
+    let array = |name: &str| {
+        format!(
+            "\"{name}\" is an array of at most 3 elements where each element is a structure with attributes \"net weight\" such that:\n  \
+             \"net weight\" is an integer with range [1,9]\n"
+        )
+    };
+    let text = array("order")
+        + &array("parcel")
+        + "Scenario 1: t\nWhen it gets \"order\"\nThen it ships \"parcel\" equal to \"order\"";
+    for (most, status) in [(3, "verified"), (2, "failed")] {
+        let ran = run(&plan(&text, ""), |_, state: &mut State, inputs: &State| {
+            let items = inputs["order"].as_array().unwrap().iter().take(most);
+            state.insert(
+                "parcel".to_owned(),
+                items.map(|own| json!({"net_weight": own["net weight"]})).collect(),
+            );
+        });
+        assert_eq!(ran.statuses(), status, "{}", ran.failure());
+    }
+}
+
+#[test]
+fn scenarios_that_contradict_each_other_are_not_verified() {
+    let text = r#""n" is an integer with range [0,9]
+"big" is a boolean
+Scenario 1: low
+When it gets "n" lower or equal than 5
+Then it says "big" equal to false
+Scenario 2: high
+When it gets "n" greater or equal than 5
+Then it says "big" equal to true"#;
+    let ran = run(&plan(text, ""), |_, state: &mut State, inputs: &State| {
+        state.insert("big".to_owned(), json!(inputs["n"].as_i64() > Some(5)));
+    });
+    assert_eq!(ran.statuses(), "partial partial");
+    assert!(ran.report.requirements[0].reasons[0].contains("contradicts scenario 2"));
+}
