@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::{Error, Result};
 use crate::text::Lines;
@@ -65,7 +66,9 @@ pub fn extension(path: &Path) -> String {
 /// A reader sees the old content or the new, never a part.
 pub fn write(path: &Path, content: &str) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let draft = path.with_file_name(format!(".{name}.{}.tmp", std::process::id()));
+    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
+    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+    let draft = path.with_file_name(format!(".{name}.{}-{number}.tmp", std::process::id()));
     let written = fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| fs::write(&draft, content))
         .and_then(|()| fs::rename(&draft, path));

@@ -56,7 +56,7 @@ pub fn build() -> Result<PathBuf, Error> {
     let project = project::Project::of_cargo()?;
     let output = project.output_of_this_binary();
     for warning in generation::refresh(&project, &output)?.warnings {
-        println!("cargo::warning={warning}");
+        warning.lines().for_each(|line| println!("cargo::warning={line}"));
     }
     let own_files = [config::FILE, lock::FILE].map(|file| project.root.join(file));
     let models = project.features();

@@ -1,23 +1,18 @@
-//! Puts a model's suite into the plan: what each requirement owes, what it lacks, and the tests.
+//! Puts a model's suite into the plan: what each requirement owes, and the tests.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::model::{MOST_COMPANIONS, Model};
+use super::model::Model;
 use super::running::{Shared, Travel};
-use super::search::LONGEST_WAY;
-use super::suites::{self, Duty, Fate, Purpose, Suite};
-use super::{check, writing};
+use super::suites::{self, Fate, Purpose, Suite};
+use super::{shortfalls, writing};
 use crate::config::Pickles;
-use crate::plan::{Entry, Gap, Keyword, Obligation, Plan, Role, Test};
-use crate::text::counted;
+use crate::plan::{Obligation, Plan, Role, Test};
 
 const TECHNIQUE: &str = "pickles";
-/// Beyond this, a requirement's further reasons would only bury the first.
-const MOST_GAPS: usize = 5;
-
 /// Returns the IDs of the requirements for whose prose a scenario stands.
 pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<String> {
     let mut modelled = Vec::new();
@@ -40,7 +35,7 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
                 .into_iter()
                 .for_each(|own| own.obligations.push(obligation.clone()));
         }
-        note_shortfalls(&mut entries, &model, &suite);
+        shortfalls::note(&mut entries, &model, &suite);
         if !suite.is_settled {
             plan.notes.push(format!(
                 "the smoke suite of {} is small, but was not shown to be the smallest",
@@ -87,107 +82,6 @@ fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
         scenario.ids.iter().filter(|_| *fate == Fate::Planned).map(obligation).collect()
     };
     suite.goals.iter().zip(&suite.fates).map(owed).collect()
-}
-
-fn note_shortfalls(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Suite) {
-    let scenarios = &model.specification.scenarios;
-    let mut say = |at: usize, is_gap: bool, text: String| {
-        for id in &scenarios[at].ids {
-            let text = if scenarios[at].is_tagged {
-                format!("{}: {text}", scenarios[at].label())
-            } else {
-                text.clone()
-            };
-            match entries.get_mut(id) {
-                Some(entry) if is_gap && entry.gaps.len() < MOST_GAPS => {
-                    entry.add_gap(Gap::Unreached(text))
-                }
-                Some(entry) if !is_gap && entry.notes.len() < MOST_GAPS => entry.add_note(text),
-                _ => {}
-            }
-        }
-    };
-    for conflict in check::conflicts(model, false) {
-        for [one, other] in [conflict.scenarios, [conflict.scenarios[1], conflict.scenarios[0]]] {
-            say(
-                one,
-                true,
-                format!(
-                    "it contradicts {} for some input; run `cargo reqwalk check`",
-                    scenarios[other].label()
-                ),
-            );
-        }
-    }
-    let mut goals = vec![Vec::new(); scenarios.len()];
-    for (goal, &fate) in suite.goals.iter().zip(&suite.fates).filter(|own| own.0.duty == Duty::Owed)
-    {
-        goals[goal.aim.scenario()].push((goal, fate));
-    }
-    for &at in &model.active {
-        let switches =
-            || goals[at].iter().filter(|own| own.0.purpose == Purpose::Switches).map(|own| own.1);
-        if switches().all(|own| own == Fate::Impossible) {
-            say(
-                at,
-                true,
-                "no state and input meet its conditions; run `cargo reqwalk check`".to_owned(),
-            );
-        } else if switches().all(|own| own == Fate::Unreachable) {
-            say(at, true, "no sequence of scenarios leads to it".to_owned());
-        } else if scenarios[at].actions_of(Keyword::Then).next().is_none() {
-            say(at, true, "it has no Then, so nothing is checked".to_owned());
-        }
-        if model.crowded.contains(&at) {
-            say(
-                at,
-                true,
-                format!(
-                    "more than {MOST_COMPANIONS} other scenarios apply to its inputs, so it is judged without them"
-                ),
-            );
-        }
-        let left_out = goals[at].iter().filter(|own| own.1 == Fate::LeftOut).count();
-        if left_out > 0 {
-            say(at, true, format!("the smoke suite leaves out {}", counted(left_out, "case")));
-        }
-        let is_taken = switches().any(|own| own == Fate::Planned);
-        for (goal, fate) in
-            goals[at].iter().filter(|own| is_taken || own.0.purpose == Purpose::Switches)
-        {
-            let what = &goal.description;
-            match fate {
-                Fate::Open => say(
-                    at,
-                    true,
-                    format!("no test found, though one may exist (raise pickles.budget): {what}"),
-                ),
-                Fate::TooFar => say(
-                    at,
-                    true,
-                    format!(
-                        "a test would take more than {LONGEST_WAY} scenarios, or the suite too many: {what}"
-                    ),
-                ),
-                Fate::ByChance => say(
-                    at,
-                    false,
-                    format!(
-                        "not tested, since it takes one exact decimal of the system's choice: {what}"
-                    ),
-                ),
-                Fate::Unreachable if is_taken && goal.aim.is_first == Some(true) => {
-                    say(
-                        at,
-                        false,
-                        "it is marked as initial, but the initial values do not allow it"
-                            .to_owned(),
-                    );
-                }
-                _ => {}
-            }
-        }
-    }
 }
 
 fn tests(shared: &Arc<Shared>) -> Vec<Test> {

@@ -6,6 +6,7 @@ mod language;
 pub mod model;
 mod running;
 mod search;
+mod shortfalls;
 mod specification;
 mod suites;
 mod variables;

@@ -161,7 +161,7 @@ fn each_stride<'a>(
 }
 
 pub fn steps(model: &Model, journey: &Journey) -> Vec<Step> {
-    let initial = journey.initial_values(model);
+    let initial = journey.start.completed(model);
     let mut steps = Vec::from_iter(initialisation(model, &initial));
     each_stride(model, &initial, journey.moves(), |stride, known| {
         steps.push(stride.step(&model.specification, known))
@@ -196,7 +196,7 @@ pub fn pickles<'a>(
 ) -> String {
     let mut text = format!("{GENERATED}. To change it, change the requirements.\n");
     for ((journey, title), number) in tests.zip(1..) {
-        let lines = test(model, &journey.initial_values(model), journey.moves());
+        let lines = test(model, &journey.start.completed(model), journey.moves());
         text += &format!("\nTest {number:02}: {title}\n{}\n", lines.join("\n"));
     }
     text

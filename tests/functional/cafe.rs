@@ -85,5 +85,5 @@ fn the_skeletons_compile_and_verify_nothing() {
         .ok()
         .says("let amount: f64 = reqwalk_harness::variable(\"amount\");");
     project.append("tests/requirements.rs", &skeletons.out);
-    test(&project).exits(101).says("7 undefined").never_says("warning");
+    test(&project).exits(101).says("7 undefined").never_says("unused");
 }

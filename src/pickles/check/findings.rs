@@ -5,19 +5,16 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::conflicts::{answerable, conflicts};
+use super::example::example;
 use super::{limits, witness};
 use crate::expression::Term;
 use crate::finding::Finding;
-use crate::pickles::model::{Model, Move, Path, Position, Transition};
+use crate::pickles::model::{Model, Path, Position, Transition};
 use crate::pickles::search::{Aim, Reach, Searcher};
-use crate::pickles::specification::{Condition, Symbol};
-use crate::pickles::suites::Journey;
+use crate::pickles::specification::Condition;
 use crate::plan::Keyword;
 use crate::solver::Budget;
-use crate::text::{counted, one_line};
-
-/// How many runs of one scenario a witness lists.
-const RUNS_SHOWN: usize = 12;
+use crate::text::one_line;
 
 struct Checker<'m> {
     model: &'m Model,
@@ -46,7 +43,7 @@ pub fn findings(model: &Model) -> Vec<Finding> {
         let message = match &conflict.reach {
             Reach::Moves(moves) => format!(
                 "{both} demand outputs that cannot both be{}",
-                checker.example(moves, &conflict.scenarios)
+                example(model, moves, &conflict.scenarios)
             ),
             _ => {
                 format!("{both} may demand outputs that cannot both be; the search could not tell")
@@ -141,7 +138,7 @@ impl Checker<'_> {
             let message = format!(
                 "{} applies to inputs for which no output meets its conditions and the ranges{}",
                 scenario.label(),
-                self.example(&moves, &[at])
+                example(self.model, &moves, &[at])
             );
             self.report("impossible-output", false, &[at], message);
         }
@@ -214,7 +211,7 @@ impl Checker<'_> {
                 Some(Reach::Moves(moves)) => {
                     let message = format!(
                         "no scenario says what happens when {event}{}",
-                        self.example(&moves, members)
+                        example(self.model, &moves, members)
                     );
                     return self.report("uncovered", false, members, message);
                 }
@@ -228,57 +225,6 @@ impl Checker<'_> {
                 members,
                 format!("the search could not tell whether each input is covered when {event}"),
             );
-        }
-    }
-
-    /// The inputs of the last move, what these scenarios read of the state, and the way there.
-    fn example(&self, moves: &[Move], scenarios: &[usize]) -> String {
-        let (model, specification) = (self.model, &self.model.specification);
-        let Some((last, way)) = moves.split_last() else { return String::new() };
-        let mut journey = Journey::new(model, None);
-        moves.iter().for_each(|own| journey.start.settle(own));
-        let mut position = Position::starting_with(&journey.initial_values(model));
-        way.iter().for_each(|own| position.advance(model, own));
-        let state: Vec<_> = position.values.into_iter().flatten().collect();
-
-        let clauses = scenarios.iter().flat_map(|&own| self.clauses(own));
-        let conditions = Term::all(clauses.map(|own| own.1));
-        let read = conditions.variables();
-        let is_read = |own: &&crate::pickles::variables::Variable| {
-            own.slots().any(|slot| read.contains(&&Symbol::State(slot)))
-        };
-        let held =
-            specification.variables.iter().filter(is_read).map(|own| (own, &state[own.slots()]));
-        let subjects = specification.scenarios[last.scenario]
-            .actions_of(Keyword::When)
-            .flat_map(|own| &own.subjects);
-        let given = subjects.map(|own| {
-            (&specification.variables[own.variable], &last.values[own.parameters.clone()])
-        });
-        let mut text = String::new();
-        for (label, values) in [("input", given.collect::<Vec<_>>()), ("state", held.collect())] {
-            let values: Vec<_> = values
-                .iter()
-                .map(|(own, values)| format!("\"{}\" = {}", own.name, own.shape.written(values)))
-                .collect();
-            text.extend(
-                (!values.is_empty()).then(|| format!("\n  {label}: {}", values.join(", "))),
-            );
-        }
-        let run = |run: &[Move]| {
-            let label = specification.scenarios[run[0].scenario].label();
-            if run.len() > 1 { format!("{label} ({} times)", run.len()) } else { label }
-        };
-        let runs: Vec<_> =
-            way.chunk_by(|one, other| one.scenario == other.scenario).map(run).collect();
-        text + &match runs.len() {
-            0 => "\n  at the start".to_owned(),
-            1..=RUNS_SHOWN => format!("\n  after: {}", runs.join(", ")),
-            _ => format!(
-                "\n  after {}: {}, …",
-                counted(way.len(), "scenario"),
-                runs[..RUNS_SHOWN].join(", ")
-            ),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod conflicts;
 #[cfg(feature = "cli")]
+mod example;
+#[cfg(feature = "cli")]
 mod findings;
 
 pub use conflicts::conflicts;

@@ -7,6 +7,7 @@ pub mod export;
 mod invariants;
 mod lattice;
 mod path;
+mod position;
 mod transition;
 
 use std::sync::{Arc, OnceLock};
@@ -14,7 +15,8 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 
 pub use lattice::Lattice;
-pub use path::{Move, Path, Position};
+pub use path::Path;
+pub use position::{Move, Position};
 pub use transition::Transition;
 
 use super::specification::Specification;

@@ -5,7 +5,6 @@ use crate::expression::{Operator, Term, Value};
 use crate::pickles::model::{Model, Move, Path, Position};
 use crate::pickles::search::{Aim, LONGEST_WAY, Limits, Searcher};
 use crate::pickles::specification::Symbol;
-use crate::pickles::suites::Journey;
 use crate::pickles::variables::Slot;
 use crate::plan::{System, Verdict};
 use crate::solver::Budget;
@@ -101,9 +100,7 @@ impl Shrinker<'_> {
 
     /// Of moves that were planned from the start.
     fn attempt_plan(&mut self, moves: &[Move]) -> bool {
-        let mut journey = Journey::new(self.model, None);
-        moves.iter().for_each(|own| journey.start.settle(own));
-        self.attempt(journey.initial_values(self.model), moves)
+        self.attempt(Position::initial_values(self.model, moves), moves)
     }
 
     /// To take the last scenario with the same inputs, from a state that is the same in what it reads.

@@ -34,7 +34,7 @@ impl<'a> Steering<'a> {
 
     pub fn travel(&mut self, journey: &Journey) -> Tried<()> {
         let model = &self.shared.model;
-        let mut trial = Trial::begin(model, journey.initial_values(model), self.system)?;
+        let mut trial = Trial::begin(model, journey.start.completed(model), self.system)?;
         let mut expected = trial.position.clone();
         for leg in &journey.legs {
             let from = expected.clone();
@@ -123,9 +123,7 @@ impl<'a> Steering<'a> {
         self.searcher.habits = habits;
         let Some((is_restart, moves)) = found else { return Ok(None) };
         if is_restart {
-            let mut journey = Journey::new(model, None);
-            moves.iter().for_each(|own| journey.start.settle(own));
-            *trial = Trial::begin(model, journey.initial_values(model), self.system)?;
+            *trial = Trial::begin(model, Position::initial_values(model, &moves), self.system)?;
         }
         Ok(Some(moves))
     }

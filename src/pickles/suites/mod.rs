@@ -1,14 +1,17 @@
 //! Chooses the tests of a model.
 
 mod boundaries;
+mod far;
 mod goals;
 mod journey;
+mod luck;
 mod planner;
 mod probes;
 mod smoke;
 
 pub use goals::{Duty, Goal, Purpose};
-pub use journey::{Journey, Leg, Luck};
+pub use journey::{Journey, Leg};
+pub use luck::Luck;
 
 use super::model::Model;
 use crate::config::{Pickles, SuiteKind};

@@ -1,22 +1,16 @@
-//! Gives each scenario tests of its own for what is near, and chains what is far into long ones.
+//! Gives each scenario tests of its own for the goals that are near the start.
 
 use std::sync::Arc;
 
 use super::{Duty, Fate, Goal, Journey, Leg, Luck, Purpose, Suite};
 use crate::pickles::model::{Model, Move};
-use crate::pickles::search::{Aim, LONGEST_WAY, Limits, Reach, Searcher};
+use crate::pickles::search::{Aim, Limits, Searcher};
 use crate::pickles::specification::Criticality;
 
 /// For a scenario's own tests.
 pub const NEAR: Limits = Limits { depth: 24, patience: 1500, work: 10_000 };
-/// A long test ends here, unless that would waste a long way to its state.
-const LONG_TEST: usize = 200;
-/// The most scenarios in all long tests together.
-const MOST_MOVES: usize = 200_000;
-/// How many open goals are weighed for being the next.
-const WEIGHED: usize = 400;
 /// The least and the most work for one attempt at a far goal.
-const SHARE: (usize, usize) = (300, 150_000);
+pub const SHARE: (usize, usize) = (300, 150_000);
 
 pub struct Planner<'m> {
     pub model: &'m Model,
@@ -25,13 +19,13 @@ pub struct Planner<'m> {
     pub fates: Vec<Fate>,
     pub journeys: Vec<Journey>,
     /// For each goal.
-    needs: Vec<Vec<usize>>,
+    pub needs: Vec<Vec<usize>>,
     /// For each scenario, its goals that are not impossible.
-    by_scenario: Vec<Vec<usize>>,
+    pub by_scenario: Vec<Vec<usize>>,
     /// For each scenario, whether it was too far for a test of its own.
-    awaits_probe: Vec<bool>,
+    pub awaits_probe: Vec<bool>,
     pub shown: Vec<Vec<usize>>,
-    budget: usize,
+    pub budget: usize,
 }
 
 impl<'m> Planner<'m> {
@@ -130,54 +124,6 @@ impl<'m> Planner<'m> {
         if self.searcher.spent < self.budget { NEAR } else { Limits { patience: SHARE.0, ..NEAR } }
     }
 
-    /// Decides each open goal that is wanted, as far as the budget goes.
-    pub fn cover_far(&mut self, is_wanted: &dyn Fn(&Self, &Goal) -> bool) {
-        let mut open: Vec<_> = (0..self.goals.len()).collect();
-        let (mut journey, mut moves) = (Journey::new(self.model, None), 0);
-        loop {
-            open.retain(|&own| self.fates[own] == Fate::Open && is_wanted(self, &self.goals[own]));
-            let Some(goal) = self.take_nearest(&mut open, &journey) else { break };
-            let left = self.budget.saturating_sub(self.searcher.spent);
-            let share = (left / (open.len() + 1) / 2).clamp(SHARE.0, SHARE.1);
-            let depth = LONGEST_WAY.min(MOST_MOVES.saturating_sub(moves)).max(NEAR.depth);
-            let far = match self.goals[goal].duty {
-                Duty::Owed => Limits { depth, patience: share, work: left.max(NEAR.work) },
-                Duty::IfNear => Limits { patience: share.min(NEAR.work), ..NEAR },
-            };
-            let (mut fresh, before) = (Journey::new(self.model, None), journey.length());
-            let longest = journey.legs.iter().map(|own| own.moves.len()).max().unwrap_or(0);
-            let may_go_on = (1..LONG_TEST.max(10 * longest)).contains(&before);
-            if may_go_on
-                && self.pursue(
-                    &mut journey,
-                    goal,
-                    Limits { patience: share.min(NEAR.patience), ..far },
-                )
-            {
-                moves += journey.length() - before;
-            } else if self.decide(&mut fresh, goal, far) {
-                moves += fresh.length();
-                self.keep(std::mem::replace(&mut journey, fresh));
-            } else {
-                continue;
-            }
-            self.round_off(&mut journey, self.goals[goal].aim.scenario());
-        }
-        self.keep(journey);
-    }
-
-    /// Does for a far scenario what the near ones have in their own tests.
-    fn round_off(&mut self, journey: &mut Journey, scenario: usize) {
-        if std::mem::take(&mut self.awaits_probe[scenario]) {
-            for goal in self.by_scenario[scenario].clone() {
-                if self.goals[goal].duty == Duty::IfNear && self.fates[goal] == Fate::Open {
-                    self.pursue(journey, goal, self.near());
-                }
-            }
-            self.probe(journey, scenario);
-        }
-    }
-
     pub fn is_taken(&self, scenario: usize) -> bool {
         self.by_scenario[scenario].iter().any(|&own| self.fates[own] == Fate::Planned)
     }
@@ -186,56 +132,14 @@ impl<'m> Planner<'m> {
         self.journeys.extend(Some(journey).filter(|own| !own.legs.is_empty()));
     }
 
-    fn take_nearest(&mut self, open: &mut Vec<usize>, journey: &Journey) -> Option<usize> {
-        let last = journey.moves().next_back().map(|own| own.scenario);
-        let weighed = if self.searcher.spent < self.budget { WEIGHED } else { 1 };
-        let mut nearest = (f64::INFINITY, 0);
-        for (at, &goal) in open.iter().enumerate().take(weighed) {
-            let detour = self.goals[goal].aim.after.is_some_and(|own| Some(own) != last);
-            let distance = self.searcher.rough_distance(&journey.end, &self.needs[goal])
-                + f64::from(detour) / 2.0;
-            if distance < nearest.0 {
-                nearest = (distance, at);
-            }
-            if distance < 1.0 {
-                break;
-            }
-        }
-        (!open.is_empty()).then(|| open.remove(nearest.1))
-    }
-
-    /// From the start, by every means. Returns whether the journey now hits the goal.
-    fn decide(&mut self, journey: &mut Journey, goal: usize, limits: Limits) -> bool {
-        let (aim, needs) = (self.goals[goal].aim.clone(), self.needs[goal].clone());
-        if self.searcher.is_plainly_unreachable(&aim, &needs, limits.patience.min(NEAR.patience)) {
-            self.fates[goal] = Fate::Unreachable;
-            return false;
-        } else if self.pursue(journey, goal, limits) {
-            return true;
-        }
-        if self.fates[goal] == Fate::Open {
-            match self.searcher.reach(&aim, &needs, limits.patience) {
-                Reach::Moves(moves) => return self.append(journey, goal, moves),
-                Reach::Unreachable => self.fates[goal] = Fate::Unreachable,
-                Reach::Undecided => {
-                    let distance = self.searcher.advice(&journey.end, &needs).distance;
-                    if distance.is_finite() && distance > limits.depth as f64 {
-                        self.fates[goal] = Fate::TooFar;
-                    }
-                }
-            }
-        }
-        false
-    }
-
     /// Returns whether the journey now hits the goal.
-    fn pursue(&mut self, journey: &mut Journey, goal: usize, limits: Limits) -> bool {
+    pub fn pursue(&mut self, journey: &mut Journey, goal: usize, limits: Limits) -> bool {
         let found =
             self.searcher.seek(&journey.end, &self.goals[goal].aim, &self.needs[goal], limits);
         found.is_some_and(|moves| self.append(journey, goal, moves))
     }
 
-    fn append(&mut self, journey: &mut Journey, goal: usize, moves: Vec<Move>) -> bool {
+    pub fn append(&mut self, journey: &mut Journey, goal: usize, moves: Vec<Move>) -> bool {
         let mut luck = journey.luck.clone();
         moves[..moves.len() - 1].iter().for_each(|own| luck.advance(self.model, own.scenario));
         if is_by_chance(self.model, &self.goals[goal], &luck) {

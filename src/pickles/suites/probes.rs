@@ -3,8 +3,9 @@
 use super::Journey;
 use super::planner::Planner;
 use crate::expression::Term;
+use crate::pickles::model::Model;
 use crate::pickles::search::Aim;
-use crate::pickles::specification::{Criticality, Symbol};
+use crate::pickles::specification::{Criticality, Scenario, Symbol};
 use crate::pickles::variables::Shape;
 use crate::plan::Keyword;
 
@@ -89,8 +90,8 @@ impl Planner<'_> {
 }
 
 /// For each scenario, the slots whose old values its Then steps speak of.
-pub fn shown(model: &crate::pickles::model::Model) -> Vec<Vec<usize>> {
-    let shown = |scenario: &crate::pickles::specification::Scenario| {
+pub fn shown(model: &Model) -> Vec<Vec<usize>> {
+    let shown = |scenario: &Scenario| {
         let conditions = Term::all(scenario.conditions(Keyword::Then));
         conditions.variables().into_iter().filter_map(|own| own.state()).collect()
     };
