@@ -16,6 +16,8 @@ use crate::state_graphs::{self, running::Folder};
 pub struct Options {
     /// Documents to take in place of the project's.
     pub files: Vec<PathBuf>,
+    /// They are taken besides the project's instead.
+    pub adds_files: bool,
     /// A folder with what CI may not write beside the sources: a second lock, and saved failures.
     pub spare: Option<PathBuf>,
     pub model: ModelUse,
@@ -33,8 +35,9 @@ pub struct Prepared {
 /// Writes nothing.
 pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let config = &project.config;
-    let is_whole = options.files.is_empty();
-    let mut documents = documents::load(project, &options.files)?;
+    let is_whole = options.files.is_empty() || options.adds_files;
+    let load = if options.adds_files { documents::load_besides } else { documents::load };
+    let mut documents = load(project, &options.files)?;
     #[cfg(feature = "solver")]
     let models = crate::pickles::read(&mut documents, config)?;
     let graphs =

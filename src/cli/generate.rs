@@ -29,7 +29,7 @@ pub struct Arguments {
 /// Returns whether `--check` found a stale file.
 pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let model = if arguments.reread { ModelUse::ForAll } else { ModelUse::ForUnlocked };
-    let mut options = Options { files: absolute(&arguments.files)?, spare: None, model };
+    let mut options = Options { files: absolute(&arguments.files)?, model, ..Options::default() };
     let mut destination = Destination::of(project);
     if let Some(out) = &arguments.out {
         (destination.features, destination.prune) = (out.clone(), false);
@@ -40,7 +40,7 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         options.spare = arguments.out.clone();
     } else if !options.files.is_empty() {
         // The lock is written whole, so it needs the project's other documents too.
-        options.files.splice(0..0, project.sources().into_iter().filter(|source| source.exists()));
+        options.adds_files = true;
     }
 
     let _turn = (!is_apart && !arguments.check)

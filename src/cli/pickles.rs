@@ -37,7 +37,7 @@ enum Format {
     Json,
 }
 
-/// Returns whether the tests leave something of a scenario uncovered.
+/// Returns whether the tests leave something uncovered that their suite is to cover.
 pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let config = &project.config;
     let mut documents = documents::load(project, &absolute(&arguments.files)?)?;
@@ -87,7 +87,7 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         for gap in &entry.gaps {
             if let Gap::Unreached(why) = gap {
                 eprintln!("not covered: {id}: {why}");
-                is_short = true;
+                is_short |= settings.suite != SuiteKind::Smoke || entry.obligations.is_empty();
             }
         }
     }

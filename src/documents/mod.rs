@@ -75,7 +75,19 @@ struct Found {
 
 /// Reads these files and the documents in these folders or, if none are given, the project's.
 pub fn load(project: &Project, given: &[PathBuf]) -> Result<Documents> {
-    let sources = if given.is_empty() { &project.sources() } else { given };
+    match given.is_empty() {
+        true => load_from(project, &project.sources(), true),
+        false => load_from(project, given, false),
+    }
+}
+
+/// Reads the project's documents, if it has any, and these too.
+pub fn load_besides(project: &Project, given: &[PathBuf]) -> Result<Documents> {
+    let own = project.sources().into_iter().filter(|source| source.exists());
+    load_from(project, &own.chain(given.iter().cloned()).collect::<Vec<_>>(), true)
+}
+
+fn load_from(project: &Project, sources: &[PathBuf], reads_features: bool) -> Result<Documents> {
     let mut documents = Documents::default();
     let mut seen = HashSet::new();
     for source in sources {
@@ -91,7 +103,7 @@ pub fn load(project: &Project, given: &[PathBuf]) -> Result<Documents> {
         }
     }
     let features = project.features();
-    if given.is_empty() && features.is_dir() {
+    if reads_features && features.is_dir() {
         for path in
             files::below(&features)?.iter().filter(|path| files::extension(path) == "feature")
         {

@@ -53,7 +53,7 @@ pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Su
             say(
                 at,
                 true,
-                "no state and input meet its conditions; run `cargo reqwalk check`".to_owned(),
+                "no state and input meet it and the scenarios that apply with it; run `cargo reqwalk check`".to_owned(),
             );
         } else if switches().all(|own| own == Fate::Unreachable) {
             say(at, true, "no sequence of scenarios leads to it".to_owned());

@@ -125,8 +125,17 @@ impl Scenario {
     }
 
     /// Scenarios with the same event answer the same call of the system.
-    pub fn event(&self) -> Vec<&str> {
-        self.actions_of(Keyword::When).map(|own| own.text.as_str()).collect()
+    pub fn event(&self) -> Vec<String> {
+        self.actions_of(Keyword::When)
+            .map(|own| own.text.trim_end_matches('.').to_owned())
+            .collect()
+    }
+
+    /// Whether it runs each Given without variables that the other does, so that the other may apply.
+    pub fn prepares_for(&self, other: &Self) -> bool {
+        let mut preparations = other.actions_of(Keyword::Given).filter(|own| own.is_run());
+        preparations
+            .all(|wanted| self.actions_of(Keyword::Given).any(|own| own.text == wanted.text))
     }
 
     pub fn id(&self) -> &str {

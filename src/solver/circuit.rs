@@ -73,7 +73,8 @@ impl Circuit {
     /// For each count from 0 to `most`, whether at least so many of the parts hold.
     pub fn counts(&mut self, parts: &[Wire], most: usize) -> Vec<Wire> {
         let mut counts: Vec<_> = (0..=most).map(|count| Wire::constant(count == 0)).collect();
-        for &part in parts {
+        // The first comes last, so that counts which differ only in it share the other gates.
+        for &part in parts.iter().rev() {
             for count in (1..=most).rev() {
                 let with_it = self.and(vec![part, counts[count - 1]]);
                 counts[count] = self.or(vec![counts[count], with_it]);

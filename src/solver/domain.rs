@@ -44,6 +44,19 @@ impl Domain {
         !matches!(self, Self::Values(values) if values[0].as_number().is_none())
     }
 
+    /// About how many values it has.
+    pub(super) fn breadth(&self) -> f64 {
+        use Bound::{Excluded, Included};
+        match self {
+            Self::Values(values) => values.len() as f64,
+            Self::Integers((Included(low) | Excluded(low), Included(high) | Excluded(high))) => {
+                *high.numer() as f64 - *low.numer() as f64 + 1.0
+            }
+            Self::Integers(_) => 1e30,
+            Self::Decimals(..) => f64::INFINITY,
+        }
+    }
+
     /// The value, if there is no other.
     pub fn single(&self) -> Option<Value> {
         match self {

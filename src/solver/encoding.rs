@@ -278,7 +278,15 @@ impl<'a> Encoder<'a> {
                         if let Ok(Value::Number(number)) = term.value(&|_| None) {
                             return Ok(Linear::constant(wide(number)));
                         }
-                        let fixed = if *operator == Operator::Remainder { term } else { &sides[1] };
+                        let fixed = match operator {
+                            Operator::Remainder => term,
+                            Operator::Multiply
+                                if self.breadth(&sides[0]) < self.breadth(&sides[1]) =>
+                            {
+                                &sides[0]
+                            }
+                            _ => &sides[1],
+                        };
                         self.factors.extend(fixed.variables());
                         Ok(self.stand_in(term))
                     }
@@ -286,6 +294,11 @@ impl<'a> Encoder<'a> {
             }
             _ => Err(Beyond),
         }
+    }
+
+    /// About how many values its variables have together.
+    fn breadth(&self, term: &Term<usize>) -> f64 {
+        term.variables().into_iter().map(|&own| self.domains[own].breadth()).product()
     }
 
     fn stand_in(&mut self, term: &Term<usize>) -> Linear {

@@ -20,7 +20,7 @@ use encoding::Encoder;
 use crate::expression::{Operator, Term, Value};
 
 /// How many values of its factors are tried for a product of variables.
-const MOST_GUESSES: usize = 40;
+const MOST_GUESSES: usize = 128;
 
 /// Variables are positions in `domains`.
 #[derive(Clone, Default, Eq, Hash, PartialEq)]

@@ -52,9 +52,14 @@ pub fn search(encoder: &Encoder, root: Wire, budget: &mut Budget) -> Limited<Opt
     let mut sat = Sat::new(encoder)?;
     sat.forbid(&[!root]);
     loop {
-        sat.solver.cb().0.set(budget.0);
+        // One decision may set every node.
+        let allowed = budget.0 / (1 + circuit.nodes.len() / 256);
+        sat.solver.cb().0.set(allowed);
+        let before = sat.solver.num_propagations();
         let answer = sat.solver.solve_limited(&[]);
-        budget.spend(budget.0 - sat.solver.cb().0.get() + circuit.nodes.len() / 8)?;
+        let (decisions, propagations) =
+            (allowed - sat.solver.cb().0.get(), sat.solver.num_propagations() - before);
+        budget.spend(decisions + propagations as usize / 8)?;
         if answer != lbool::TRUE {
             return if answer == lbool::FALSE { Ok(None) } else { Err(Beyond) };
         }

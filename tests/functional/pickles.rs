@@ -106,3 +106,17 @@ fn the_authors_examples_reach_every_switch() {
     let smoke = project.reqwalk(&["pickles", "--suite", "smoke"]);
     assert_eq!(smoke.never_says("smallest").out.matches("\nWhen").count(), 7);
 }
+
+#[test]
+fn a_file_that_is_added_once_leaves_the_features_of_models_alone() {
+    let project = tank("");
+    project.write(
+        "features/door.feature",
+        "Feature: f\n@model\nScenario: s\nGiven it is shut\nWhen I push\nThen it is open\n",
+    );
+    project.write("more.pickles", TANK);
+    project.reqwalk(&["generate", "more.pickles"]).ok();
+    for name in ["door", "tank", "more"] {
+        assert!(project.path(&format!("features/generated/{name}.feature")).exists(), "{name}");
+    }
+}

@@ -86,7 +86,7 @@ impl<'a> Parser<'a, '_> {
         after.take(Kind::Name).is_some() && (after.sees("+|*|/") || self.is_said_next(&after))
     }
 
-    fn is_said_next(&self, cursor: &Cursor<'a>) -> bool {
+    pub fn is_said_next(&self, cursor: &Cursor<'a>) -> bool {
         let anything = Operand { kind: OperandKind::Element, extent: 0..0 };
         cursor.sees("has attributes|has all|has at|has exactly|has between|has no|have")
             || !matches!(

@@ -39,7 +39,15 @@ pub fn read(source: &str, section: &Section, namer: &mut Namer, faults: &mut Fau
                     ));
                 }
                 None if is_id(tag) => scenario.ids.push(namer.id(Some(tag), "")),
-                None => scenario.tags.push(tag.to_owned()),
+                None => {
+                    if strsim::osa_distance(&tag.to_lowercase(), "critical") <= 2 {
+                        faults.warn(
+                            &extent,
+                            &format!("@{tag} is an ordinary tag; did you mean @critical?"),
+                        );
+                    }
+                    scenario.tags.push(tag.to_owned());
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! From the text of either dialect to a specification, or to all of its faults.
 
+mod asides;
 mod comparisons;
 mod conditions;
 mod declarations;

@@ -111,7 +111,12 @@ fn single<'a>(cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
             Operand { kind: OperandKind::Number(Value::integer(0), 0), extent: start..start };
         OperandKind::Arithmetic(Operator::Subtract, Box::new([zero, cursor.nested(single)?]))
     } else {
-        return Err(cursor.expected("a value, or a name in double quotes"));
+        let hint = if cursor.sees("[|{") {
+            ", or for an array a condition such as `has no elements`"
+        } else {
+            ""
+        };
+        return Err(cursor.expected(&format!("a value, or a name in double quotes{hint}")));
     };
     Ok(Operand { kind, extent: start..cursor.end })
 }

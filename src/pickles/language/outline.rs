@@ -24,6 +24,8 @@ pub struct Lines<'a> {
     pub keyword: Keyword,
     /// Without the keyword, and not empty.
     pub head: &'a [Token<'a>],
+    /// Its keyword is in capitals, so an AND in capitals may be a keyword too.
+    is_shouted: bool,
     pub block: Vec<Token<'a>>,
 }
 
@@ -32,7 +34,8 @@ enum Place {
     Title,
     Declarations,
     Scenario,
-    Documentation,
+    /// With the indent of its first line.
+    Documentation(usize),
 }
 
 pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> Outline<'a> {
@@ -60,8 +63,12 @@ pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> 
                 section.tags.append(&mut tags);
             }
             if cursor.sees("documentation :|description :") {
-                place = Place::Documentation;
-            } else if place != Place::Documentation || resembles_step(line) {
+                place = Place::Documentation(first.indent);
+            } else if !matches!(place, Place::Documentation(indent) if first.indent > indent)
+                || resembles_step(line)
+                || first.is_any("and but")
+                || line.iter().any(|own| own.kind == Kind::Name)
+            {
                 section.add(line, faults);
                 place = Place::Scenario;
             }
@@ -100,7 +107,8 @@ impl<'a> Section<'a> {
         let (message, remedy) = match keyword {
             None => (
                 "this line is no step, and no condition of one",
-                "start it with Given, When, Then or And, or end the step above with `such that:`",
+                "start it with Given, When, Then or And, or end the step above with `such that:`; \
+                 more documentation is indented, and names no variable",
             ),
             Some(_) if line.len() == 1 => ("this step is empty", "say what happens"),
             Some(keyword) if before > Some(keyword) => (
@@ -108,7 +116,12 @@ impl<'a> Section<'a> {
                 "start another scenario here",
             ),
             Some(keyword) => {
-                return self.steps.push(Lines { keyword, head: &line[1..], block: Vec::new() });
+                return self.steps.push(Lines {
+                    keyword,
+                    head: &line[1..],
+                    is_shouted: first.text.chars().all(char::is_uppercase),
+                    block: Vec::new(),
+                });
             }
         };
         faults.add(fault(&first.extent, message, remedy));
@@ -124,8 +137,10 @@ impl Lines<'_> {
     fn is_continued_by(&self, line: &[Token]) -> bool {
         let opens_condition =
             line.get(1).is_none_or(|own| own.kind == Kind::Name || own.is_any("( stored"));
+        let is_in_block = line[0].indent > self.head[0].indent
+            && self.block.first().is_some_and(|own| line[0].indent >= own.indent);
         line[0].is("and")
             && opens_condition
-            && (line[0].text == "AND" || line[0].indent > self.head[0].indent + 2)
+            && (is_in_block || line[0].text == "AND" && !self.is_shouted)
     }
 }

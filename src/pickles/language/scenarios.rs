@@ -4,13 +4,13 @@ use super::declarations::Declared;
 use super::faults::{Faults, fault};
 use super::meaning::Meaning;
 use super::outline::{Lines, Section};
-use super::tokens::extent;
+use super::tokens::{Cursor, Token, extent};
 use super::{headings, steps};
 use crate::documents::{Namer, Source};
 use crate::pickles::specification::{Action, Clause, Scenario, Subject, Symbol};
 use crate::plan::Keyword;
 use crate::requirement::Span;
-use crate::text::{one_line, regex};
+use crate::text::one_line;
 
 const MOST_SCENARIOS: usize = 2000;
 
@@ -73,12 +73,15 @@ fn add_action(
     faults: &mut Faults,
 ) {
     let (keyword, tokens) = (lines.keyword, [lines.head, &lines.block].concat());
-    let marks_start = regex!(r"^(?i-u)(?:the )?system is in (?:its|the|an) initial state\.?$");
-    if keyword == Keyword::Given && marks_start.is_match(&one_line(&source[extent(&tokens)])) {
-        scenario.is_initial = true;
+    let tokens = if keyword == Keyword::Given {
+        without_mark(scenario, source, &tokens, faults)
+    } else {
+        &tokens
+    };
+    if tokens.is_empty() {
         return;
     }
-    let step = steps::read(source, lines, &tokens, declared, faults);
+    let step = steps::read(source, lines, tokens, declared, faults);
     let Some(step) = faults.take(step) else { return };
     if step.subjects.is_empty() && !step.claims.is_empty() && keyword != Keyword::Given {
         let remedy = "name them before `such that:`";
@@ -129,6 +132,29 @@ fn add_action(
     found.mentions.sort_by_key(|own| own.0.start);
     found.mentions.dedup_by_key(|own| own.0.start);
     scenario.pivots.extend(found.pivots);
-    let (text, extent, mentions) = (step.text, extent(&tokens), found.mentions);
+    let (text, extent, mentions) = (step.text, extent(tokens), found.mentions);
     scenario.actions.push(Action { keyword, text, extent, subjects, clauses, mentions });
+}
+
+/// What is left of a Given after any words that mark its scenario as initial.
+fn without_mark<'a>(
+    scenario: &mut Scenario,
+    source: &'a str,
+    tokens: &'a [Token<'a>],
+    faults: &mut Faults,
+) -> &'a [Token<'a>] {
+    let mut cursor = Cursor::new(source, tokens);
+    cursor.eat("the");
+    let is_marked =
+        cursor.eat("system is in") && cursor.eat("its|it's|the|an") && cursor.eat("initial state");
+    if is_marked && (cursor.eat(", and|and|.") || cursor.peek().is_none()) {
+        scenario.is_initial = true;
+        return cursor.rest;
+    } else if tokens.windows(2).any(|pair| pair[0].is("initial") && pair[1].is("state")) {
+        faults.warn(
+            &extent(tokens),
+            "only \"the system is in its initial state\" marks a scenario as initial",
+        );
+    }
+    tokens
 }

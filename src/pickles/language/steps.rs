@@ -1,21 +1,15 @@
 //! Parts a step into its own words, the variables that it is about, and its conditions.
 
+use super::asides::Aside;
 use super::conditions::{Parser, Reach};
 use super::declarations::Declared;
 use super::faults::{Faults, Parsed, fault};
 use super::outline::Lines;
 use super::syntax::{Claim, OperandKind};
-use super::tokens::{Cursor, Kind, Token};
-use crate::expression::Value;
+use super::tokens::{Cursor, Kind, Token, extent};
 use crate::pickles::specification::Extent;
-use crate::plan::is_negative;
-use crate::solver::Domain;
+use crate::plan::{Keyword, is_negative};
 use crate::text::one_line;
-
-/// After a name, these tell of a condition that was not understood.
-const COMPARING: &str = "than equal equals least most above below over under between exceeds greater \
-    lower less more true false stored such increased decreased increases decreases unchanged \
-    < > = <= >= == != { [";
 
 #[derive(Default)]
 pub struct Step<'a> {
@@ -33,6 +27,10 @@ pub fn read<'a>(
     faults: &mut Faults,
 ) -> Parsed<Step<'a>> {
     let (mut step, mut cursor) = (Step::default(), Cursor::new(source, tokens));
+    let is_strict = lines.keyword != Keyword::When && !lines.has_block();
+    let after =
+        |name, has_condition| Some(Aside { name, has_condition, is_strict, words: Vec::new() });
+    let (mut aside, mut has_asides): (Option<Aside>, _) = (None, false);
     while let Some(token) = cursor.peek() {
         step.text += &source[cursor.end..token.extent.start];
         let mut parser = Parser { declared, reach: Reach::Inline, subject: None };
@@ -45,46 +43,42 @@ pub fn read<'a>(
             }
         } else if parser.is_next(&cursor) {
             if is_negative(&step.text) {
-                let message = format!(
-                    "the condition must hold as written; \"{}\" does not negate it",
-                    one_line(&step.text)
+                let words = one_line(&step.text);
+                faults.warn(
+                    &token.extent,
+                    &format!("the condition must hold as written; \"{words}\" does not negate it"),
                 );
-                faults.warn(&token.extent, &message);
             }
-            let claim = parser.any(&mut cursor)?;
-            let known = step.subjects.len();
-            for subject in claim.subjects() {
-                match subject.kind {
-                    OperandKind::Name { name, .. } => step.add(name, &subject.extent),
-                    _ => {
-                        return Err(fault(
-                            &subject.extent,
-                            "which variable is this step about?",
-                            "name it, and put the condition below `such that:`",
-                        ));
-                    }
-                }
+            step.add_inline(parser.any(&mut cursor)?)?;
+            aside = step.subjects.last().and_then(|own| after(own.0, true));
+            if cursor.rest.len() == 1 {
+                cursor.eat(".");
             }
-            let names: Vec<_> =
-                step.subjects[known..].iter().map(|own| format!("\"{}\"", own.0)).collect();
-            step.text += &names.join(", ");
-            step.claims.extend(claim.clauses());
-            cursor.take_if(|own| {
-                own.is(".") && own.extent.end == tokens[tokens.len() - 1].extent.end
-            });
         } else if token.is_any("\" “ ”") {
             return Err(cursor.expected("a name in double quotes"));
-        } else if token.kind == Kind::Name {
+        } else if cursor.take(Kind::Name).is_some() {
+            aside.iter().try_for_each(|own| own.admit_bare_name(token))?;
             step.add(token.text, &token.extent);
             step.text += &format!("\"{}\"", token.text);
-            cursor.take(Kind::Name);
+            aside = after(token.text, false);
         } else {
-            if !lines.has_block() {
-                step.refuse_unread(token, &source[token.extent.start..], declared)?;
+            if let Some(aside) = &mut aside {
+                aside.add(token, &source[token.extent.start..], declared)?;
+                has_asides |= !token.is_any("and , .");
             }
             step.text += &source[token.extent.clone()];
             cursor.take_if(|_| true);
+            if parser.is_said_next(&cursor) {
+                step.refuse_unquoted_name(token, declared)?;
+            }
         }
+    }
+    let is_idle = lines.keyword == Keyword::Given || lines.keyword == Keyword::Then && has_asides;
+    if is_idle && step.claims.is_empty() && !step.subjects.is_empty() {
+        faults.warn(
+            &extent(tokens),
+            "this step has no condition, so any value in the range meets it",
+        );
     }
     step.text = one_line(&step.text);
     Ok(step)
@@ -97,29 +91,32 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Taken for plain words, a mistyped condition would let any value pass.
-    fn refuse_unread(&self, token: &Token, rest: &str, declared: &Declared) -> Parsed<()> {
-        let Some(&(name, _)) = self.subjects.last() else { return Ok(()) };
-        let variable = declared.variables.iter().find(|own| own.name == name);
-        let opens_rest = |value: &Value| {
-            let text = value.to_string();
-            rest.strip_prefix(&text)
-                .is_some_and(|after| !text.is_empty() && !after.starts_with(char::is_alphanumeric))
-        };
-        let is_value = variable.is_some_and(|own| {
-            matches!(&declared.slots[own.slot].domain, Domain::Values(values) if values.iter().any(opens_rest))
-        });
-        if is_value || matches!(token.kind, Kind::Number | Kind::Literal) || token.is_any(COMPARING)
-        {
-            let remedy = format!(
-                "put a comparison right after the name, as in `\"{name}\" equal to …`, or reword the step"
-            );
-            return Err(fault(
-                &token.extent,
-                format!("this looks like a condition on \"{name}\", but is none"),
-                remedy,
-            ));
+    fn add_inline(&mut self, claim: Claim<'a>) -> Parsed<()> {
+        let known = self.subjects.len();
+        for subject in claim.subjects() {
+            let OperandKind::Name { name, .. } = subject.kind else {
+                let remedy = "name it, and put the condition below `such that:`";
+                return Err(fault(&subject.extent, "which variable is this step about?", remedy));
+            };
+            self.add(name, &subject.extent);
         }
+        let names: Vec<_> =
+            self.subjects[known..].iter().map(|own| format!("\"{}\"", own.0)).collect();
+        self.text += &names.join(", ");
+        self.claims.extend(claim.clauses());
         Ok(())
+    }
+
+    /// For the token before a comparison.
+    fn refuse_unquoted_name(&self, token: &Token, declared: &Declared) -> Parsed<()> {
+        let text = format!(" {}", self.text.replace('\'', ""));
+        match declared.variables.iter().find(|own| text.ends_with(&format!(" {}", own.name))) {
+            Some(own) => Err(fault(
+                &token.extent,
+                "this name has no double quotes",
+                format!("write \"{}\"", own.name),
+            )),
+            None => Ok(()),
+        }
     }
 }

@@ -38,7 +38,11 @@ fn pieces(line: &str) -> impl Iterator<Item = regex::Match<'_>> {
 /// Every byte keeps its place.
 pub fn without_comments(source: &str) -> String {
     let blanked = |line: &str| {
-        let opens = |own: &regex::Match| own.as_str() == "#";
+        let opens = |own: &regex::Match| {
+            // As in "button #2".
+            let is_number = line[own.end()..].starts_with(|next: char| next.is_ascii_digit());
+            own.as_str() == "#" && (!is_number || line[..own.start()].trim().is_empty())
+        };
         let start = line.contains('#').then(|| pieces(line).find(opens)).flatten();
         let kept = &line[..start.map_or(line.len(), |own| own.start())];
         kept.to_owned() + &" ".repeat(line.len() - kept.len())

@@ -56,7 +56,9 @@ impl Model {
         active.sort_by_key(|&at| scenarios[at].criticality);
         let mut events = IndexMap::<_, Vec<_>>::new();
         for &at in active.iter().filter(|&&at| !scenarios[at].event().is_empty()) {
-            events.entry(scenarios[at].event()).or_default().push(at);
+            let wording = scenarios[at].event().join("\n");
+            let slots = &scenarios[at].parameters[..scenarios[at].inputs];
+            events.entry((wording.to_lowercase(), slots)).or_default().push(at);
         }
         let alone = |at| Arc::new(Transition::of(&specification, at, has_start));
         let mut model = Self {
@@ -120,14 +122,20 @@ impl Model {
             for (position, &one) in event.iter().enumerate() {
                 let situation = self.transitions[one].situation(triggers[one].clone());
                 for &other in &event[..position] {
-                    if companions[one].len().min(companions[other].len()) > MOST_COMPANIONS {
+                    let pairs = [(one, other), (other, one)];
+                    let pairs: Vec<_> = pairs
+                        .into_iter()
+                        .filter(|own| scenarios[own.0].prepares_for(&scenarios[own.1]))
+                        .collect();
+                    if pairs.iter().all(|own| companions[own.0].len() > MOST_COMPANIONS) {
                         continue;
                     }
                     let mut path = Path::new(self, &anywhere);
                     path.take(&situation, Some(&triggers[other]));
                     if !path.is_impossible(&mut Budget::ample()) {
-                        companions[one].push(other);
-                        companions[other].push(one);
+                        pairs
+                            .into_iter()
+                            .for_each(|(own, companion)| companions[own].push(companion));
                         overlaps.push([other.min(one), other.max(one)]);
                     }
                 }

@@ -2,7 +2,7 @@
 
 use std::ops::Bound::Unbounded;
 
-use super::{Duty, Goal, Purpose};
+use super::{Duty, Edge, Goal, Purpose};
 use crate::expression::{Number, Operator, Term, Value};
 use crate::pickles::model::{Lattice, Model, Transition};
 use crate::pickles::search::Aim;
@@ -73,7 +73,7 @@ impl Finder<'_> {
                 flipped.zip(conjuncts).filter(|(new, old)| new != *old).map(|own| own.0).collect();
             let is_whole = holds && conjuncts.contains(condition);
             let decides = (!is_whole && !changed.is_empty()).then(|| Term::all(changed).negated());
-            let edges = self.edges(condition, holds);
+
             if pivot.is_optional && !is_whole {
                 let side = if holds { condition.clone() } else { condition.clone().negated() };
                 let description =
@@ -85,8 +85,10 @@ impl Finder<'_> {
                     Duty::Owed,
                 );
             }
-            for (edge, place) in edges {
-                let conditions = [edge.clone()].into_iter().chain(decides.clone()).collect();
+            for (edge, place) in self.edges(condition, holds) {
+                let conditions =
+                    [edge.equation.clone()].into_iter().chain(decides.clone()).collect();
+                let edge = Edge { decides: decides.clone(), ..edge };
                 self.add(
                     conditions,
                     format!("{words}, {place}"),
@@ -97,8 +99,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Equations for the values nearest to where a comparison of numbers turns, on one side.
-    fn edges(&self, condition: &Condition, holds: bool) -> Vec<(Condition, &'static str)> {
+    /// The values nearest to where a comparison of numbers turns, on one side.
+    fn edges(&self, condition: &Condition, holds: bool) -> Vec<(Edge, &'static str)> {
         let Term::Binary(operator, sides) = condition else { return Vec::new() };
         let difference = Term::binary(Operator::Subtract, sides[0].clone(), sides[1].clone());
         let Some(lattice) = self.lattice(&difference).filter(|own| own.stride != 0.into()) else {
@@ -112,10 +114,14 @@ impl Finder<'_> {
                 _ => "just below the limit",
             };
             let limit = Term::binary(Operator::Add, sides[1].clone(), Value::Number(gap).into());
-            Some((
-                sides[0].clone().equals(limit.value(&|_| None).map_or(limit, Term::Const)),
-                place,
-            ))
+            let equation =
+                sides[0].clone().equals(limit.value(&|_| None).map_or(limit, Term::Const));
+            let distance = Term::binary(
+                Operator::Multiply,
+                Value::integer(direction).into(),
+                difference.clone(),
+            );
+            Some((Edge { equation, distance, step: lattice.stride, decides: None }, place))
         };
         let edges = match if holds { *operator } else { operator.opposite() } {
             Operator::Less => vec![at(-1, true)],

@@ -25,7 +25,9 @@ impl Planner<'_> {
             let share = (left / (open.len() + 1) / 2).clamp(SHARE.0, SHARE.1);
             let depth = LONGEST_WAY.min(MOST_MOVES.saturating_sub(moves)).max(NEAR.depth);
             let far = match self.goals[goal].duty {
-                Duty::Owed => Limits { depth, patience: share, work: left.max(NEAR.work) },
+                Duty::Owed | Duty::IfFound => {
+                    Limits { depth, patience: share, work: left.max(NEAR.work) }
+                }
                 Duty::IfNear => Limits { patience: share.min(NEAR.work), ..NEAR },
             };
             let (mut fresh, before) = (Journey::new(self.model, None), journey.length());

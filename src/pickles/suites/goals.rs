@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::boundaries;
+use crate::expression::Number;
 use crate::pickles::model::Model;
 use crate::pickles::search::Aim;
 use crate::pickles::specification::Condition;
@@ -19,10 +20,20 @@ pub struct Goal {
 pub enum Purpose {
     /// The scenario's chain, entered by one of its first switches.
     Switches,
-    /// With the equation that marks it.
-    Boundary(Condition),
+    Boundary(Edge),
     Case,
     Pair,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Edge {
+    pub equation: Condition,
+    /// How far a value is from the limit, on the side of the edge.
+    pub distance: Condition,
+    /// That between two values.
+    pub step: Number,
+    /// That the comparison is the one on which the whole turns.
+    pub decides: Option<Condition>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +42,8 @@ pub enum Duty {
     Owed,
     /// The same, once a short way to it is found.
     IfNear,
+    /// The same, once any is.
+    IfFound,
 }
 
 pub fn all(model: &Model) -> Vec<Goal> {

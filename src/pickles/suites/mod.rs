@@ -5,11 +5,12 @@ mod far;
 mod goals;
 mod journey;
 mod luck;
+mod nearest;
 mod planner;
 mod probes;
 mod smoke;
 
-pub use goals::{Duty, Goal, Purpose};
+pub use goals::{Duty, Edge, Goal, Purpose};
 pub use journey::{Journey, Leg};
 pub use luck::Luck;
 

@@ -30,30 +30,29 @@ pub struct Planner<'m> {
 
 impl<'m> Planner<'m> {
     pub fn new(model: &'m Model, goals: Vec<Goal>, budget: usize) -> Self {
-        let mut searcher = Searcher::new(model);
-        let needs: Vec<_> = goals.iter().map(|goal| searcher.needs_of(&goal.aim)).collect();
-        let mut by_scenario = vec![Vec::new(); model.transitions.len()];
-        for (at, goal) in goals.iter().enumerate().filter(|&(at, _)| needs[at].is_some()) {
-            by_scenario[goal.aim.scenario()].push(at);
-        }
-        let fates = needs
-            .iter()
-            .map(|own| if own.is_some() { Fate::Open } else { Fate::Impossible })
-            .collect();
-        let needs = needs.into_iter().map(Option::unwrap_or_default).collect();
-        let (awaits_probe, shown) = (vec![false; by_scenario.len()], super::probes::shown(model));
-        Self {
+        let scenarios = model.transitions.len();
+        let mut planner = Self {
             model,
-            searcher,
-            goals,
-            fates,
+            searcher: Searcher::new(model),
+            goals: Vec::new(),
+            fates: Vec::new(),
             journeys: Vec::new(),
-            needs,
-            by_scenario,
-            awaits_probe,
-            shown,
+            needs: Vec::new(),
+            by_scenario: vec![Vec::new(); scenarios],
+            awaits_probe: vec![false; scenarios],
+            shown: super::probes::shown(model),
             budget,
-        }
+        };
+        goals.into_iter().for_each(|goal| planner.add(goal));
+        planner
+    }
+
+    pub fn add(&mut self, goal: Goal) {
+        let needs = self.searcher.needs_of(&goal.aim);
+        self.fates.push(if needs.is_some() { Fate::Open } else { Fate::Impossible });
+        self.by_scenario[goal.aim.scenario()].extend(needs.is_some().then_some(self.goals.len()));
+        self.needs.push(needs.unwrap_or_default());
+        self.goals.push(goal);
     }
 
     pub fn cover(&mut self) {
@@ -66,6 +65,8 @@ impl<'m> Planner<'m> {
             (0..rounds).for_each(|round| self.cover_near(scenario, round));
         }
         self.cover_far(&|_, goal| goal.duty == Duty::Owed);
+        self.add_nearest();
+        self.cover_far(&|_, goal| goal.duty == Duty::IfFound);
         self.cover_far(&|own, goal| {
             goal.duty == Duty::IfNear && own.searcher.spent < own.budget / 2
         });
@@ -192,5 +193,5 @@ impl<'m> Planner<'m> {
 }
 
 fn is_by_chance(model: &Model, goal: &Goal, luck: &Luck) -> bool {
-    matches!(&goal.purpose, Purpose::Boundary(edge) if luck.decides(model, goal.aim.scenario(), edge))
+    matches!(&goal.purpose, Purpose::Boundary(edge) if luck.decides(model, goal.aim.scenario(), &edge.equation))
 }

@@ -31,6 +31,20 @@ impl<'a> Meaning<'a, '_> {
             left.extent.start.min(right.extent.start)..left.extent.end.max(right.extent.end);
         let (slots, digits) = std::mem::take(&mut self.compared);
         self.found.digits.extend(slots.into_iter().map(|slot| (slot, digits)));
+        if let (Some(place), Meant::Text(text)) = (one.place(), &other)
+            && self.source[..right.extent.start]
+                .trim_end()
+                .rsplit(' ')
+                .next()
+                .is_some_and(|own| own.eq_ignore_ascii_case("not"))
+            && let Domain::Values(values) = &self.declared.slots[place.slot].domain
+            && let Some(value) = values
+                .iter()
+                .find(|own| own.to_string().eq_ignore_ascii_case(&format!("not {text}")))
+        {
+            let remedy = format!("write `equal to '{value}'` or `not equal to '{text}'`");
+            return self.fail(&extent, "this can be read in two ways".to_owned(), remedy);
+        }
         if let (Some(one), Some(other)) = (self.as_number(&one), self.as_number(&other)) {
             return Some(Term::binary(operator, one, other));
         }
