@@ -80,14 +80,14 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         _ => plan.views.values().try_for_each(|own| say(own().trim_end()))?,
     }
     super::warn(&plan);
-    let mut is_short = false;
+    let (tests, mut is_short) = (plan.tests_by_id(), false);
     for entry in &plan.entries {
         let id = &entry.requirement.id;
         entry.notes.iter().for_each(|note| eprintln!("note: {id}: {note}"));
         for gap in &entry.gaps {
             if let Gap::Unreached(why) = gap {
                 eprintln!("not covered: {id}: {why}");
-                is_short |= settings.suite != SuiteKind::Smoke || entry.obligations.is_empty();
+                is_short |= settings.suite != SuiteKind::Smoke || !tests.contains_key(id.as_str());
             }
         }
     }

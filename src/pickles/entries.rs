@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::model::Model;
 use super::running::{Shared, Travel};
-use super::suites::{self, Fate, Purpose, Suite};
+use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
 use crate::plan::{Obligation, Plan, Role, Test};
@@ -65,7 +65,7 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
     modelled
 }
 
-/// For each goal. Only one that a test is planned to hit has any.
+/// For each goal.
 fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
     let owed = |(goal, fate): (&suites::Goal, &Fate)| {
         let scenario = &model.specification.scenarios[goal.aim.scenario()];
@@ -75,11 +75,13 @@ fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
         } else {
             String::new()
         };
+        let is_missing = matches!(fate, Fate::Open | Fate::TooFar | Fate::LeftOut);
+        let is_owed = *fate == Fate::Planned || is_missing && goal.duty == Duty::Owed;
         let obligation = |id: &String| Obligation {
             requirement: id.clone(),
             description: format!("{owner}{}", goal.description),
         };
-        scenario.ids.iter().filter(|_| *fate == Fate::Planned).map(obligation).collect()
+        scenario.ids.iter().filter(|_| is_owed).map(obligation).collect()
     };
     suite.goals.iter().zip(&suite.fates).map(owed).collect()
 }

@@ -73,8 +73,8 @@ impl Circuit {
     /// For each count from 0 to `most`, whether at least so many of the parts hold.
     pub fn counts(&mut self, parts: &[Wire], most: usize) -> Vec<Wire> {
         let mut counts: Vec<_> = (0..=most).map(|count| Wire::constant(count == 0)).collect();
-        // The first comes last, so that counts which differ only in it share the other gates.
-        for &part in parts.iter().rev() {
+        // Counts that differ only in their first or their last part then share most gates.
+        for &part in parts.iter().skip(1).chain(parts.first()) {
             for count in (1..=most).rev() {
                 let with_it = self.and(vec![part, counts[count - 1]]);
                 counts[count] = self.or(vec![counts[count], with_it]);

@@ -50,10 +50,25 @@ impl Domain {
         match self {
             Self::Values(values) => values.len() as f64,
             Self::Integers((Included(low) | Excluded(low), Included(high) | Excluded(high))) => {
-                *high.numer() as f64 - *low.numer() as f64 + 1.0
+                (i128::from(high.to_integer()) - i128::from(low.to_integer()) + 1) as f64
             }
             Self::Integers(_) => 1e30,
             Self::Decimals(..) => f64::INFINITY,
+        }
+    }
+
+    /// Each value, for one that is not too broad.
+    pub(super) fn listed(&self) -> Vec<Value> {
+        use Bound::{Excluded, Included};
+        match self {
+            Self::Values(values) => values.to_vec(),
+            Self::Integers((Included(low) | Excluded(low), Included(high) | Excluded(high))) => {
+                (low.to_integer()..=high.to_integer())
+                    .map(Value::integer)
+                    .filter(|own| self.contains(own))
+                    .collect()
+            }
+            Self::Integers(_) | Self::Decimals(..) => Vec::new(),
         }
     }
 

@@ -10,6 +10,7 @@ mod elimination;
 mod encoding;
 mod linear;
 mod nearest;
+mod products;
 mod search;
 mod shadow;
 
@@ -17,10 +18,7 @@ pub use domain::Domain;
 
 use encoding::Encoder;
 
-use crate::expression::{Operator, Term, Value};
-
-/// How many values of its factors are tried for a product of variables.
-const MOST_GUESSES: usize = 128;
+use crate::expression::{Term, Value};
 
 /// Variables are positions in `domains`.
 #[derive(Clone, Default, Eq, Hash, PartialEq)]
@@ -85,55 +83,21 @@ impl Problem {
         self.solve(&[], budget) == Answer::Impossible
     }
 
+    fn solve_or_give_up(&self, wishes: &[(usize, Value)], budget: &mut Budget) -> Limited<Answer> {
+        let mut encoder = Encoder::new(&self.domains);
+        let root = encoder.all(&self.conditions, budget)?;
+        match nearest::solution(&mut encoder, root, wishes, budget)? {
+            None => Ok(Answer::Impossible),
+            Some(values) if self.is_solved_by(&values) => Ok(Answer::Solution(values)),
+            Some(_) if encoder.factors.is_empty() => Err(Beyond),
+            Some(values) => self.solve_products(encoder, root, values, wishes, budget),
+        }
+    }
+
     fn is_solved_by(&self, values: &[Value]) -> bool {
         let known = |variable: &usize| Some(values[*variable].clone());
         self.domains.iter().zip(values).all(|(domain, value)| domain.contains(value))
             && self.conditions.iter().all(|condition| condition.holds(&known) == Ok(true))
-    }
-
-    /// A product is first taken for any number. Where that misleads, its factors are fixed in turn.
-    fn solve_or_give_up(&self, wishes: &[(usize, Value)], budget: &mut Budget) -> Limited<Answer> {
-        let mut encoder = Encoder::new(&self.domains);
-        let mut root = encoder.all(&self.conditions, budget)?;
-        let mut when_spent = Answer::Impossible;
-        for _ in 0..MOST_GUESSES {
-            let Some(values) = nearest::solution(&mut encoder, root, wishes, budget)? else {
-                return Ok(when_spent);
-            };
-            if self.is_solved_by(&values) {
-                return Ok(Answer::Solution(values));
-            } else if encoder.factors.is_empty() {
-                break;
-            }
-            let factors = encoder.factors.clone();
-            match self.with_fixed(&factors, &values).solve(wishes, budget) {
-                Answer::Solution(values) if self.is_solved_by(&values) => {
-                    return Ok(Answer::Solution(values));
-                }
-                Answer::Impossible => {}
-                Answer::Solution(_) | Answer::Unknown => when_spent = Answer::Unknown,
-            }
-            let differs = |&factor: &usize| {
-                Term::binary(Operator::Unequal, Term::Var(factor), values[factor].clone().into())
-            };
-            let another = Term::any(factors.iter().map(differs));
-            let another = encoder.all(&[another], budget)?;
-            root = encoder.circuit.and(vec![root, another]);
-        }
-        Err(Beyond)
-    }
-
-    fn with_fixed(&self, variables: &[usize], values: &[Value]) -> Self {
-        let mut fixed = |variable: &usize| match variables.contains(variable) {
-            true => Term::Const(values[*variable].clone()),
-            false => Term::Var(*variable),
-        };
-        let conditions = self.conditions.iter().map(|own| own.substitute(&mut fixed)).collect();
-        let mut domains = self.domains.clone();
-        for &variable in variables {
-            domains[variable] = Domain::only(values[variable].clone());
-        }
-        Self { domains, conditions }
     }
 }
 

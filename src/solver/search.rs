@@ -83,17 +83,19 @@ impl Sat {
     fn new(encoder: &Encoder) -> Limited<Self> {
         let solver = Solver::new(SolverOpts::default(), Allowance(Cell::new(0)));
         let mut sat = Self { solver, variables: Vec::new() };
-        let mut rows = Vec::new();
+        // What each node is where all wishes are met, which batsat tries first.
+        let (mut rows, mut wished) = (Vec::new(), Vec::new());
         for (node, content) in encoder.circuit.nodes.iter().enumerate() {
             let own = Wire { node, is_negated: false };
             match content {
                 Node::Row(row) => {
-                    let is_wished = row.admits(row.total(|own| encoder.unknowns[own].wish)?);
-                    sat.variables.push(sat.solver.new_var(lbool::new(is_wished), true));
+                    wished.push(row.admits(row.total(|own| encoder.unknowns[own].wish)?));
+                    sat.variables.push(sat.solver.new_var(lbool::new(wished[node]), true));
                     rows.push((&row.form, row.bound, !row.is_strict, own));
                 }
                 Node::And(parts) => {
-                    sat.variables.push(sat.solver.new_var(lbool::UNDEF, false));
+                    wished.push(parts.iter().all(|own| wished[own.node] != own.is_negated));
+                    sat.variables.push(sat.solver.new_var(lbool::new(wished[node]), true));
                     parts.iter().for_each(|&part| sat.forbid(&[own, !part]));
                     sat.forbid(&[&parts[..], &[!own]].concat());
                 }

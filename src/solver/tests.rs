@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 use quickcheck::Gen;
 
 use super::*;
-use crate::expression::{Number, script};
+use crate::expression::{Number, Operator, script};
 
 const COMPARISONS: [Operator; 6] = [
     Operator::Equal,

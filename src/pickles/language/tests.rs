@@ -67,6 +67,9 @@ fn each_comparison_admits_the_numbers_that_it_says() {
         }
     }
     let grouped = "When it gets \"x\" such that:\n  (\"x\" is 0 OR \"x\" is 3)\n  AND (\"x\" + 1) * 2 is greater than 2";
+    let lower_case =
+        "When it gets \"x\" such that:\n  \"x\" is greater than 2\n  and \"x\" is lower than 4";
+    assert_eq!(admitted(lower_case, (0..5).map(|own| vec![Value::integer(own)])), [3]);
     assert_eq!(admitted(grouped, (0..5).map(|own| vec![Value::integer(own)])), [3]);
 }
 
@@ -194,7 +197,14 @@ fn what_might_be_a_check_is_never_taken_for_plain_words() {
     for (step, message) in [
         ("Then it shows \"x\" greather than 1", "looks like a condition"),
         ("Then it shows \"mode\" as off", "looks like a condition"),
-        ("Then it shows \"x\" equal to 1 or 2", "looks like a condition"),
+        ("Then it shows \"x\" equal to 1 or 2", "has no meaning"),
+        ("Then it shows \"x\" equal to 1 unless \"mode\" equal to off", "has no meaning"),
+        ("Then it shows \"x\" equal to \"x\" less \"limit\"", "looks like a condition"),
+        ("Then it shows \"x\" equal to 50 % of \"limit\"", "looks like a condition"),
+        ("Then the \"x\" is positive", "looks like a condition"),
+        ("When it gets \"x\" eqaul to \"limit\"", "looks like a condition"),
+        ("Then it shows x equal to 1", "no double quotes"),
+        ("Documentation: d\nGvn \"x\" is 1\nThen it stops", "no step, and no condition"),
         (
             "Then it shows \"x\" such that:\n  \"x\" is greater than 1\n  \"x\" is lower than 3",
             "expected AND or OR",

@@ -1,5 +1,6 @@
 //! Whether what was observed meets a step's conditions.
 
+use super::observations::Precision;
 use crate::expression::{Fault, Operator, Term, Value};
 use crate::pickles::specification::{Condition, Specification, Symbol};
 use crate::pickles::writing::Stride;
@@ -16,13 +17,17 @@ pub fn judge(
     specification: &Specification,
     stride: &Stride,
     known: Known,
-    is_rounding: bool,
+    precision: Precision,
 ) -> Result<(), (Verdict, String)> {
     let (mut verdict, mut lines) = (Verdict::Passed, Vec::new());
     for clause in &stride.action.clauses {
         let (own, why) = match clause.condition.holds(&known) {
             Ok(true) => continue,
-            _ if is_rounding && holds_roughly(&clause.condition, known) == Ok(true) => continue,
+            _ if precision > Precision::Exact
+                && holds_roughly(&clause.condition, known, precision) == Ok(true) =>
+            {
+                continue;
+            }
             Err(Fault::OutOfRange(why)) => {
                 (Verdict::Inconclusive, format!("cannot be judged, since {why}"))
             }
@@ -40,12 +45,17 @@ pub fn judge(
     if lines.is_empty() { Ok(()) } else { Err((verdict, lines.join("\n"))) }
 }
 
-fn holds_roughly(condition: &Condition, known: Known) -> Result<bool, Fault> {
+fn holds_roughly(condition: &Condition, known: Known, precision: Precision) -> Result<bool, Fault> {
     match condition {
-        Term::Logic(logic) => logic.holds(&|own| holds_roughly(own, known)),
+        Term::Logic(logic) => logic.holds(&|own| holds_roughly(own, known, precision)),
         Term::Binary(operator, sides) => match sides.each_ref().map(|own| float(own, known)) {
             [Some(left), Some(right)] => {
-                let is_near = (left - right).abs() <= TOLERANCE
+                let share = if precision == Precision::Single {
+                    4.0 * f64::from(f32::EPSILON)
+                } else {
+                    4.0 * f64::EPSILON
+                };
+                let is_near = (left - right).abs() <= TOLERANCE.max(share * left.abs())
                     && !matches!(operator, Operator::Less | Operator::Greater);
                 let side = if is_near { 0 } else { left.total_cmp(&right) as i64 };
                 operator.apply(&Value::integer(side), &Value::integer(0))?.as_bool()

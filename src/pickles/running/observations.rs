@@ -15,12 +15,20 @@ pub fn named<'a>(
     exact.or_else(|| values.find(|own| squashed(own.0) == squashed(name))).map(|own| own.1)
 }
 
+/// The coarsest arithmetic that the system has shown.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Precision {
+    Exact,
+    /// A number had more digits than are kept.
+    Double,
+    Single,
+}
+
 pub struct Reader<'a> {
     /// From the variable's first on.
     pub slots: &'a [Slot],
     pub values: Vec<Value>,
-    /// A number had more digits than are kept.
-    pub has_rounded: bool,
+    pub precision: Precision,
 }
 
 impl Reader<'_> {
@@ -69,11 +77,22 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// JSON widens an `f32`, so that 0.1 arrives with digits that it never had.
+    fn float(&mut self, number: f64) -> String {
+        let (wide, narrow) = (number.to_string(), (number as f32).to_string());
+        if f64::from(number as f32) == number && number.fract() != 0.0 && narrow.len() < wide.len()
+        {
+            self.precision = Precision::Single;
+            return narrow;
+        }
+        wide
+    }
+
     fn plain(&mut self, kind: Type, json: &Json) -> Option<Value> {
         let text = match (kind, json) {
             (Type::Boolean, _) => return json.as_bool().map(Value::Bool),
             (_, Json::String(text)) => text.clone(),
-            (_, Json::Number(number)) if number.is_f64() => number.as_f64()?.to_string(),
+            (_, Json::Number(number)) if number.is_f64() => self.float(number.as_f64()?),
             (_, Json::Number(number)) => number.to_string(),
             _ => return None,
         };
@@ -87,7 +106,7 @@ impl Reader<'_> {
                 && digits.split('.').nth(1).is_none_or(|own| own.len() <= DECIMALS as usize)
         });
         let value = exact.or_else(|| {
-            self.has_rounded = true;
+            self.precision = self.precision.max(Precision::Double);
             let float = digits.parse::<f64>().ok()?;
             (0..=DECIMALS as usize)
                 .rev()

@@ -10,10 +10,10 @@ use crate::plan::{System, Verdict};
 use crate::solver::Budget;
 
 /// The most scenarios in all candidates together.
-const MOST_MOVES: usize = 300_000;
+const MOST_MOVES: usize = 20_000;
 /// The longest candidate whose values the solver chooses anew, all at once.
 const MOST_SOLVED: usize = 16;
-const LIMITS: Limits = Limits { depth: LONGEST_WAY, patience: 10_000, work: 1_000_000 };
+const LIMITS: Limits = Limits { depth: LONGEST_WAY, patience: 10_000, work: 200_000 };
 
 struct Shrinker<'a> {
     model: &'a Model,
@@ -25,6 +25,9 @@ struct Shrinker<'a> {
 }
 
 pub fn shrink(model: &Model, stop: Stop, runs: usize, system: &mut dyn System) -> Stop {
+    if runs == 0 {
+        return stop;
+    }
     let mut shrinker = Shrinker {
         model,
         system,
@@ -38,7 +41,9 @@ pub fn shrink(model: &Model, stop: Stop, runs: usize, system: &mut dyn System) -
         shrinker.take_short_cuts();
         shrinker.drop_stretches();
         shrinker.simplify_values();
-        if shrinker.size(&shrinker.best.initial, &shrinker.best.moves) >= before {
+        if shrinker.moves == 0
+            || shrinker.size(&shrinker.best.initial, &shrinker.best.moves) >= before
+        {
             return shrinker.best;
         }
     }
@@ -68,9 +73,10 @@ impl Shrinker<'_> {
         if self.runs == 0 || self.moves == 0 {
             return false;
         }
-        self.moves = self.moves.saturating_sub(moves.len());
+
         let (mut position, mut fitted) = (Position::starting_with(&initial), Vec::new());
         for made in moves {
+            self.moves = self.moves.saturating_sub(1);
             let Some(made) = self.searcher.refit(&position, made) else { return false };
             position.advance(self.model, &made);
             fitted.push(made);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::judge::judge;
-use super::observations::{Reader, named};
+use super::observations::{Precision, Reader, named};
 use crate::expression::Value;
 use crate::pickles::model::{Model, Move, Position};
 use crate::pickles::specification::{Scenario, Symbol};
@@ -30,7 +30,7 @@ pub struct Trial<'m> {
     /// With what was observed.
     pub moves: Vec<Move>,
     pub position: Position,
-    is_rounding: bool,
+    precision: Precision,
 }
 
 /// What the Then steps of the move at hand gave, by their text.
@@ -52,7 +52,7 @@ impl<'m> Trial<'m> {
             position: Position::starting_with(&initial),
             initial,
             moves: Vec::new(),
-            is_rounding: false,
+            precision: Precision::Exact,
         };
         let made = system.new_world().map_err(crate::plan::Outcome::from);
         made.map_err(|own| trial.stop((own.verdict, own.message), None))?;
@@ -176,14 +176,14 @@ impl<'m> Trial<'m> {
             let mut reader = Reader {
                 slots: &specification.slots[variable.slot..],
                 values: Vec::new(),
-                has_rounded: false,
+                precision: self.precision,
             };
             reader.read(&variable.shape, json).map_err(|why| (Verdict::Failed, why))?;
-            self.is_rounding |= reader.has_rounded;
+            self.precision = reader.precision;
             parameters[subject.parameters.clone()].clone_from_slice(&reader.values);
         }
         let known = |symbol: &Symbol| self.position.value(parameters, *symbol);
-        judge(specification, &Stride { scenario, action, parameters }, &known, self.is_rounding)
+        judge(specification, &Stride { scenario, action, parameters }, &known, self.precision)
             .map_err(|(verdict, mut why)| {
                 // A condition on attributes or elements cannot show their values in its words.
                 for subject in &action.subjects {
@@ -194,6 +194,12 @@ impl<'m> Trial<'m> {
                             variable.name,
                             variable.shape.written(&parameters[subject.parameters.clone()])
                         );
+                        let before: Vec<_> = self.position.values[variable.slots()]
+                            .iter()
+                            .flatten()
+                            .cloned()
+                            .collect();
+                        why += &format!(", and was {}", variable.shape.written(&before));
                     }
                 }
                 (verdict, why)

@@ -161,28 +161,28 @@ impl Searcher<'_> {
         let (Effect::Shifts(slot, number) | Effect::Lands(slot, number)) = way.effect else {
             return Some((1.0, None));
         };
-        let now = position.values[slot].as_ref()?.as_float()?;
+        let value = |slot: usize| position.values[slot].as_ref()?.as_float();
+        let now = value(slot)?;
         remedies.iter().find_map(|changes| {
             let wanted = changes.iter().find(|own| own.0 == slot)?;
-            let steps = |from: f64, pace: f64| {
-                Some((wanted.1.as_float()? - from) / pace).filter(|&own| own > 0.0)
-            };
-            let count = match way.effect {
-                Effect::Shifts(..) => steps(now, number)?,
+            let mut count = match way.effect {
+                Effect::Shifts(..) => steps(now, &wanted.1, number)?,
                 _ if now == number => return None,
-                _ => {
-                    let from_there = |own: &Way| {
-                        if let Effect::Shifts(_, pace) = own.effect {
-                            steps(number, pace)
-                        } else {
-                            None
-                        }
-                    };
-                    1.0 + self.shifts(slot).iter().filter_map(from_there).reduce(f64::min)?
-                }
+                _ => 1.0 + self.fewest_steps(number, wanted)?,
             };
+            for other in changes.iter().filter(|own| own.0 != slot) {
+                count +=
+                    value(other.0).and_then(|from| self.fewest_steps(from, other)).unwrap_or(0.0);
+            }
             Some((count + changes.len() as f64, Some(wanted.clone())))
         })
+    }
+
+    fn fewest_steps(&mut self, from: f64, (slot, wanted): &(usize, Value)) -> Option<f64> {
+        let by = |way: &Way| {
+            if let Effect::Shifts(_, pace) = way.effect { steps(from, wanted, pace) } else { None }
+        };
+        self.shifts(*slot).iter().filter_map(by).reduce(f64::min)
     }
 
     fn wanted(&self, nodes: &Nodes, position: &Position, among: &[usize]) -> Changes {
@@ -243,4 +243,9 @@ impl Searcher<'_> {
         best.extend(others);
         best
     }
+}
+
+/// `None` if the pace leads away.
+fn steps(from: f64, to: &Value, pace: f64) -> Option<f64> {
+    Some((to.as_float()? - from) / pace).filter(|&own| own > 0.0)
 }

@@ -64,7 +64,8 @@ impl Searcher<'_> {
     ) -> Option<Vec<Move>> {
         let limits =
             Limits { depth: if aim.is_first == Some(true) { 0 } else { limits.depth }, ..limits };
-        let (deadline, end) = (self.spent + limits.patience, self.spent + limits.work);
+        let (deadline, end) =
+            (self.spent + limits.patience, self.spent.saturating_add(limits.work));
         let (nodes, seen, advised, unadvised) = Default::default();
         let mut search = Search {
             searcher: self,

@@ -65,6 +65,8 @@ pub struct Searcher<'m> {
     pub flavour: usize,
     /// The work of all searches so far.
     pub spent: usize,
+    /// Once that passes this, each call of the solver gets little.
+    pub budget: usize,
 }
 
 impl<'m> Searcher<'m> {
@@ -78,6 +80,7 @@ impl<'m> Searcher<'m> {
             habits,
             flavour: 0,
             spent: 0,
+            budget: usize::MAX,
         }
     }
 
@@ -89,8 +92,13 @@ impl<'m> Searcher<'m> {
         result
     }
 
+    /// For one call of the solver.
+    fn effort(&self) -> usize {
+        Budget::ample().0 / if self.spent < self.budget { 1 } else { 50 }
+    }
+
     fn solved(&mut self, path: &Path) -> Option<Vec<Move>> {
-        self.metered(Budget::ample().0, |_, budget| path.moves(budget))
+        self.metered(self.effort(), |_, budget| path.moves(budget))
     }
 
     /// The same scenario from another position, with values as near to the move's as may be.

@@ -129,8 +129,7 @@ impl Searcher<'_> {
         if let Some(&number) = self.needs.numbers.get(&need) {
             return number;
         }
-        let is_impossible =
-            self.metered(Budget::ample().0, |_, own| need.problem.is_impossible(own));
+        let is_impossible = self.metered(self.effort(), |_, own| need.problem.is_impossible(own));
         let number = (!is_impossible).then(|| {
             let simpler = self.metered(SIMPLIFYING, |_, budget| need.without_parameters(budget));
             let entry = self.needs.known.entry(Rc::new(simpler.unwrap_or_else(|| need.clone())));
@@ -166,9 +165,8 @@ impl Searcher<'_> {
         if let Some(standing) = known.standings.get(&values) {
             return Rc::clone(standing);
         }
-        let standing = Rc::new(
-            self.metered(Budget::ample().0, |own, budget| own.assess(&need, &values, budget)),
-        );
+        let standing =
+            Rc::new(self.metered(self.effort(), |own, budget| own.assess(&need, &values, budget)));
         let known = &mut self.needs.known[number];
         if let ([Some(now)], Standing::Unmet(_)) = (&values[..], &*standing) {
             known.shortfall = Some((now.clone(), Rc::clone(&standing)));

@@ -9,7 +9,7 @@ use super::{Aim, Searcher};
 use crate::expression::{Operator, Term, Value};
 use crate::pickles::model::{Path, Transition};
 use crate::pickles::specification::Symbol;
-use crate::solver::{Answer, Budget, Domain};
+use crate::solver::{Answer, Domain};
 
 /// Beyond any step that matters.
 const FAR: i64 = 1_000_000_000;
@@ -123,13 +123,12 @@ impl Searcher<'_> {
                         .equals(after.clone()),
                 );
                 let wishes = [(change, Value::integer(wish))];
-                let pace = match self
-                    .metered(Budget::ample().0, |_, budget| problem.solve(&wishes, budget))
-                {
-                    Answer::Solution(values) => values[change].as_float().unwrap_or_default(),
-                    Answer::Impossible => continue,
-                    Answer::Unknown => wish as f64,
-                };
+                let pace =
+                    match self.metered(self.effort(), |_, budget| problem.solve(&wishes, budget)) {
+                        Answer::Solution(values) => values[change].as_float().unwrap_or_default(),
+                        Answer::Impossible => continue,
+                        Answer::Unknown => wish as f64,
+                    };
                 ways.extend(self.needs_along(path).map(|needs| Way {
                     scenario,
                     needs,

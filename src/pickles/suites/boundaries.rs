@@ -4,7 +4,7 @@ use std::ops::Bound::Unbounded;
 
 use super::{Duty, Edge, Goal, Purpose};
 use crate::expression::{Number, Operator, Term, Value};
-use crate::pickles::model::{Lattice, Model, Transition};
+use crate::pickles::model::{Lattice, Model, Path, Position, Transition};
 use crate::pickles::search::Aim;
 use crate::pickles::specification::{Condition, Pivot, Symbol};
 use crate::pickles::variables::{Shape, Type};
@@ -60,10 +60,44 @@ impl Finder<'_> {
         }
     }
 
+    /// A limit on an output is tested where it takes a choice from the system that it has elsewhere.
+    fn restriction(&mut self, pivot: &Pivot, conjuncts: &[Condition]) {
+        let is_limit = matches!(&pivot.condition, Term::Binary(own, _) if *own != Operator::Equal);
+        if !is_limit
+            || !conjuncts.contains(&pivot.condition)
+            || !pivot.condition.variables().into_iter().any(|&own| self.has_say(own))
+        {
+            return;
+        }
+        let broken =
+            |own: &Condition| own.replacing(&pivot.condition, &pivot.condition.clone().negated());
+        let loose = Transition {
+            conditions: self.transition.conditions.iter().map(broken).collect(),
+            ..(**self.transition).clone()
+        };
+        let mut path = Path::new(self.model, &Position::anywhere(self.model));
+        if let Some(tempting) = path.take(&loose, None).demands(loose.inputs, &mut Budget::ample())
+        {
+            self.add(
+                vec![tempting],
+                format!("{} narrows what the system may choose", pivot.words),
+                Purpose::Case,
+                Duty::IfFound,
+            );
+        }
+    }
+
+    /// Whether the state or an input has a part in its value.
+    fn has_say(&self, symbol: Symbol) -> bool {
+        let Symbol::Parameter(at) = symbol else { return true };
+        at < self.transition.inputs
+            || self.transition.parameters[at].sources.iter().flatten().any(|&own| self.has_say(own))
+    }
+
     fn pivot(&mut self, pivot: &Pivot, conjuncts: &[Condition]) {
         let Pivot { condition, words, .. } = pivot;
         if !condition.variables().into_iter().all(|&own| self.is_steerable(own)) {
-            return;
+            return self.restriction(pivot, conjuncts);
         }
         for holds in [true, false].into_iter().filter(|&holds| holds || pivot.is_counted) {
             // It decides where the whole would fail if it alone were the other way.
@@ -76,8 +110,11 @@ impl Finder<'_> {
 
             if pivot.is_optional && !is_whole {
                 let side = if holds { condition.clone() } else { condition.clone().negated() };
-                let description =
-                    format!("{words} {}, and that decides", if holds { "holds" } else { "fails" });
+                let result = if holds { "holds" } else { "fails" };
+                let description = format!(
+                    "{words} {result}{}",
+                    if decides.is_some() { ", and that decides" } else { "" }
+                );
                 self.add(
                     [side].into_iter().chain(decides.clone()).collect(),
                     description,

@@ -1,6 +1,6 @@
 //! Chains the goals that are far from the start into long tests, or shows that they are out of reach.
 
-use super::planner::{NEAR, Planner, SHARE};
+use super::planner::{LEAST_SHARE, NEAR, Planner};
 use super::{Duty, Fate, Goal, Journey};
 use crate::pickles::search::{LONGEST_WAY, Limits, Reach};
 
@@ -21,8 +21,10 @@ impl Planner<'_> {
         loop {
             open.retain(|&own| self.fates[own] == Fate::Open && is_wanted(self, &self.goals[own]));
             let Some(goal) = self.take_nearest(&mut open, &journey) else { break };
-            let left = self.budget.saturating_sub(self.searcher.spent);
-            let share = (left / (open.len() + 1) / 2).clamp(SHARE.0, SHARE.1);
+            let left = self.searcher.budget.saturating_sub(self.searcher.spent);
+            // One goal that cannot be decided must not make every run slow.
+            let share =
+                (left / (open.len() + 1) / 2).min(self.searcher.budget / 32).max(LEAST_SHARE);
             let depth = LONGEST_WAY.min(MOST_MOVES.saturating_sub(moves)).max(NEAR.depth);
             let far = match self.goals[goal].duty {
                 Duty::Owed | Duty::IfFound => {
@@ -66,7 +68,7 @@ impl Planner<'_> {
 
     fn take_nearest(&mut self, open: &mut Vec<usize>, journey: &Journey) -> Option<usize> {
         let last = journey.moves().next_back().map(|own| own.scenario);
-        let weighed = if self.searcher.spent < self.budget { WEIGHED } else { 1 };
+        let weighed = if self.searcher.spent < self.searcher.budget { WEIGHED } else { 1 };
         let mut nearest = (f64::INFINITY, 0);
         for (at, &goal) in open.iter().enumerate().take(weighed) {
             let detour = self.goals[goal].aim.after.is_some_and(|own| Some(own) != last);

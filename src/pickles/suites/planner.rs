@@ -9,8 +9,8 @@ use crate::pickles::specification::Criticality;
 
 /// For a scenario's own tests.
 pub const NEAR: Limits = Limits { depth: 24, patience: 1500, work: 10_000 };
-/// The least and the most work for one attempt at a far goal.
-pub const SHARE: (usize, usize) = (300, 150_000);
+/// The least work for one attempt at a goal.
+pub const LEAST_SHARE: usize = 300;
 
 pub struct Planner<'m> {
     pub model: &'m Model,
@@ -25,7 +25,6 @@ pub struct Planner<'m> {
     /// For each scenario, whether it was too far for a test of its own.
     pub awaits_probe: Vec<bool>,
     pub shown: Vec<Vec<usize>>,
-    pub budget: usize,
 }
 
 impl<'m> Planner<'m> {
@@ -41,8 +40,8 @@ impl<'m> Planner<'m> {
             by_scenario: vec![Vec::new(); scenarios],
             awaits_probe: vec![false; scenarios],
             shown: super::probes::shown(model),
-            budget,
         };
+        planner.searcher.budget = budget;
         goals.into_iter().for_each(|goal| planner.add(goal));
         planner
     }
@@ -68,7 +67,7 @@ impl<'m> Planner<'m> {
         self.add_nearest();
         self.cover_far(&|_, goal| goal.duty == Duty::IfFound);
         self.cover_far(&|own, goal| {
-            goal.duty == Duty::IfNear && own.searcher.spent < own.budget / 2
+            goal.duty == Duty::IfNear && own.searcher.spent < own.searcher.budget / 2
         });
     }
 
@@ -122,7 +121,11 @@ impl<'m> Planner<'m> {
 
     /// Once the budget is spent, only what is right at hand is found.
     pub fn near(&self) -> Limits {
-        if self.searcher.spent < self.budget { NEAR } else { Limits { patience: SHARE.0, ..NEAR } }
+        if self.searcher.spent < self.searcher.budget {
+            NEAR
+        } else {
+            Limits { patience: LEAST_SHARE, ..NEAR }
+        }
     }
 
     pub fn is_taken(&self, scenario: usize) -> bool {
@@ -153,6 +156,9 @@ impl<'m> Planner<'m> {
             journey,
             Leg { aim: Arc::new(self.goals[goal].aim.clone()), goal: Some(goal), moves },
         );
+        if matches!(self.goals[goal].purpose, Purpose::Boundary(_)) {
+            self.glance(journey, self.goals[goal].aim.scenario());
+        }
         true
     }
 

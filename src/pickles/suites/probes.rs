@@ -12,6 +12,8 @@ use crate::plan::Keyword;
 /// How many variables are watched across one scenario in a small model, and in a large one.
 const WATCHED: (usize, usize) = (8, 2);
 const SMALL_MODEL: usize = 50;
+/// How many scenarios follow one boundary.
+const GLANCES: usize = 2;
 
 impl Planner<'_> {
     pub fn probe(&mut self, journey: &mut Journey, at: usize) {
@@ -66,6 +68,37 @@ impl Planner<'_> {
                 .into_iter();
             aims.any(|own| self.try_for(journey, Aim::of(transition, Some(own))));
             self.read(journey, slot);
+        }
+    }
+
+    /// At a boundary, a system may do early what a later scenario does. For each variable that
+    /// should have stayed, this takes a scenario that is at hand and depends on it.
+    pub fn glance(&mut self, journey: &mut Journey, at: usize) {
+        let model = self.model;
+        let has_stayed = |slot: &usize| {
+            !model.writers[*slot].is_empty() && !model.transitions[at].writes.contains_key(slot)
+        };
+        let mut open: Vec<_> = (0..model.writers.len()).filter(has_stayed).collect();
+        let others =
+            model.active.iter().filter(|&&own| own != at && model.active.len() <= SMALL_MODEL);
+        let mut left = GLANCES;
+        for &other in others {
+            let trigger = model.specification.scenarios[other].trigger();
+            let (read, transition) = (trigger.variables(), &model.transitions[other]);
+            let tells = |slot: &usize| {
+                read.contains(&&Symbol::State(*slot)) && !transition.writes.contains_key(slot)
+            };
+            if left > 0
+                && open.iter().any(tells)
+                && self
+                    .searcher
+                    .own_needs(other)
+                    .is_some_and(|own| self.searcher.rough_distance(&journey.end, &own) == 0.0)
+                && self.try_for(journey, Aim::of(transition, None))
+            {
+                open.retain(|own| !tells(own));
+                left -= 1;
+            }
         }
     }
 

@@ -169,3 +169,64 @@ fn the_master_model_grows_by_the_steps_of_each_scenario() {
         assert_eq!(crate::pickles::model::export::dot(&model).matches(" -> ").count(), 4 * count);
     }
 }
+
+#[test]
+fn a_boundary_that_is_out_of_reach_gives_way_to_the_nearest_value() {
+    let doubling = counter(1, 100)
+        .replace("initial value 0", "initial value 1")
+        .replace("+ 1", "* 2")
+        .replace("equal to 0", "equal to 1");
+    let plan = plan(&doubling, "");
+    assert!(gaps(&plan).is_empty() && written(&plan).contains("equal to 64 * 2"));
+    assert!(
+        plan.entries[0]
+            .obligations
+            .iter()
+            .any(|own| own.description.ends_with("as near to that as was found"))
+    );
+}
+
+#[test]
+fn each_way_of_being_in_an_array_is_tried() {
+    let text = r#""call" is an integer with range [0,99]
+"queue" is an array of at most 3 elements where each element is an integer and initial value [40, 41]
+Scenario 1: t
+When it gets "call" lower than 10 OR "call" in "queue"
+Then it beeps"#;
+    let inputs = inputs(&plan(text, ""), "s/1");
+    assert!(
+        ["9", "40", "41"].iter().all(|own| inputs.iter().any(|input| input == own)),
+        "{inputs:?}"
+    );
+}
+
+#[test]
+fn two_counters_of_one_condition_are_both_pursued() {
+    let text = r#""cups" is an integer with range [0,60] and initial value 0
+"credit" is an integer with range [0,200] and initial value 0
+Scenario 1: pay
+When it is paid
+Then it shows "credit" equal to stored "credit" + 50
+Scenario 2: brew
+When it brews
+Then it shows "credit" equal to stored "credit" - 50 and "cups" equal to stored "cups" + 1
+Scenario 3: refuse
+Given "credit" is lower than 50 OR "cups" is equal to 60
+When it is asked
+Then it beeps"#;
+    let plan = plan(text, "");
+    assert!(
+        gaps(&plan).is_empty()
+            && plan.entries[2]
+                .obligations
+                .iter()
+                .any(|own| own.description.contains("equal to 60 holds"))
+    );
+}
+
+#[test]
+fn scenarios_with_other_preparations_do_not_apply_together() {
+    let text = "Scenario 1: in\nGiven I am known\nWhen I call\nThen it greets me\nScenario 2: out\nGiven I am new\nWhen I call\nThen it asks my name";
+    let plan = plan(text, "");
+    assert_eq!(plan.tests.iter().map(|own| own.steps.len()).collect::<Vec<_>>(), [3, 3]);
+}

@@ -147,3 +147,24 @@ Then it says "big" equal to true"#;
     assert_eq!(ran.statuses(), "partial partial");
     assert!(ran.report.requirements[0].reasons[0].contains("contradicts scenario 2"));
 }
+
+#[test]
+fn a_limit_on_a_chosen_output_is_approached_and_single_precision_is_allowed_for() {
+    let text = r#""used" is a decimal with range [0.0,99999.0]
+"size" is a decimal with range [0.0,999.0]
+Scenario 1: stores
+When a picture is taken
+Then it has "size" between 250.0 and 500.0
+And the disk shows "used" equal to stored "used" + "size" AND "used" lower or equal than 9000.0"#;
+    for (capacity, status) in [(8999.99_f32, "verified"), (f32::MAX, "failed")] {
+        let ran = run(&plan(text, ""), |_, state: &mut State, _: &State| {
+            let used = state["used"].as_f64().unwrap() as f32;
+            let size = 481.665_37_f32.min(capacity - used).max(250.0);
+            state.extend([
+                ("size".to_owned(), json!(size)),
+                ("used".to_owned(), json!(used + size)),
+            ]);
+        });
+        assert_eq!(ran.statuses(), status, "{}", ran.failure());
+    }
+}

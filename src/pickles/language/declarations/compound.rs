@@ -100,7 +100,15 @@ impl Reader<'_, '_> {
             ));
         }
         cursor.expect("elements|element")?;
-        let starts_empty = cursor.eat(INITIAL) && cursor.expect("[ ]|{ }").map(|()| true)?;
+        let starts_empty = cursor.eat(INITIAL);
+        if starts_empty && !cursor.eat("[ ]|{ }") {
+            let remedy = "put `and initial value […]` at the end of the line";
+            return Err(fault(
+                &(cursor.start()..cursor.start()),
+                "only [] can be the initial value here",
+                remedy,
+            ));
+        }
         cursor.expect("where each element is")?;
         let (element, own) = self.shape(cursor, &format!("an element of {name}"), indent)?;
         if own.len() * most as usize > MOST_SLOTS {

@@ -136,8 +136,24 @@ impl<'a, 'f> Meaning<'a, 'f> {
                     let meant = own.meant(&element, None)?;
                     own.compare((value, sought.clone()), Operator::Equal, (&element, meant))
                 })?;
-                let member = Term::any(equal.into_iter().map(Term::all));
-                Some(if *is_member { member } else { member.negated() })
+                let places: Vec<_> = equal.into_iter().map(Term::all).collect();
+                let (value, array) = (self.words(value), self.words(array));
+                if !is_member {
+                    return Some(
+                        self.pivot(Term::any(places).negated(), format!("{value} not in {array}")),
+                    );
+                }
+                // An element that is further back is not found by looking at the first alone.
+                let context = Context { is_optional: true, is_counted: false, ..self.context };
+                for (at, place) in
+                    [(0, "first"), (1, "second"), (places.len() - 1, "last possible")]
+                {
+                    let words = format!("{value} equal to the {place} element of {array}");
+                    self.within(context, None, |own| {
+                        places.get(at).map(|equal| own.pivot(equal.clone(), words))
+                    });
+                }
+                Some(Term::any(places))
             }
             ClaimKind::Attributes(subject, inner) => {
                 let place = self.place(subject, "a structure")?;
@@ -190,6 +206,10 @@ impl<'a, 'f> Meaning<'a, 'f> {
                         own.pivot(last.clone(), words)
                     });
                 }
+                let words = format!("that each possible element of {name} fits");
+                self.within(Context { is_counted: false, ..context }, None, |own| {
+                    own.pivot(Term::all(fitting.clone()), words)
+                });
                 (Term::count(fitting), "the count of fitting elements")
             }
         };
