@@ -4,22 +4,14 @@ use std::sync::Arc;
 
 use super::witness;
 use crate::expression::Term;
-use crate::pickles::model::{Model, Path, Position, Transition};
+use crate::pickles::model::{Model, Transition};
 use crate::pickles::search::{Aim, Reach, Searcher};
-use crate::pickles::specification::Condition;
-use crate::solver::Budget;
 
 pub struct Conflict {
     pub scenarios: [usize; 2],
     /// Not [`Reach::Unreachable`].
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub reach: Reach,
-}
-
-/// The states and inputs for which the transition has an output.
-pub fn answerable(model: &Model, transition: &Transition) -> Option<Condition> {
-    let mut path = Path::new(model, &Position::anywhere(model));
-    path.take(transition, None).demands(transition.inputs, &mut Budget::ample())
 }
 
 /// Without `wants_all`, only those with a witness, and only so many that each scenario is named.
@@ -41,9 +33,9 @@ pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
         let joint = one.with([(&other, Term::all([]))].into_iter());
         let clash = || {
             Some(Term::all([
-                answerable(model, &one)?,
-                answerable(model, &other)?,
-                answerable(model, &joint)?.negated(),
+                model.answerable(&one)?,
+                model.answerable(&other)?,
+                model.answerable(&joint)?.negated(),
             ]))
         };
         let reach = match clash() {

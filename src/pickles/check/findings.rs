@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::conflicts::{answerable, conflicts};
+use super::conflicts::conflicts;
 use super::example::example;
 use super::{limits, witness};
 use crate::expression::Term;
@@ -132,8 +132,8 @@ impl Checker<'_> {
 
     fn outputs(&mut self, at: usize) {
         let (alone, scenario) = (self.alone(at), &self.model.specification.scenarios[at]);
-        let stuck = answerable(self.model, &alone)
-            .map(|own| Term::all([scenario.trigger(), own.negated()]));
+        let stuck =
+            self.model.answerable(&alone).map(|own| Term::all([scenario.trigger(), own.negated()]));
         if let Some(Reach::Moves(moves)) = stuck.and_then(|own| self.reach(alone.situation(own))) {
             let message = format!(
                 "{} applies to inputs for which no output meets its conditions and the ranges{}",

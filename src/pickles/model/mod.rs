@@ -19,7 +19,7 @@ pub use path::Path;
 pub use position::{Move, Position};
 pub use transition::Transition;
 
-use super::specification::Specification;
+use super::specification::{Condition, Specification};
 use crate::expression::Value;
 use crate::solver::Budget;
 
@@ -103,6 +103,12 @@ impl Model {
             .chain(companions)
             .map(with_parameters)
             .collect()
+    }
+
+    /// The states and inputs for which the transition has an output.
+    pub fn answerable(&self, transition: &Transition) -> Option<Condition> {
+        let mut path = Path::new(self, &Position::anywhere(self));
+        path.take(transition, None).demands(transition.inputs, &mut Budget::ample())
     }
 
     fn find_writers(&mut self) {

@@ -1,21 +1,16 @@
-//! The boundaries of a scenario's conditions, its alternatives, and the ends of its inputs' ranges.
+//! The boundaries and the alternatives of a scenario's conditions.
 
-use std::ops::Bound::Unbounded;
+use std::sync::Arc;
 
 use super::{Duty, Edge, Goal, Purpose};
-use crate::expression::{Number, Operator, Term, Value};
-use crate::pickles::model::{Lattice, Model, Path, Position, Transition};
+use crate::expression::{Operator, Term, Value};
+use crate::pickles::model::{Lattice, Model, Transition};
 use crate::pickles::search::Aim;
 use crate::pickles::specification::{Condition, Pivot, Symbol};
-use crate::pickles::variables::{Shape, Type};
-use crate::solver::{Budget, Domain, Problem};
 
-/// Of a longer list, only the first and the last are tried.
-const MOST_LISTED: usize = 16;
-
-struct Finder<'m> {
-    model: &'m Model,
-    transition: &'m std::sync::Arc<Transition>,
+pub struct Finder<'m> {
+    pub model: &'m Model,
+    pub transition: &'m Arc<Transition>,
     goals: Vec<Goal>,
 }
 
@@ -38,7 +33,7 @@ pub fn of(model: &Model, at: usize) -> Vec<Goal> {
 }
 
 impl Finder<'_> {
-    fn add(
+    pub fn add(
         &mut self,
         conditions: Vec<Condition>,
         description: String,
@@ -60,31 +55,44 @@ impl Finder<'_> {
         }
     }
 
-    /// A limit on an output is tested where it takes a choice from the system that it has elsewhere.
+    /// A limit on an output is tested where it narrows the system's choice, and where it leaves none.
     fn restriction(&mut self, pivot: &Pivot, conjuncts: &[Condition]) {
-        let is_limit = matches!(&pivot.condition, Term::Binary(own, _) if *own != Operator::Equal);
-        if !is_limit
-            || !conjuncts.contains(&pivot.condition)
-            || !pivot.condition.variables().into_iter().any(|&own| self.has_say(own))
+        let Pivot { condition, words, .. } = pivot;
+        let Term::Binary(operator, _) = condition else { return };
+        let Ok([(edge, _)]) = <[_; 1]>::try_from(self.edges(condition, true)) else { return };
+        if !conjuncts.contains(condition)
+            || !condition.variables().into_iter().any(|&own| self.has_say(own))
         {
             return;
         }
-        let broken =
-            |own: &Condition| own.replacing(&pivot.condition, &pivot.condition.clone().negated());
-        let loose = Transition {
-            conditions: self.transition.conditions.iter().map(broken).collect(),
-            ..(**self.transition).clone()
+        if let Some(tempting) = self.answerable_with(condition, condition.clone().negated()) {
+            let description = format!("{words} narrows what the system may choose");
+            self.add(vec![tempting], description, Purpose::Case, Duty::IfFound);
+        }
+        let gap = if matches!(operator, Operator::Less | Operator::Greater) {
+            edge.step
+        } else {
+            0.into()
         };
-        let mut path = Path::new(self.model, &Position::anywhere(self.model));
-        if let Some(tempting) = path.take(&loose, None).demands(loose.inputs, &mut Budget::ample())
-        {
+        let with_room =
+            Term::binary(Operator::Greater, edge.distance.clone(), Value::Number(gap).into());
+        if let Some(equation) = self.answerable_with(condition, with_room).map(Term::negated) {
+            let (description, extra) =
+                (format!("{words} leaves the system no choice"), vec![equation.clone()]);
             self.add(
-                vec![tempting],
-                format!("{} narrows what the system may choose", pivot.words),
-                Purpose::Case,
+                extra,
+                description,
+                Purpose::Boundary(Edge { equation, ..edge }),
                 Duty::IfFound,
             );
         }
+    }
+
+    /// The states and inputs that would have an output if one condition were another.
+    fn answerable_with(&self, old: &Condition, new: Condition) -> Option<Condition> {
+        let conditions =
+            self.transition.conditions.iter().map(|own| own.replacing(old, &new)).collect();
+        self.model.answerable(&Transition { conditions, ..(**self.transition).clone() })
     }
 
     /// Whether the state or an input has a part in its value.
@@ -192,52 +200,6 @@ impl Finder<'_> {
                 self.lattice(&sides[0])?.combined(*operator, self.lattice(&sides[1])?)
             }
             Term::Logic(_) => None,
-        }
-    }
-
-    /// Of the input whose first parameter is `at`. `present` says that its arrays have an element.
-    fn ends(&mut self, shape: &Shape, at: usize, present: &[Condition]) {
-        let input = Term::Var(Symbol::Parameter(at));
-        if let Shape::Structure(_) = shape {
-            return shape
-                .attributes()
-                .for_each(|(_, own, offset)| self.ends(own, at + offset, present));
-        } else if let Shape::Array(_, element) = shape {
-            let has_one = Term::binary(Operator::Greater, input.clone(), Value::integer(0).into());
-            self.ends(element, at + 1, &[present, &[has_one]].concat());
-        }
-        let parameter = &self.transition.parameters[at];
-        let slot = &self.model.specification.slots[parameter.slot];
-        let values = match &slot.domain {
-            _ if parameter.definition.is_some() => Vec::new(),
-            Domain::Values(values) if values.len() <= MOST_LISTED => values.to_vec(),
-            Domain::Values(values) => vec![values[0].clone(), values[values.len() - 1].clone()],
-            Domain::Integers((low, high)) | Domain::Decimals((low, high), _) => {
-                let alone = Problem { domains: vec![slot.domain.clone()], conditions: Vec::new() };
-                let ends = [(low, -i64::MAX), (high, i64::MAX)]
-                    .into_iter()
-                    .filter(|own| *own.0 != Unbounded);
-                let nearest = |(_, far)| {
-                    alone
-                        .solve(&[(0, Value::Number(Number::from(far)))], &mut Budget::ample())
-                        .solution()
-                };
-                ends.filter_map(nearest).flatten().collect()
-            }
-        };
-        for value in values {
-            let written = if slot.kind == Type::String {
-                format!("'{value}'")
-            } else {
-                slot.kind.written(&value)
-            };
-            let conditions = [&[input.clone().equals(value)], present].concat();
-            self.add(
-                conditions,
-                format!("{} given as {written}", slot.name),
-                Purpose::Case,
-                Duty::IfNear,
-            );
         }
     }
 }

@@ -8,6 +8,7 @@ mod luck;
 mod nearest;
 mod planner;
 mod probes;
+mod ranges;
 mod smoke;
 
 pub use goals::{Duty, Edge, Goal, Purpose};

@@ -49,6 +49,7 @@ impl Planner<'_> {
             let (goal, is_missed) =
                 (&self.goals[at], matches!(self.fates[at], Fate::Impossible | Fate::Unreachable));
             let is_wanted = is_missed
+                && goal.duty == Duty::Owed
                 && self.is_taken(goal.aim.scenario())
                 && self.searcher.spent < self.searcher.budget;
             let (Purpose::Boundary(edge), true) = (goal.purpose.clone(), is_wanted) else {

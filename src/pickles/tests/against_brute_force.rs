@@ -6,7 +6,7 @@ use quickcheck::Gen;
 
 use crate::config::{Pickles, SuiteKind};
 use crate::pickles::fixtures::{self, State};
-use crate::pickles::suites::{self, Fate};
+use crate::pickles::suites::{self, Duty, Fate};
 use crate::plan::Verdict;
 
 const NAMES: [&str; 4] = ["a", "b", "n", "f"];
@@ -22,6 +22,10 @@ const COMPARISONS: [&str; 6] = [
 
 /// "a" and "b".
 type Counters = [i64; 2];
+
+/// Counters, each with a new value.
+#[cfg(feature = "cli")]
+type Demands = [(usize, i64)];
 
 #[derive(Clone, Copy)]
 enum Operand {
@@ -257,7 +261,7 @@ fn a_goal_is_planned_if_and_only_if_some_reachable_move_hits_it() {
             let context =
                 format!("{} of {} in\n{}", goal.description, aim.scenario(), rules.text());
             assert_eq!(*fate == Fate::Planned, reachable.iter().any(is_hit), "{fate:?}: {context}");
-            assert!(*fate != Fate::Open, "{context}");
+            assert!(*fate != Fate::Open || goal.duty != Duty::Owed, "{context}");
             unreachable += usize::from(*fate == Fate::Unreachable);
         }
     }
@@ -336,7 +340,7 @@ fn check_finds_what_listing_every_state_finds() {
         let reachable = rules.reachable();
         let has_marks = rules.rules.iter().any(|own| own.is_initial);
         // Whether, in some reachable state, these rules apply and `fits` the values that they give.
-        let occurs = |ids: &[usize], fits: &dyn Fn(&[(usize, i64)]) -> bool| {
+        let occurs = |ids: &[usize], fits: &dyn Fn(&Demands) -> bool| {
             reachable.iter().flat_map(|own| (1..=3).map(move |input| (own, input))).any(
                 |(&(state, last), input)| {
                     let own = || ids.iter().map(|&at| &rules.rules[at]);
@@ -365,7 +369,7 @@ fn check_finds_what_listing_every_state_finds() {
                 rules.text()
             );
             for other in (0..at).filter(|&own| rules.rules[own].event == rule.event) {
-                let differ = |values: &[(usize, i64)]| {
+                let differ = |values: &Demands| {
                     values.iter().any(|one| values.iter().any(|own| own.0 == one.0 && own != one))
                 };
                 assert_eq!(
