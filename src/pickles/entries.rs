@@ -76,7 +76,8 @@ fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
             String::new()
         };
         let is_missing = matches!(fate, Fate::Open | Fate::TooFar | Fate::LeftOut);
-        let is_owed = *fate == Fate::Planned || is_missing && goal.duty == Duty::Owed;
+        let is_owed = *fate == Fate::Planned && goal.duty != Duty::Spare
+            || is_missing && goal.duty == Duty::Owed;
         let obligation = |id: &String| Obligation {
             requirement: id.clone(),
             description: format!("{owner}{}", goal.description),

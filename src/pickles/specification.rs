@@ -101,6 +101,8 @@ pub struct Pivot {
     pub is_optional: bool,
     /// The whole may need it to fail, as in "at most 2 elements where …".
     pub is_counted: bool,
+    /// It is about where elements stand, of which the specification says nothing.
+    pub is_incidental: bool,
 }
 
 impl Action {

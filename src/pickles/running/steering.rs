@@ -45,7 +45,10 @@ impl<'a> Steering<'a> {
         }
         // The plan hit these on its way, and the system may have taken another.
         for &goal in &journey.hits {
-            if !self.hits.contains(&goal) && journey.legs.iter().all(|own| own.goal != Some(goal)) {
+            if self.is_owed(Some(goal))
+                && !self.hits.contains(&goal)
+                && journey.legs.iter().all(|own| own.goal != Some(goal))
+            {
                 let aim = self.shared.suite.goals[goal].aim.clone().into();
                 self.pursue(
                     &mut trial,
@@ -57,9 +60,14 @@ impl<'a> Steering<'a> {
         Ok(())
     }
 
+    fn is_owed(&self, goal: Option<usize>) -> bool {
+        goal.is_some_and(|own| !self.shared.obligations[own].is_empty())
+    }
+
     /// Goes on until the aim is hit, or seems out of reach. The leg's moves were planned from `expected`.
     fn pursue(&mut self, trial: &mut Trial<'a>, leg: &Leg, mut expected: Position) -> Tried<()> {
         let model = &self.shared.model;
+        let is_owed = self.is_owed(leg.goal);
         let mut plan: VecDeque<_> = leg.moves.iter().cloned().collect();
         let (mut planned, mut plans, mut misses) = (plan.len(), 0, 0);
         for _ in 0..2 * LONGEST_WAY {
@@ -74,11 +82,10 @@ impl<'a> Steering<'a> {
             };
             let Some((as_planned, next)) = next else {
                 plans += 1;
-                if plans > leg.goal.map_or(MOST_PLANS.1, |_| MOST_PLANS.0) {
+                if plans > if is_owed { MOST_PLANS.0 } else { MOST_PLANS.1 } {
                     break;
                 }
-                let Some(moves) = self.replan(trial, &leg.aim, leg.goal.is_some(), &mut misses)?
-                else {
+                let Some(moves) = self.replan(trial, &leg.aim, is_owed, &mut misses)? else {
                     break;
                 };
                 (planned, plan, expected) = (moves.len(), moves.into(), trial.position.clone());

@@ -107,6 +107,7 @@ impl Finder<'_> {
         if !condition.variables().into_iter().all(|&own| self.is_steerable(own)) {
             return self.restriction(pivot, conjuncts);
         }
+        let duty = if pivot.is_incidental { Duty::Spare } else { Duty::Owed };
         for holds in [true, false].into_iter().filter(|&holds| holds || pivot.is_counted) {
             // It decides where the whole would fail if it alone were the other way.
             let flipped =
@@ -127,19 +128,14 @@ impl Finder<'_> {
                     [side].into_iter().chain(decides.clone()).collect(),
                     description,
                     Purpose::Case,
-                    Duty::Owed,
+                    duty,
                 );
             }
             for (edge, place) in self.edges(condition, holds) {
                 let conditions =
                     [edge.equation.clone()].into_iter().chain(decides.clone()).collect();
                 let edge = Edge { decides: decides.clone(), ..edge };
-                self.add(
-                    conditions,
-                    format!("{words}, {place}"),
-                    Purpose::Boundary(edge),
-                    Duty::Owed,
-                );
+                self.add(conditions, format!("{words}, {place}"), Purpose::Boundary(edge), duty);
             }
         }
     }

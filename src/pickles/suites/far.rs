@@ -30,7 +30,7 @@ impl Planner<'_> {
                 Duty::Owed | Duty::IfFound => {
                     Limits { depth, patience: share, work: left.max(NEAR.work) }
                 }
-                Duty::IfNear => Limits { patience: share.min(NEAR.work), ..NEAR },
+                Duty::IfNear | Duty::Spare => Limits { patience: share.min(NEAR.work), ..NEAR },
             };
             let (mut fresh, before) = (Journey::new(self.model, None), journey.length());
             let longest = journey.legs.iter().map(|own| own.moves.len()).max().unwrap_or(0);

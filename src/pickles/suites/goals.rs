@@ -44,6 +44,8 @@ pub enum Duty {
     IfNear,
     /// The same, once any is.
     IfFound,
+    /// It is tried if it is near, but is no obligation.
+    Spare,
 }
 
 pub fn all(model: &Model) -> Vec<Goal> {

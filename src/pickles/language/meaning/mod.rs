@@ -38,6 +38,7 @@ struct Context {
     is_counted: bool,
     is_in_element: bool,
     is_repeat: bool,
+    is_incidental: bool,
 }
 
 /// Where a method returns `None`, a fault has been recorded.
@@ -144,16 +145,19 @@ impl<'a, 'f> Meaning<'a, 'f> {
                     );
                 }
                 // An element that is further back is not found by looking at the first alone.
-                let context = Context { is_optional: true, is_counted: false, ..self.context };
-                for (at, place) in
-                    [(0, "first"), (1, "second"), (places.len() - 1, "last possible")]
-                {
+                let context = Context {
+                    is_optional: true,
+                    is_counted: false,
+                    is_incidental: true,
+                    ..self.context
+                };
+                for (at, place) in [(1, "second"), (places.len() - 1, "last possible")] {
                     let words = format!("{value} equal to the {place} element of {array}");
                     self.within(context, None, |own| {
                         places.get(at).map(|equal| own.pivot(equal.clone(), words))
                     });
                 }
-                Some(Term::any(places))
+                Some(self.pivot(Term::any(places), format!("{value} in {array}")))
             }
             ClaimKind::Attributes(subject, inner) => {
                 let place = self.place(subject, "a structure")?;
@@ -166,13 +170,14 @@ impl<'a, 'f> Meaning<'a, 'f> {
     }
 
     fn pivot(&mut self, condition: Condition, words: String) -> Condition {
-        let Context { is_optional, is_counted, is_repeat, .. } = self.context;
+        let Context { is_optional, is_counted, is_repeat, is_incidental, .. } = self.context;
         if !is_repeat {
             self.found.pivots.push(Pivot {
                 condition: condition.clone(),
                 words,
                 is_optional,
                 is_counted,
+                is_incidental,
             });
         }
         condition
@@ -199,17 +204,14 @@ impl<'a, 'f> Meaning<'a, 'f> {
                         elements.into_iter().map(|[is_there, fits]| is_there.implies(fits)),
                     ));
                 }
+                let incidental = Context { is_counted: false, is_incidental: true, ..context };
                 let fitting: Vec<_> = elements.into_iter().map(Term::all).collect();
                 if let [_, .., last] = &fitting[..] {
                     let words = format!("the last possible element of {name}");
-                    self.within(Context { is_counted: false, ..context }, None, |own| {
-                        own.pivot(last.clone(), words)
-                    });
+                    self.within(incidental, None, |own| own.pivot(last.clone(), words));
                 }
                 let words = format!("that each possible element of {name} fits");
-                self.within(Context { is_counted: false, ..context }, None, |own| {
-                    own.pivot(Term::all(fitting.clone()), words)
-                });
+                self.within(incidental, None, |own| own.pivot(Term::all(fitting.clone()), words));
                 (Term::count(fitting), "the count of fitting elements")
             }
         };
