@@ -151,7 +151,9 @@ impl<'a, 'f> Meaning<'a, 'f> {
                     is_incidental: true,
                     ..self.context
                 };
-                for (at, place) in [(1, "second"), (places.len() - 1, "last possible")] {
+                for (at, place) in
+                    [(0, "first"), (1, "second"), (places.len() - 1, "last possible")]
+                {
                     let words = format!("{value} equal to the {place} element of {array}");
                     self.within(context, None, |own| {
                         places.get(at).map(|equal| own.pivot(equal.clone(), words))
