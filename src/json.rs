@@ -48,6 +48,13 @@ impl<'a> Source<'a> {
         self.object(&self.root, 1)
     }
 
+    /// `None` if the file holds something other than a list of objects.
+    #[cfg(feature = "statistics")]
+    pub fn root_objects(&'a self) -> Option<Vec<Object<'a>>> {
+        let Node::List(items) = &self.root else { return None };
+        items.iter().map(|item| self.object(item, 1)).collect()
+    }
+
     fn object(&'a self, node: &'a Node<'a>, near: usize) -> Option<Object<'a>> {
         let Node::Fields(fields) = node else { return None };
         let line = fields.first().and_then(|(key, _)| self.line(key)).unwrap_or(near);

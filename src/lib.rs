@@ -3,6 +3,8 @@
 //! Most projects use the `reqwalk-harness` dev-dependency and the `cargo reqwalk` command, and
 //! need nothing from this crate. It has one function, for those that generate from a build script.
 
+#[cfg(feature = "statistics")]
+mod causal;
 #[cfg(feature = "cli")]
 mod cli;
 mod conditionals;
@@ -24,7 +26,7 @@ mod lock;
 mod pickles;
 mod pipeline;
 mod plan;
-#[cfg(feature = "reader")]
+#[cfg(any(feature = "reader", feature = "statistics"))]
 mod progress;
 mod project;
 mod report;
@@ -33,6 +35,7 @@ mod results;
 #[cfg(feature = "solver")]
 mod solver;
 mod state_graphs;
+mod statements;
 mod stored;
 mod text;
 
@@ -75,13 +78,13 @@ pub fn build() -> Result<PathBuf, Error> {
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::config::Undefined;
+    pub use crate::config::seed_of_environment;
     pub use crate::features::skeleton::Skeletons;
     pub use crate::files::lockable;
     pub use crate::generation::refresh;
     pub use crate::plan::{
-        Failure, Keyword, Observations, Outcome, Plan, Role, Step, System, Test, Verdict,
-        fingerprint, is_negative,
+        Failure, Keyword, Observations, Outcome, Plan, Role, Simulation, Step, System, Test,
+        Verdict, fingerprint, is_negative,
     };
     pub use crate::project::Project;
     pub use crate::report::Report;

@@ -42,6 +42,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let models = crate::pickles::read(&mut documents, config)?;
     let graphs =
         state_graphs::read(&mut documents, config, &state_graphs::Options::of(config, is_whole))?;
+    #[cfg(feature = "statistics")]
+    let suites = crate::causal::read(&mut documents, config, is_whole)?;
     let requirements = documents.requirements;
     let index = Index::new(&requirements);
     for id in config.ids().filter(|_| is_whole) {
@@ -70,6 +72,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let modelled = state_graphs::running::extend(&mut plan, graphs, config, &folders)?;
     #[cfg(feature = "solver")]
     let modelled = [modelled, crate::pickles::extend(&mut plan, models, &config.pickles)].concat();
+    #[cfg(feature = "statistics")]
+    let modelled = [modelled, crate::causal::extend(&mut plan, suites, project)].concat();
     hand_written::extend(&mut plan, project, &index)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());

@@ -6,7 +6,7 @@ use cucumber::codegen::WorldInventory;
 use cucumber::gherkin::{self, StepType};
 use cucumber::step::{Collection, Context};
 use cucumber::{Step as Function, World};
-use reqwalk::internal::{Keyword, Plan, Skeletons, Step};
+use reqwalk::internal::{Keyword, Plan, Skeletons, Step, Test};
 
 pub struct Definitions<W>(Collection<W>);
 
@@ -45,7 +45,7 @@ impl<W: World + WorldInventory + Debug> Definitions<W> {
         let is_defined = |keyword, text: &str| {
             !matches!(self.find(&Step::new(keyword, text)), Err(Missing::Undefined))
         };
-        Skeletons::new(plan.tests.iter().flat_map(|test| &test.steps), world, is_defined)
+        Skeletons::new(plan.tests.iter().flat_map(Test::steps_to_define), world, is_defined)
     }
 }
 

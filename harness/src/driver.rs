@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
-use reqwalk::internal::{Failure, Observations, Step, System, Test};
+use reqwalk::internal::{Failure, Observations, Simulation, Step, System, Test};
 
 use crate::runner::Runner;
 use crate::{Hook, Scenario, observations, panics, variables};
@@ -68,6 +68,10 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
         self.world = Some(world);
         observations::take();
         hooks.map_err(failure_in("a before hook"))
+    }
+
+    fn simulation(&self, name: &str) -> Option<&dyn Simulation> {
+        self.runner.harness.simulations.get(name).map(|own| own as _)
     }
 
     fn run(&mut self, step: &Step) -> Result<Observations, Failure> {

@@ -39,9 +39,11 @@ mod holds;
 mod observations;
 mod panics;
 mod runner;
+mod simulation;
 mod suite;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::pin::Pin;
 use std::process::ExitCode;
@@ -51,6 +53,7 @@ use cucumber::codegen::WorldInventory;
 
 pub use holds::Holds;
 pub use observations::observe;
+pub use simulation::Simulation;
 pub use variables::variable;
 
 /// Refreshes the lock and the features, runs the scenarios, and reports on each requirement.
@@ -64,7 +67,7 @@ pub type HookFuture<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
 
 type Hook<W> = Box<dyn for<'a> Fn(&'a Scenario, &'a mut W) -> HookFuture<'a> + Send + Sync>;
 
-/// [`run`], with hooks.
+/// [`run`], with hooks and [simulations](Simulation).
 ///
 /// ```no_run
 /// # #[derive(Debug, Default, cucumber::World)]
@@ -78,12 +81,13 @@ type Hook<W> = Box<dyn for<'a> Fn(&'a Scenario, &'a mut W) -> HookFuture<'a> + S
 pub struct Harness<W> {
     before: Vec<Hook<W>>,
     after: Vec<Hook<W>>,
+    simulations: BTreeMap<String, simulation::Sampled>,
 }
 
 impl<W: World + WorldInventory + Debug> Harness<W> {
     /// A harness with no hooks.
     pub fn new() -> Self {
-        Self { before: Vec::new(), after: Vec::new() }
+        Self { before: Vec::new(), after: Vec::new(), simulations: BTreeMap::new() }
     }
 
     /// Adds a hook that runs on each new world, before its first step.
@@ -101,6 +105,12 @@ impl<W: World + WorldInventory + Debug> Harness<W> {
         hook: impl for<'a> Fn(&'a Scenario, &'a mut W) -> HookFuture<'a> + Send + Sync + 'static,
     ) -> Self {
         self.after.push(Box::new(hook));
+        self
+    }
+
+    /// Gives the runs for the causal tests of a DAG: `"plant"` for `requirements/plant.dot`.
+    pub fn simulate(mut self, dag: &str, simulation: Simulation) -> Self {
+        self.simulations.insert(dag.to_owned(), simulation.0);
         self
     }
 

@@ -21,9 +21,10 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
             _ => before(info),
         }));
     });
-    IS_CATCHING.set(true);
+    // A thread of a pool may take up another run while one waits.
+    let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CATCHING.set(false);
+    IS_CATCHING.set(was_catching);
     let place = PLACE.take();
     result.map_err(|payload| {
         let message = payload

@@ -49,7 +49,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
         let (mut undefined, mut blamed) = (Vec::new(), BTreeSet::new());
         // A walk takes the same steps many times.
         let mut looked_up = HashMap::new();
-        for step in &test.steps {
+        for step in test.steps_to_define() {
             let is_new = !looked_up.contains_key(&(step.keyword, &step.text));
             match looked_up
                 .entry((step.keyword, &step.text))
@@ -139,7 +139,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                 self.printed_skeletons.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             // Each once, so that all that a run prints can be pasted together.
             for skeleton in skeletons
-                .serving(&test.steps)
+                .serving(test.steps_to_define())
                 .filter(|skeleton| printed.insert((*skeleton).to_owned()))
             {
                 text += &format!("\n{skeleton}");

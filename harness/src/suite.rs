@@ -11,8 +11,8 @@ use cucumber::codegen::WorldInventory;
 use libtest_mimic::{Arguments, Completion, Failed, FormatSetting, Trial};
 use reqwalk::Error;
 use reqwalk::internal::{
-    Project, Recorder, Report, Results, STEPS_VARIABLE, Test, Undefined, Verdict, fingerprint,
-    refresh,
+    Project, Recorder, Report, Results, STEPS_VARIABLE, Test, Verdict, fingerprint, refresh,
+    seed_of_environment,
 };
 
 use crate::Harness;
@@ -24,14 +24,16 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
         arguments.test_threads.or_else(|| env::var("RUST_TEST_THREADS").ok()?.parse().ok());
     let project = Project::of_cargo()?;
     let output = project.output_of_this_binary();
-    let runner =
-        Arc::new(Runner::new(harness, refresh(&project, &output)?, &output, arguments.nocapture));
+    seed_of_environment()?;
+    let plan = refresh(&project, &output)?;
+    harness.simulations.keys().try_for_each(|name| plan.refuse_unknown_simulation(name))?;
+    let runner = Arc::new(Runner::new(harness, plan, &output, arguments.nocapture));
     if env::var_os(STEPS_VARIABLE).is_some() {
         print_skeletons(&runner);
         return Ok(ExitCode::SUCCESS);
     }
 
-    let ignores_undefined = project.config.undefined == Undefined::Ignore;
+    let ignores_undefined = project.config.ignores_undefined();
     let undefined = |test: &Test| {
         runner.unrunnable(test).filter(|outcome| outcome.verdict == Verdict::Undefined)
     };
@@ -70,7 +72,11 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
         }
         trials.push(if chosen[index] {
             let may_ignore = ignores_undefined && !arguments.ignored && !arguments.include_ignored;
-            trial(&runner, &recorder, index, fingerprint(test, &entries), may_ignore)
+            let ignorable = [
+                may_ignore.then_some(Verdict::Undefined),
+                project.config.ignores_inconclusive().then_some(Verdict::Inconclusive),
+            ];
+            trial(&runner, &recorder, index, fingerprint(test, &entries), ignorable)
                 .with_ignored_flag(ignored.is_some())
         } else {
             stand_in(test)
@@ -89,7 +95,7 @@ fn trial<W: World + WorldInventory + Debug>(
     recorder: &Arc<Recorder>,
     index: usize,
     fingerprint: String,
-    may_ignore: bool,
+    ignorable: [Option<Verdict>; 2],
 ) -> Trial {
     let (runner, recorder) = (Arc::clone(runner), Arc::clone(recorder));
     Trial::ignorable_test(runner.plan.tests[index].name.clone(), move || {
@@ -100,11 +106,10 @@ fn trial<W: World + WorldInventory + Debug>(
         recorder.record(&test.name, &fingerprint, Some(&outcome))?;
         match outcome.verdict {
             Verdict::Passed => Ok(Completion::Completed),
-            Verdict::Inconclusive => Ok(Completion::ignored_with("inconclusive")),
-            Verdict::Undefined if may_ignore => Ok(Completion::ignored_with("undefined")),
-            Verdict::Undefined | Verdict::Failed => {
-                Err(Failed::from(runner.account(test, &outcome)))
+            verdict if ignorable.contains(&Some(verdict)) => {
+                Ok(Completion::ignored_with(format!("{verdict:?}").to_lowercase()))
             }
+            _ => Err(Failed::from(runner.account(test, &outcome))),
         }
     })
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::say;
-use crate::documents;
 use crate::error::Result;
 use crate::pickles;
 use crate::project::Project;
 use crate::state_graphs::generators::Settings;
 use crate::state_graphs::{self, Options};
 use crate::text::counted;
+use crate::{causal, documents};
 
 /// Returns whether a finding is fatal.
 pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
@@ -17,10 +17,12 @@ pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
     let config = &project.config;
     let models = pickles::read(&mut documents, config)?;
     let found = state_graphs::read(&mut documents, config, &Options::of(config, files.is_empty()))?;
+    let suites = causal::read(&mut documents, config, files.is_empty())?;
     documents.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     found.merges.iter().for_each(|merge| eprintln!("note: {merge}"));
     let mut findings = state_graphs::check::findings(&found, &Settings::of(config))?;
     findings.extend(models.iter().flat_map(pickles::check::findings));
+    findings.extend(suites.iter().flat_map(causal::findings));
     for finding in &findings {
         match json {
             true => say(serde_json::json!(finding))?,
@@ -28,10 +30,11 @@ pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
         }
     }
     if !json {
-        let graphs = (!found.graphs.is_empty() || models.is_empty())
+        let graphs = (!found.graphs.is_empty() || models.is_empty() && suites.is_empty())
             .then(|| counted(found.graphs.len(), "state graph"));
         let specifications = (!models.is_empty()).then(|| counted(models.len(), "PICKLES file"));
-        let checked: Vec<_> = graphs.into_iter().chain(specifications).collect();
+        let dags = (!suites.is_empty()).then(|| counted(suites.len(), "causal DAG"));
+        let checked: Vec<_> = graphs.into_iter().chain(specifications).chain(dags).collect();
         say(format_args!("{} in {}", counted(findings.len(), "finding"), checked.join(" and ")))?;
     }
     Ok(findings.iter().any(|finding| finding.is_fatal))

@@ -13,8 +13,8 @@ use crate::files;
 use crate::project::Project;
 
 const TEST: &str = "requirements";
-/// The crates in which the reader spends its time. docs/harness.md has the measurements.
-const OPTIMISED: [(&str, i64); 2] = [("gemm-common", 3), ("gemm-f32", 3)];
+/// The crates in which the reader and causal tests spend their time. docs/harness.md has the measurements.
+const OPTIMISED: [&str; 4] = ["gemm-common", "gemm-f32", "matrixmultiply", "reqwalk-statistics"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -137,8 +137,8 @@ fn add_test(manifest: &mut DocumentMut, (key, source): (&str, String)) -> Option
 
 fn add_profile(manifest: &mut DocumentMut) -> Option<()> {
     let packages = table(table(table(manifest.as_table_mut(), "profile")?, "dev")?, "package")?;
-    for (name, level) in OPTIMISED {
-        packages.entry(name).or_insert(value(InlineTable::from_iter([("opt-level", level)])));
+    for name in OPTIMISED {
+        packages.entry(name).or_insert(value(InlineTable::from_iter([("opt-level", 3)])));
     }
     Some(())
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod cargo;
+mod causal;
 mod check;
 mod generate;
 mod init;
@@ -77,6 +78,8 @@ enum Command {
     Walk(walk::Arguments),
     /// Print the tests of PICKLES scenarios, or their master model
     Pickles(pickles::Arguments),
+    /// Run causal tests on recorded runs
+    Causal(causal::Arguments),
     /// Print Rust skeletons of the missing steps
     Steps,
     /// Merge the results of one run, write the reports and apply the gate
@@ -117,6 +120,7 @@ fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Walk(arguments) => has_findings = walk::run(&Project::here()?, &arguments)?,
         Command::Pickles(arguments) => has_findings = pickles::run(&Project::here()?, &arguments)?,
+        Command::Causal(arguments) => has_findings = causal::run(&Project::here()?, &arguments)?,
         Command::Steps => steps::run(&Project::here()?)?,
         Command::Report { folders, json } => {
             has_findings = report::run(&Project::here()?, folders, json)?

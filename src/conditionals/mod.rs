@@ -11,7 +11,6 @@ pub mod reader;
 mod reading;
 mod scenarios;
 mod sentences;
-mod statements;
 
 use expectations::Rules;
 use graph::Graph;

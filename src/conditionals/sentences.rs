@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use toml::Spanned;
 
 use super::reading::Reading;
-use super::statements::{Statement, is_remark, statements};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::lock::{self, Lock};
 use crate::requirement::Requirement;
+use crate::statements::{Statement, is_remark, statements};
 use crate::text::{counted, shortened};
 
 const LONGEST_REQUIREMENT: usize = 50_000;

@@ -5,7 +5,7 @@ use super::table::{self, Row};
 use crate::error::{Error, Result};
 use crate::text::{Lines, regex};
 
-pub fn requirements(source: &str, file: &str) -> Result<Findings> {
+pub(super) fn requirements(source: &str, file: &str) -> Result<Findings> {
     let lines = Lines::of(source);
     // The separator is the one that gives the best header, and failing that the most IDs.
     let fit = |separator: &u8| {
@@ -48,14 +48,15 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
         None if table.is_empty() => Ok(Findings::default()),
         None => Err(Error::new(
             "no column holds the requirements' text",
-            "add a header row that names the columns \"ID\" and \"Description\"",
+            "add a header row that names the columns \"ID\" and \"Description\"; if it holds \
+             recorded runs, name it in reqwalk.toml: causal.data.\"DAG\" = \"FILE\"",
         )
         .at_line(file, table[0].line)),
     }
 }
 
 /// Each row, with the text from which it was read.
-fn rows<'a>(
+pub fn rows<'a>(
     source: &'a str,
     separator: u8,
     lines: &'a Lines,

@@ -9,6 +9,7 @@ use crate::text::is_one_of;
 pub enum Content {
     Requirements(Findings),
     Models,
+    CausalTests,
     Other,
 }
 
@@ -16,6 +17,9 @@ pub fn content(text: &str, file: &str) -> Result<Content> {
     // Spares most models, which can be large, a second parsing.
     if text.contains("\"models\"") && text.contains("\"vertices\"") {
         return Ok(Content::Models);
+    }
+    if text.to_lowercase().contains("\"treatment_variable\"") {
+        return Ok(Content::CausalTests);
     }
     let source = Source::parse(text, file)?;
     let Some(root) = source.root() else { return Ok(Content::Other) };

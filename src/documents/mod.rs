@@ -1,7 +1,7 @@
 //! From documents to requirements.
 
 mod block;
-mod csv;
+pub mod csv;
 mod feature;
 mod given_when_then;
 mod ids;
@@ -9,7 +9,7 @@ mod json;
 mod markdown;
 mod outline;
 mod plain;
-mod table;
+pub mod table;
 mod wording;
 
 use std::collections::{HashMap, HashSet};
@@ -21,19 +21,23 @@ use crate::project::Project;
 use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
+#[cfg(any(feature = "solver", feature = "statistics"))]
+pub use ids::Namer;
 pub use ids::{Index, as_tag};
 #[cfg(feature = "solver")]
-pub use ids::{Namer, from_title, is_id, local};
+pub use ids::{from_title, is_id, local};
 
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Gherkin (.feature), \
-    state graphs (.json, .graphml) and PICKLES (.pickles)";
+    state graphs (.json, .graphml), PICKLES (.pickles) and causal DAGs (.dot, .gv)";
 
 #[derive(Default)]
 pub struct Documents {
     pub requirements: Vec<Requirement>,
     pub drawings: Vec<Drawing>,
-    #[cfg(feature = "solver")]
     pub pickles: Vec<Source>,
+    pub dags: Vec<Source>,
+    /// In the Causal Testing Framework's JSON.
+    pub causal_tests: Vec<Source>,
     /// What was not read, and why.
     pub warnings: Vec<String>,
 }
@@ -47,7 +51,7 @@ pub struct Drawing {
 }
 
 /// A file in a technique's own language.
-#[cfg(feature = "solver")]
+#[cfg_attr(not(any(feature = "solver", feature = "statistics")), expect(dead_code))]
 pub struct Source {
     pub file: String,
     pub document: String,
@@ -89,7 +93,10 @@ pub fn load_besides(project: &Project, given: &[PathBuf]) -> Result<Documents> {
 
 fn load_from(project: &Project, sources: &[PathBuf], reads_features: bool) -> Result<Documents> {
     let mut documents = Documents::default();
-    let mut seen = HashSet::new();
+    // Recorded runs may lie among the documents, and are none.
+    let runs = project.config.causal.data.values().flat_map(|files| files.all());
+    let mut seen: HashSet<_> =
+        runs.filter_map(|file| project.root.join(file).canonicalize().ok()).collect();
     for source in sources {
         if !source.exists() {
             let remedy = "run `cargo reqwalk init`, or say where the requirements are in \
@@ -117,7 +124,7 @@ fn load_from(project: &Project, sources: &[PathBuf], reads_features: bool) -> Re
     Ok(documents)
 }
 
-fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
+pub fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
     let mut first_places = HashMap::new();
     for Requirement { id, span, .. } in requirements {
         if let Some(first) = first_places.insert(id, span) {
@@ -151,6 +158,11 @@ impl Documents {
                 let (text, is_json) = (files::read(path)?, format == "json");
                 match if is_json { json::content(&text, &file)? } else { json::Content::Models } {
                     json::Content::Requirements(findings) => findings,
+                    json::Content::CausalTests => {
+                        refuse_without(cfg!(feature = "statistics"), "statistics", &file)?;
+                        self.causal_tests.push(Source { file, document, text });
+                        return Ok(());
+                    }
                     json::Content::Other if path != source => {
                         self.warnings.push(format!(
                             "{file} was not read: it has neither \"requirements\" nor \"models\""
@@ -163,20 +175,16 @@ impl Documents {
                     }
                 }
             }
-            #[cfg(feature = "solver")]
             "pickles" => {
+                refuse_without(cfg!(feature = "solver"), "solver", &file)?;
                 let source = Source { file, document, text: text()? };
                 self.pickles.extend(Some(source).filter(|own| !own.text.starts_with(GENERATED)));
                 return Ok(());
             }
-            #[cfg(not(feature = "solver"))]
-            "pickles" => {
-                let remedy = "add features = [\"solver\"] to reqwalk-harness in Cargo.toml";
-                return Err(Error::new(
-                    "PICKLES needs the solver, which this build leaves out",
-                    remedy,
-                )
-                .at(file));
+            "dot" | "gv" => {
+                refuse_without(cfg!(feature = "statistics"), "statistics", &file)?;
+                self.dags.push(Source { file, document, text: text()? });
+                return Ok(());
             }
             "csv" | "tsv" => csv::requirements(&text()?, &file)?,
             "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),
@@ -223,6 +231,12 @@ impl Documents {
         }
         Ok(())
     }
+}
+
+fn refuse_without(is_built: bool, feature: &str, file: &str) -> Result<()> {
+    let message = format!("this file needs the feature `{feature}`, which this build leaves out");
+    let remedy = format!("add features = [\"{feature}\"] to reqwalk-harness in Cargo.toml");
+    is_built.then_some(()).ok_or_else(|| Error::new(message, remedy).at(file))
 }
 
 /// The path below the requirements folder, so that no other document can change it.

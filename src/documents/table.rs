@@ -72,7 +72,7 @@ impl Row {
 }
 
 /// `None` for a table in which no column holds requirements.
-pub fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
+pub(super) fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
     let table = Table::new(rows, file);
     let id_ranks: Vec<_> =
         table.columns().filter_map(|column| Some((id_rank(table.name(column))?, column))).collect();

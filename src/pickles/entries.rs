@@ -23,10 +23,7 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
         for id in model.specification.scenarios.iter().flat_map(|own| &own.ids) {
             let Some(entry) = entries.get_mut(id) else { continue };
             entry.technique = Some(TECHNIQUE);
-            if !entry.requirement.prose.is_empty() {
-                entry.close_untested();
-                modelled.push(id.clone());
-            }
+            modelled.extend(entry.stand_for_prose());
         }
         let obligations = obligations(&model, &suite);
         for obligation in obligations.iter().flatten() {

@@ -4,12 +4,9 @@ use super::check;
 use super::model::{MOST_COMPANIONS, Model};
 use super::search::LONGEST_WAY;
 use super::suites::{Duty, Fate, Purpose, Suite};
-use crate::plan::{Entry, Gap, Keyword};
+use crate::plan::{Entry, Gap, Keyword, MOST_REASONS};
 use crate::text::counted;
 use std::collections::HashMap;
-
-/// Beyond this, a requirement's further reasons would only bury the first.
-const MOST_GAPS: usize = 5;
 
 pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Suite) {
     let scenarios = &model.specification.scenarios;
@@ -21,10 +18,10 @@ pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Su
                 text.clone()
             };
             match entries.get_mut(id) {
-                Some(entry) if is_gap && entry.gaps.len() < MOST_GAPS => {
+                Some(entry) if is_gap && entry.gaps.len() < MOST_REASONS => {
                     entry.add_gap(Gap::Unreached(text))
                 }
-                Some(entry) if !is_gap && entry.notes.len() < MOST_GAPS => entry.add_note(text),
+                Some(entry) if !is_gap && entry.notes.len() < MOST_REASONS => entry.add_note(text),
                 _ => {}
             }
         }

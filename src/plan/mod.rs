@@ -2,6 +2,7 @@
 //!
 //! Techniques write the plan. The runner and the reports know only the plan and the results.
 
+mod evidence;
 mod procedure;
 mod step;
 
@@ -10,13 +11,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use procedure::{Failure, Observations, Outcome, Procedure, Script, System, Verdict};
+pub use evidence::Evidence;
+pub use procedure::{
+    Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
+};
 pub use step::{Keyword, Phrase, Port, Step, is_negative};
 
+use crate::error::{Error, Result};
 use crate::requirement::Requirement;
-use crate::text::{digest, slug};
+use crate::text::{digest, slug, suggestion};
 
 const LONGEST_NAME: usize = 80;
+/// Beyond this, a requirement's further reasons would only bury the first.
+pub const MOST_REASONS: usize = 5;
 
 #[derive(Default)]
 pub struct Plan {
@@ -28,6 +35,8 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// Decisions that a person may want to overrule.
     pub notes: Vec<String>,
+    /// The names under which tests may ask for a [`Simulation`].
+    pub simulations: Vec<String>,
 }
 
 /// Writes the content of a file.
@@ -122,6 +131,14 @@ impl Entry {
         self.gaps.retain(|gap| !matches!(gap, Gap::Untested(_)));
     }
 
+    /// A model stands for its prose. Returns its ID if it has any, since a rewording then needs review.
+    pub fn stand_for_prose(&mut self) -> Option<String> {
+        (!self.requirement.prose.is_empty()).then(|| {
+            self.close_untested();
+            self.requirement.id.clone()
+        })
+    }
+
     /// What a person has yet to check.
     pub fn to_review(&self) -> impl Iterator<Item = &str> {
         self.gaps.iter().filter_map(|gap| match gap {
@@ -152,6 +169,11 @@ impl Test {
         }
     }
 
+    /// Those for which the user writes definitions.
+    pub fn steps_to_define(&self) -> &[Step] {
+        if self.procedure.runs_steps() { &self.steps } else { &[] }
+    }
+
     pub fn is_serial(&self) -> bool {
         self.tags.iter().any(|tag| tag == "serial")
     }
@@ -171,6 +193,20 @@ impl Plan {
                     (format!("{name}_{number}"), format!("{title} ({number})"));
             }
         }
+    }
+
+    pub fn refuse_unknown_simulation(&self, name: &str) -> Result<()> {
+        if self.simulations.iter().any(|own| own == name) {
+            return Ok(());
+        }
+        let near = suggestion(name, self.simulations.iter().map(String::as_str));
+        let remedy = format!(
+            "{near}use the path of its .dot file below the requirements folder, without the ending"
+        );
+        Err(Error::new(
+            format!("a simulation is for {name:?}, and no causal DAG has that name"),
+            remedy,
+        ))
     }
 
     pub fn entries_by_id(&self) -> HashMap<&str, &Entry> {

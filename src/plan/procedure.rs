@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Obligation, Step, Test};
+use super::{Evidence, Obligation, Step, Test};
 
 /// The values that a step handed back, by name.
 pub type Observations = std::collections::BTreeMap<String, serde_json::Value>;
@@ -13,6 +13,18 @@ pub trait System {
     fn new_world(&mut self) -> Result<(), Failure>;
 
     fn run(&mut self, step: &Step) -> Result<Observations, Failure>;
+
+    fn simulation(&self, _name: &str) -> Option<&dyn Simulation> {
+        None
+    }
+}
+
+/// A system that is run whole, many times and side by side.
+pub trait Simulation: Sync {
+    /// Inputs from its ranges, given a source of random bits.
+    fn inputs(&self, random: &mut dyn FnMut() -> u64) -> Observations;
+
+    fn outputs(&self, inputs: &Observations, seed: u64) -> Result<Observations, Failure>;
 }
 
 #[derive(Debug)]
@@ -26,6 +38,11 @@ pub struct Failure {
 /// What a test does. It may make several worlds, and choose steps by what it has observed.
 pub trait Procedure: Send + Sync {
     fn run(&self, test: &Test, system: &mut dyn System) -> Outcome;
+
+    /// If not, the test's steps only describe it.
+    fn runs_steps(&self) -> bool {
+        true
+    }
 }
 
 /// From best to worst.
@@ -47,11 +64,13 @@ pub struct Outcome {
     /// The requirements to which the verdict is laid, where that is not all of the test's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blamed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, discharged: Vec::new(), blamed: Vec::new() }
+        Self { verdict, message, discharged: Vec::new(), blamed: Vec::new(), evidence: None }
     }
 
     /// The requirements for which the verdict counts.

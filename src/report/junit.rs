@@ -27,6 +27,9 @@ fn case(row: &Row, report: &Report) -> TestCase {
         Status::Undefined if !report.ignores_undefined => {
             TestCaseStatus::non_success(NonSuccessKind::Error)
         }
+        Status::Inconclusive if !report.ignores_inconclusive => {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        }
         _ => TestCaseStatus::skipped(),
     };
     let messages = row.scenarios.iter().filter(|scenario| !scenario.message.is_empty());

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use status::{Row, Status};
 
-use crate::config::{Config, Undefined};
+use crate::config::Config;
 use crate::error::Result;
 use crate::files;
 use crate::plan::{Plan, Role, Verdict, fingerprint};
@@ -32,12 +32,16 @@ pub struct Report {
     /// Results that were left out, since their requirement or scenario has changed.
     pub stale_results: usize,
     pub gate: Option<Gate>,
+    /// Of the tests that rest on a sample, the share for which it was adequate.
+    pub adequacy: Option<f64>,
     pub requirements: Vec<Row>,
     /// Hand-written scenarios that carry no requirement's ID.
     pub other_scenarios: Vec<Scenario>,
     pub warnings: Vec<String>,
     #[serde(skip)]
     ignores_undefined: bool,
+    #[serde(skip)]
+    ignores_inconclusive: bool,
 }
 
 #[derive(Serialize)]
@@ -88,8 +92,11 @@ impl Report {
         let verified = count(Status::Verified) as f64
             / (requirements.len() - count(Status::Waived)).max(1) as f64;
         let scenarios_run = all.iter().filter(|(_, scenario)| scenario.verdict.is_some()).count();
+        let evidence = || all.iter().filter_map(|(_, scenario)| scenario.evidence.as_ref());
+        let adequate = evidence().filter(|own| own.adequate).count();
         Self {
             version: VERSION,
+            adequacy: evidence().next().map(|_| adequate as f64 / evidence().count() as f64),
             complete: scenarios_run == all.len(),
             scenarios: all.len(),
             scenarios_run,
@@ -106,7 +113,8 @@ impl Report {
                 .collect(),
             requirements,
             warnings: plan.warnings.clone(),
-            ignores_undefined: config.undefined == Undefined::Ignore,
+            ignores_undefined: config.ignores_undefined(),
+            ignores_inconclusive: config.ignores_inconclusive(),
         }
     }
 
@@ -126,6 +134,7 @@ impl Report {
     fn is_finding(&self, verdict: Option<Verdict>) -> bool {
         verdict == Some(Verdict::Failed)
             || verdict == Some(Verdict::Undefined) && !self.ignores_undefined
+            || verdict == Some(Verdict::Inconclusive) && !self.ignores_inconclusive
     }
 
     pub fn json(&self) -> String {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::plan::{Entry, Gap, Obligation, Outcome, Test, Verdict};
+use crate::plan::{Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
 
@@ -51,6 +51,8 @@ pub struct Scenario {
     pub message: String,
     /// False where the verdict is laid to another requirement.
     pub concerns_it: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
     #[serde(skip)]
     pub is_stale: bool,
     #[serde(skip)]
@@ -64,6 +66,7 @@ impl Scenario {
             verdict: outcome.map(|outcome| outcome.verdict),
             message: outcome.map(|outcome| outcome.message.clone()).unwrap_or_default(),
             concerns_it: true,
+            evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
             is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
             discharged: Vec::new(),
         }
@@ -166,6 +169,7 @@ impl Row {
             }
             Some(Verdict::Passed) => Status::Partial,
         };
+        let evidence: Vec<_> = scenarios.iter().filter_map(|own| own.evidence.as_ref()).collect();
         Self {
             id: requirement.id.clone(),
             text: requirement.text.clone(),
@@ -174,7 +178,7 @@ impl Row {
             technique: entry.technique.unwrap_or("none"),
             status,
             reasons,
-            notes: entry.notes.clone(),
+            notes: Evidence::summary(&evidence).into_iter().chain(entry.notes.clone()).collect(),
             obligations: entry.obligations.len(),
             covered: entry.obligations.len() - uncovered.len(),
             uncovered,

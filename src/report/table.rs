@@ -5,6 +5,11 @@ use std::collections::BTreeMap;
 use super::Report;
 use crate::text::{counted, shortened};
 
+/// Rounded down, so that 100 means all.
+fn percent(share: f64) -> f64 {
+    (share * 1000.0 + 1e-9).floor() / 10.0
+}
+
 pub fn render(report: &Report) -> String {
     let rows = &report.requirements;
     let width =
@@ -33,6 +38,9 @@ pub fn render(report: &Report) -> String {
             .trim_end_matches([':', ' '])
             .to_owned(),
     );
+    lines.extend(report.adequacy.map(|share| {
+        format!("Adequacy: {} % of the statistical tests had enough runs", percent(share))
+    }));
     if !report.complete {
         lines.push(format!(
             "Partial run: results for {} of {}",
@@ -57,7 +65,7 @@ pub fn render(report: &Report) -> String {
     }
     if let Some(gate) = &report.gate {
         let verdict = if gate.passed { "passed" } else { "not met" };
-        let percent = |share: f64| (share * 1000.0 + 1e-9).floor() / 10.0;
+
         lines.push(format!(
             "Gate {verdict}: {} % verified, at least {} % wanted",
             percent(gate.verified),

@@ -1,7 +1,9 @@
 //! reqwalk as its users run it: the command and the harness, on throwaway projects.
 
 mod cafe;
+mod causal;
 mod corpus;
+mod corpus_causal;
 mod corpus_graphs;
 mod features;
 mod hand_written;
@@ -16,4 +18,5 @@ mod shop;
 mod state_graphs;
 #[path = "../support/mod.rs"]
 mod support;
+mod tessellation;
 mod thermostat;

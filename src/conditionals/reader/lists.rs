@@ -2,9 +2,9 @@
 
 use super::doubts::CUES;
 use crate::conditionals::reading::{Cause, Effect, Rule};
-use crate::conditionals::statements::Statement;
 use crate::english::{self, Clause};
 use crate::expression::Expr;
+use crate::statements::Statement;
 use crate::text::{is_one_of, mentions, opens_with, regex, words};
 
 /// As in "the pump shall: a) stop b) beep".

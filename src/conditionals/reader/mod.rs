@@ -13,9 +13,9 @@ use std::ops::Range;
 use reqwalk_models::{Conditional, Event, Finding, Model};
 
 use super::reading::Reading;
-use super::statements::Statement;
 use crate::english::Clause;
 use crate::error::{Error, Result};
+use crate::statements::Statement;
 
 pub struct Reader(Model);
 

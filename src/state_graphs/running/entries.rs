@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 
 use super::script;
-use crate::plan::{Entry, Gap, Keyword};
+use crate::plan::{Entry, Gap, Keyword, MOST_REASONS};
 use crate::state_graphs::StateGraphs;
 use crate::state_graphs::graph::{Element, Graph};
 use crate::state_graphs::search::Goal;
 
 const TECHNIQUE: &str = "state-graph";
-/// Beyond this, a requirement's further reasons would only bury the first.
-const MOST_GAPS: usize = 5;
 
 pub struct Entries<'a> {
     by_id: HashMap<String, &'a mut Entry>,
@@ -55,10 +53,8 @@ impl<'a> Entries<'a> {
     }
 
     fn stand_for_prose(&mut self, id: &str) {
-        if !self.get(id).requirement.prose.is_empty() {
-            self.get(id).close_untested();
-            self.modelled_elsewhere.push(id.to_owned());
-        }
+        let modelled = self.get(id).stand_for_prose();
+        self.modelled_elsewhere.extend(modelled);
     }
 
     pub fn owe(&mut self, graph: &Graph, uncovered: &[(Goal, String)]) {
@@ -86,7 +82,7 @@ impl<'a> Entries<'a> {
             let Goal::Visit(element) = *goal else { continue };
             for id in script::owners(graph, element) {
                 let entry = self.get(id);
-                if entry.gaps.len() < MOST_GAPS {
+                if entry.gaps.len() < MOST_REASONS {
                     entry.add_gap(Gap::Unreached(format!("{why} ({})", graph.describe(element))));
                 }
             }

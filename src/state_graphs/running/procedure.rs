@@ -5,14 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::{Folder, saved, script, shrink};
+use crate::config::seed_of_environment;
 use crate::error::{Error, Result};
 use crate::features::generated;
 use crate::plan::{Failure, Outcome, Procedure, Step, System, Test, Verdict};
 use crate::state_graphs::generators::{Criterion, Settings, Spec, Strategy, edge_count, generate};
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::text::counted;
-
-const SEED_VARIABLE: &str = "REQWALK_SEED";
 
 pub struct Walking {
     pub graph: Arc<Graph>,
@@ -117,15 +116,7 @@ impl Walking {
             Route::Planned(walk) | Route::Saved(walk) => return Ok((vec![walk.clone()], None)),
             Route::Drawn { edges, settings } => (*edges, settings),
         };
-        let seed = match std::env::var(SEED_VARIABLE).ok().filter(|seed| !seed.is_empty()) {
-            Some(seed) => seed.parse().map_err(|_| {
-                Error::new(
-                    format!("{SEED_VARIABLE} is not a whole number"),
-                    "set it to one, or unset it",
-                )
-            })?,
-            None => settings.seed_for(&self.graph),
-        };
+        let seed = seed_of_environment()?.unwrap_or_else(|| settings.seed_for(&self.graph));
         let spec = Spec::of(Strategy::Weighted, Criterion::Moves(edges));
         Ok((
             generate(&self.graph, &spec, &Settings { seed: Some(seed), ..settings.clone() })?.walks,

@@ -1,5 +1,7 @@
 //! reqwalk.toml.
 
+mod causal;
+
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,6 +13,11 @@ use toml::Spanned;
 use crate::error::{Error, Result};
 use crate::text::{Lines, one_line};
 use crate::{files, stored};
+use causal::Causal;
+#[cfg(feature = "cli")]
+pub use causal::MOST_BOOTSTRAPS;
+#[cfg(feature = "statistics")]
+pub use causal::MOST_RUNS;
 
 pub const FILE: &str = "reqwalk.toml";
 const VERSION: u32 = 1;
@@ -27,11 +34,14 @@ pub struct Config {
     logic: Logic,
     #[serde(deserialize_with = "any_case")]
     cases: Cases,
-    #[serde(deserialize_with = "any_case")]
-    pub undefined: Undefined,
+    #[serde(deserialize_with = "some_in_any_case")]
+    undefined: Option<Reaction>,
+    #[serde(deserialize_with = "some_in_any_case")]
+    inconclusive: Option<Reaction>,
     pub gate: Gate,
     pub walks: Walks,
     pub pickles: Pickles,
+    pub causal: Causal,
     state: BTreeMap<Spanned<String>, StateSettings>,
     requirement: BTreeMap<Spanned<String>, Settings>,
     #[serde(skip)]
@@ -55,10 +65,10 @@ pub enum Cases {
     All,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+/// What a run does about a test that shows nothing.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub enum Undefined {
-    #[default]
+enum Reaction {
     Fail,
     Ignore,
 }
@@ -123,15 +133,24 @@ impl Default for Pickles {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct StateSettings {
-    is: Option<Spanned<Phrases>>,
-    is_not: Option<Spanned<Phrases>>,
+    is: Option<Spanned<Texts>>,
+    is_not: Option<Spanned<Texts>>,
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a phrase in quotes, or a list of them")]
-enum Phrases {
+#[serde(untagged, expecting = "a text in quotes, or a list of them")]
+pub enum Texts {
     One(String),
     Several(Vec<String>),
+}
+
+impl Texts {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Several(texts) => texts,
+        }
+    }
 }
 
 /// Two phrases that are one state, or that are not.
@@ -178,6 +197,14 @@ fn some_in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     any_case(word).map(Some)
 }
 
+/// The seed that replaces those of the settings for one run.
+pub fn seed_of_environment() -> Result<Option<i64>> {
+    let written = std::env::var("REQWALK_SEED").ok().filter(|seed| !seed.is_empty());
+    let malformed =
+        |_| Error::new("REQWALK_SEED is not a whole number", "set it to one, or unset it");
+    written.map(|seed| seed.trim().parse().map_err(malformed)).transpose()
+}
+
 impl Gate {
     /// The least share of verified requirements.
     pub fn verified(&self) -> Option<f64> {
@@ -195,6 +222,7 @@ impl Config {
                       every [table] line";
         let mut config: Self = stored::parse_toml(source, FILE, VERSION, remedy)?;
         config.source = source.to_owned();
+        config.causal.check(&config)?;
         if let Some(share) = &config.gate.verified
             && !(0.0..=1.0).contains(share.get_ref())
         {
@@ -216,6 +244,14 @@ impl Config {
             return Err(config.locate(error, reason));
         }
         Ok(config)
+    }
+
+    pub fn ignores_undefined(&self) -> bool {
+        self.undefined == Some(Reaction::Ignore)
+    }
+
+    pub fn ignores_inconclusive(&self) -> bool {
+        self.inconclusive != Some(Reaction::Fail)
     }
 
     pub fn locate<T>(&self, error: Error, value: &Spanned<T>) -> Error {
@@ -245,11 +281,7 @@ impl Config {
             for (others, joins) in
                 is.iter().map(|own| (own, true)).chain(is_not.iter().map(|own| (own, false)))
             {
-                let phrases = match others.get_ref() {
-                    Phrases::One(phrase) => std::slice::from_ref(phrase),
-                    Phrases::Several(phrases) => phrases,
-                };
-                rules.extend(phrases.iter().map(|second| StateRule {
+                rules.extend(others.get_ref().all().iter().map(|second| StateRule {
                     phrases: [first.clone(), Spanned::new(others.span(), second.clone())],
                     joins,
                 }));

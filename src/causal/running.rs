@@ -1,0 +1,161 @@
+//! Runs the tests of a suite from one sample, which threads and nextest's processes share.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::{env, fs};
+
+use reqwalk_statistics::{self as statistics, Answer, Question, Settings};
+
+use super::data::Runs;
+use super::evidence::evidence;
+use super::sampling::{self, Sample};
+use super::test::CausalTest;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::plan::{Evidence, Failure, Outcome, Procedure, Simulation, System, Test, Verdict};
+use crate::project::Project;
+
+const BUDGET: usize = 10_000;
+
+pub struct Shared {
+    pub tests: Vec<CausalTest>,
+    document: String,
+    /// Each with its name for messages. Without any, a simulation is sampled.
+    recorded: Vec<(PathBuf, String)>,
+    settings: Result<Settings>,
+    budget: usize,
+    samples: PathBuf,
+    outcomes: OnceLock<Vec<Outcome>>,
+}
+
+pub struct Measurement {
+    pub shared: Arc<Shared>,
+    pub at: usize,
+}
+
+impl Procedure for Measurement {
+    fn run(&self, test: &Test, system: &mut dyn System) -> Outcome {
+        let shared = &self.shared;
+        let outcome = shared
+            .outcomes
+            .get_or_init(|| shared.once_for_the_run(system.simulation(&shared.document)))[self.at]
+            .clone();
+        let discharged =
+            if outcome.verdict == Verdict::Passed { test.discharges.clone() } else { Vec::new() };
+        Outcome { discharged, ..outcome }
+    }
+
+    fn runs_steps(&self) -> bool {
+        false
+    }
+}
+
+/// Bad input shows nothing about the system.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), is_pending: true }
+    }
+}
+
+impl Shared {
+    /// `total` counts the tests of all suites.
+    pub fn new(project: &Project, document: &str, tests: Vec<CausalTest>, total: usize) -> Self {
+        let causal = &project.config.causal;
+        let recorded = causal.data.get(document).into_iter().flat_map(|own| own.all());
+        Self {
+            tests,
+            document: document.to_owned(),
+            recorded: recorded.map(|file| (project.root.join(file), file.clone())).collect(),
+            settings: super::settings(&project.config, total),
+            budget: causal.budget.as_ref().map_or(BUDGET, |own| *own.get_ref()),
+            samples: project.output_of_this_binary().join("samples"),
+            outcomes: OnceLock::new(),
+        }
+    }
+
+    fn file(&self, ending: &str) -> PathBuf {
+        self.samples.join(format!("{}.{ending}", self.document))
+    }
+
+    /// Under nextest, the first process to come does the work, and the others wait for its outcomes.
+    fn once_for_the_run(&self, simulation: Option<&dyn Simulation>) -> Vec<Outcome> {
+        let for_all = |failure: Failure| vec![Outcome::from(failure); self.tests.len()];
+        let fresh = || self.outcomes(simulation).unwrap_or_else(for_all);
+        let Ok(run) = env::var("NEXTEST_RUN_ID") else { return fresh() };
+        let key = format!("{run} {}", env::current_exe().unwrap_or_default().display());
+        let (lock, store) = (self.file("lock"), self.file("outcomes"));
+        let shared = || {
+            let turn = files::lockable(&lock)?;
+            turn.lock().map_err(|cause| Error::io("lock the file", &lock, cause))?;
+            let stored = fs::read(&store)
+                .ok()
+                .and_then(|own| serde_json::from_slice::<(String, Vec<Outcome>)>(&own).ok());
+            if let Some((_, outcomes)) =
+                stored.filter(|(own, outcomes)| *own == key && outcomes.len() == self.tests.len())
+            {
+                return Ok(outcomes);
+            }
+            let outcomes = fresh();
+            files::write(&store, &serde_json::json!([key, outcomes]).to_string()).map(|()| outcomes)
+        };
+        shared().unwrap_or_else(|error: Error| for_all(error.into()))
+    }
+
+    fn outcomes(
+        &self,
+        simulation: Option<&dyn Simulation>,
+    ) -> std::result::Result<Vec<Outcome>, Failure> {
+        let settings = self
+            .settings
+            .as_ref()
+            .map_err(|error| Failure { message: error.to_string(), is_pending: true })?;
+        let questions: Vec<Question> = self.tests.iter().map(|own| own.question.clone()).collect();
+        let (answers, origin) = if !self.recorded.is_empty() {
+            let mut runs = Runs::new(&questions);
+            self.recorded
+                .iter()
+                .try_for_each(|(path, file)| runs.read(&files::read(path)?, file))?;
+            let files: Vec<_> = self.recorded.iter().map(|(_, file)| file.as_str()).collect();
+            (
+                statistics::answer(&questions, &runs.table()?, &runs.as_sampled(settings)),
+                files.join(", "),
+            )
+        } else {
+            let simulation = simulation.ok_or_else(|| Failure {
+                message: sampling::how_to_give_runs(&self.document),
+                is_pending: true,
+            })?;
+            let path = self.file("jsonl");
+            let mut sample =
+                Sample::new(simulation, &self.document, &questions, settings.seed, self.budget);
+            let answers =
+                statistics::answer_when_adequate(&questions, settings, self.budget, |size| {
+                    sample.grow(size)
+                });
+            sample.save(&path, settings.tests)?;
+            (answers?, path.display().to_string())
+        };
+        Ok(self
+            .tests
+            .iter()
+            .zip(&answers)
+            .map(|(test, answer)| outcome(test, answer, &origin))
+            .collect())
+    }
+}
+
+fn outcome(test: &CausalTest, answer: &Answer, origin: &str) -> Outcome {
+    let evidence = evidence(test, answer);
+    let verdict = match answer.verdict {
+        statistics::Verdict::Pass => Verdict::Passed,
+        statistics::Verdict::Fail => Verdict::Failed,
+        statistics::Verdict::Inconclusive => Verdict::Inconclusive,
+    };
+    let mut lines = vec![format!("{}: {}", test.name, answer.reason)];
+    if verdict != Verdict::Passed {
+        lines.push(format!("  claimed: {}", super::wording::sentence(&test.question, test.effect)));
+        lines.extend(Evidence::summary(&[&evidence]).map(|own| format!("  {own}")));
+        lines.push(format!("  the runs are in {origin}"));
+    }
+    Outcome { evidence: Some(evidence), ..Outcome::new(verdict, lines.join("\n")) }
+}

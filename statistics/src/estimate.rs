@@ -1,0 +1,277 @@
+//! The effect that a question asks about, as one sample shows it.
+
+use crate::model::{Model, Models};
+use crate::neighbours::Neighbourhoods;
+use crate::obstacle::{Obstacle, Outlook};
+use crate::question::{Claim, Flaw, Measure, Method, Question};
+use crate::refit::Refit;
+use crate::regression::{Figure, Fit};
+use crate::selection::{Selection, refuse_few};
+use crate::series::{dot, spread};
+use crate::shapes::{Shape, changes_spread, shapes};
+use crate::slopes::{Slope, slopes};
+use crate::study::Study;
+use crate::table::Table;
+use crate::targets::{Reading, Targets};
+use crate::{Settings, instrument};
+
+/// Noise below this share of the outcome's spread is rounding.
+const ROUNDING: f64 = 1e-10;
+
+pub struct Term {
+    pub name: String,
+    /// The first is shown. The others come from other fits, and a verdict must hold for all.
+    pub figures: Vec<Figure>,
+    /// Where the classical interval is not that of the figure.
+    pub interval: Option<[f64; 2]>,
+    /// The least effect that is meaningful.
+    pub margin: f64,
+    /// For a shape, of how many it was the clearest.
+    pub tries: Option<usize>,
+    /// The outcome has no noise, so every resample gives the same.
+    pub is_exact: bool,
+}
+
+pub struct Estimate {
+    pub terms: Vec<Term>,
+    pub reading: Reading,
+    /// The figures are logarithms of what is shown.
+    pub is_logarithm: bool,
+    /// Their contrasts, in order, are what `reading` reads.
+    pub refits: Vec<Refit>,
+    pub other_causes: Vec<String>,
+    pub is_flexible: bool,
+    /// Why the formula's estimate can bear no verdict.
+    pub misfit: Option<String>,
+    /// How the treatment matters, although its terms may not show it.
+    pub other_effect: Option<String>,
+    pub slopes: Vec<Slope>,
+    /// No misfit of other variables can be behind the slopes.
+    pub has_plain_slopes: bool,
+}
+
+impl Term {
+    /// `unit` is the term's size for a standardised effect of 1.
+    pub fn new(
+        name: String,
+        mut figure: Figure,
+        unit: f64,
+        influence: &[f64],
+        study: &Study,
+        fit: &Fit,
+    ) -> Self {
+        // The term's size if one unit of the outcome went with what is left of the treatment's spread.
+        let reach = (dot(influence, influence) * influence.len() as f64).sqrt();
+        let least_error = ROUNDING * spread(&study.outcome) * reach;
+        let is_exact = fit.noise() * reach <= least_error;
+        figure.error = figure.error.max(least_error);
+        let margin =
+            (study.settings.margin * unit.min(fit.noise() * reach)).max(100.0 * least_error);
+        Self { name, figures: vec![figure], interval: None, margin, tries: None, is_exact }
+    }
+}
+
+impl Estimate {
+    pub fn empty(reading: Reading) -> Self {
+        Self {
+            terms: Vec::new(),
+            reading,
+            is_logarithm: false,
+            refits: Vec::new(),
+            other_causes: Vec::new(),
+            is_flexible: false,
+            misfit: None,
+            other_effect: None,
+            slopes: Vec::new(),
+            has_plain_slopes: false,
+        }
+    }
+
+    pub fn new(
+        question: &Question,
+        table: &Table,
+        selection: &Selection,
+        settings: &Settings,
+    ) -> Result<Self, Obstacle> {
+        refuse_few(selection.rows.len(), 3, table.rows())?;
+        selection.refuse_constant(&question.treatment, table.column(&question.treatment)?)?;
+        let mut estimate = Self::empty(Reading::Each);
+        for response in selection.responses(question, table)? {
+            if let Method::Instrument(name) = &question.method {
+                selection.refuse_constant(name, table.column(name)?)?;
+                let (study, design) = Study::new(question, name, table, settings, response)?;
+                estimate = instrument::estimate(&study, design)?;
+            } else {
+                let (study, design) =
+                    Study::new(question, &question.treatment, table, settings, response)?;
+                estimate.add(&study, &Models::new(&study, design)?)?;
+            }
+        }
+        let mut figures = estimate.terms.iter().flat_map(|own| &own.figures);
+        if !figures.all(|own| own.value.is_finite() && own.error.is_normal()) {
+            return Err("the values are too large or too small to compute with; record them in another unit".to_owned().into());
+        }
+        if matches!(question.claim, Claim::Positive | Claim::Negative) && estimate.terms.len() > 1 {
+            let names: Vec<_> = estimate.terms.iter().map(|own| own.name.as_str()).collect();
+            return Err(format!(
+                "the effect has no one sign, since it has several terms: {}",
+                names.join(", ")
+            )
+            .into());
+        }
+        if let Some(Flaw::Biased(why)) = question.flaw.as_ref().filter(|_| !settings.is_classical) {
+            estimate.misfit = Some(why.clone());
+        }
+        Ok(estimate)
+    }
+
+    /// Whether no effect is a 1 in what is shown.
+    pub fn is_ratio(&self, question: &Question) -> bool {
+        self.is_logarithm || matches!(question.measure, Measure::RiskRatio(_))
+    }
+
+    pub fn shown(&self, value: f64) -> f64 {
+        if self.is_logarithm { value.exp() } else { value }
+    }
+
+    fn add(&mut self, study: &Study, models: &Models) -> Result<(), Obstacle> {
+        let (question, shown) = (study.question, &models.all[0]);
+        let targets = Targets::new(study, shown)?;
+        let is_odds = study.response.is_logistic
+            && matches!(question.measure, Measure::ByOutcome | Measure::OddsRatio);
+        (self.reading, self.is_logarithm) =
+            (targets.reading, is_odds || targets.reading == Reading::LogRatio);
+        self.other_causes.clone_from(&study.other_causes);
+        self.is_flexible |= models.is_flexible;
+        self.refits.push(Refit::new(study, shown, &targets.contrasts, models.is_flexible));
+
+        let first = self.terms.len();
+        for (at, (name, unit)) in targets.terms.iter().enumerate() {
+            let contrast = targets.linearised(at);
+            let influence = shown.fit.basis.influence(&contrast.weights);
+            let figure = if study.settings.is_classical { Fit::classical } else { Fit::robust };
+            let figure = figure(&shown.fit, contrast.value, &influence);
+            self.terms.push(Term::new(
+                term_name(study, name),
+                figure,
+                *unit,
+                &influence,
+                study,
+                &shown.fit,
+            ));
+        }
+        match study.settings.is_classical {
+            true => {
+                self.terms[first].interval = interval_of_predictions(question, shown, &targets)?
+            }
+            false => self.challenge(study, models, first)?,
+        }
+        Ok(())
+    }
+
+    /// Tries the terms from `first` on against other forms.
+    fn challenge(&mut self, study: &Study, models: &Models, first: usize) -> Result<(), Obstacle> {
+        let question = study.question;
+        let neighbourhoods =
+            Neighbourhoods::new(study.confounders.iter().map(|own| study.values(own)).collect());
+        let richest = models.all.last().expect("there is always one");
+        let targets = Targets::new(study, richest)?;
+        for (at, term) in
+            self.terms[first..].iter_mut().enumerate().filter(|(_, own)| !own.is_exact)
+        {
+            let contrast = targets.linearised(at);
+            let influence = richest.fit.basis.influence(&contrast.weights);
+            let figure = richest.fit.robust(contrast.value, &influence);
+            term.figures.extend(Some(figure).filter(|_| models.all.len() > 1));
+            term.figures.extend(neighbourhoods.rivals(figure, &influence, &richest.fit.residuals));
+            if !study.response.is_logistic && changes_spread(&influence, &richest.fit.residuals) {
+                self.other_effect = Some(format!(
+                    "{} changes the spread of {}, and tests judge only its mean",
+                    question.treatment, question.outcome
+                ));
+            }
+        }
+        let comparison = question.measure.comparison();
+        let needs_levels = study.response.is_logistic || targets.reading == Reading::LogRatio;
+        if models.is_flexible && needs_levels && comparison.is_some_and(|own| !own.held.is_empty())
+        {
+            self.misfit = Some(format!(
+                "the formula does not fit how {} depends on {}; add terms for that",
+                question.outcome,
+                study.confounders.join(", ")
+            ));
+        }
+        if !self.terms[first].is_exact {
+            self.note_shapes(study, richest, &shapes(study, richest, &neighbourhoods), first);
+        }
+        Ok(())
+    }
+
+    fn note_shapes(&mut self, study: &Study, model: &Model, shapes: &[Shape], first: usize) {
+        let (Some(clearest), question) = (shapes.first(), study.question) else { return };
+        let found = format!(
+            "{} has an effect that the formula lacks, as {}",
+            question.treatment, clearest.name
+        );
+        let is_shown = |own: &Term| own.figures.iter().all(|own| own.value.abs() > 5.0 * own.error);
+        if question.measure.comparison().is_some() {
+            self.misfit = Some(format!("{found}; add terms for that"));
+        } else if !question.claim.is_of_existence() {
+            self.slopes =
+                if question.holds_everywhere { slopes(study, model, shapes) } else { Vec::new() };
+            self.has_plain_slopes = study.confounders.is_empty();
+        } else if !self.terms[first..].iter().any(is_shown) {
+            let (name, figure) = (term_name(study, &clearest.name), clearest.figures[0]);
+            let term =
+                Term::new(name, figure, f64::INFINITY, &clearest.influence, study, &model.fit);
+            self.terms.push(Term {
+                figures: clearest.figures.clone(),
+                tries: Some(clearest.tries),
+                ..term
+            });
+            self.refits.push(Refit::reduced(
+                study,
+                &model.fit,
+                vec![clearest.influence.clone()],
+                &[figure.value],
+            ));
+        }
+        self.other_effect = Some(found);
+    }
+}
+
+fn term_name(study: &Study, name: &str) -> String {
+    study
+        .response
+        .level
+        .as_ref()
+        .map_or_else(|| name.to_owned(), |level| format!("('{level}', '{name}')"))
+}
+
+/// CTF's, from the far ends of the intervals of the two predictions.
+fn interval_of_predictions(
+    question: &Question,
+    model: &Model,
+    targets: &Targets,
+) -> Result<Option<[f64; 2]>, Obstacle> {
+    let interval = |at: usize| {
+        let own = &targets.contrasts[at];
+        model
+            .fit
+            .classical(own.value, &model.fit.basis.influence(&own.weights))
+            .interval(question.alpha)
+    };
+    if !matches!(question.measure, Measure::PredictedEffect(_) | Measure::RiskRatio(_)) {
+        return Ok(None);
+    }
+    let (treated, control) = (interval(0), interval(1));
+    if targets.reading == Reading::Ratio && control[0] * control[1] <= 0.0 {
+        return Err(Obstacle::new(
+            "the prediction at the control value may be zero, so the ratio has no bound".to_owned(),
+            Outlook::Unknown,
+        ));
+    }
+    let [a, b] =
+        [0, 1].map(|end| targets.reading.term(0, |at| [treated[end], control[1 - end]][at]));
+    Ok(Some([a.min(b), a.max(b)]))
+}

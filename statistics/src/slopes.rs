@@ -1,0 +1,101 @@
+//! The effect in parts of the ranges, where a shape says that its average is not all.
+
+use crate::model::Model;
+use crate::regression::Figure;
+use crate::series::{centred, distinct, dot, mean, product, ranks, rounded};
+use crate::shapes::Shape;
+use crate::study::Study;
+
+const STRETCHES: f64 = 8.0;
+
+pub struct Slope {
+    /// Such as "where dose is between 1 and 2".
+    pub place: String,
+    pub figure: Figure,
+}
+
+pub fn slopes(study: &Study, model: &Model, shapes: &[Shape]) -> Vec<Slope> {
+    let [(_, doses)] = &study.columns([&study.question.treatment])[..] else { return Vec::new() };
+    let mut slopes = Vec::new();
+    if shapes.iter().any(|own| own.partner.is_none()) {
+        slopes.extend(along(study, model, doses));
+    }
+    for (name, values) in shapes.iter().filter_map(|own| own.partner.as_ref()) {
+        slopes.extend(across(study, model, doses, name, values));
+    }
+    slopes
+}
+
+/// Each row's stretch, of up to so many with equally many rows.
+fn stretches(values: &[f64], count: f64) -> Vec<f64> {
+    ranks(values).iter().map(|own| (own * count).floor()).collect()
+}
+
+fn indicator(stretches: &[f64], holds: impl Fn(f64) -> bool) -> Vec<f64> {
+    stretches.iter().map(|&own| f64::from(holds(own))).collect()
+}
+
+/// From the mean of one stretch to that of the next. Unlike a spline, steps invent no dips.
+fn along(study: &Study, model: &Model, doses: &[f64]) -> Vec<Slope> {
+    let stretches = stretches(doses, STRETCHES);
+    let numbers = distinct(&stretches);
+    let middle = |number: f64| {
+        let is_inside = indicator(&stretches, |own| own == number);
+        rounded(dot(&is_inside, doses) / is_inside.iter().sum::<f64>())
+    };
+    let step = |pair: &[f64]| {
+        let place = format!(
+            "where {} is between {} and {}",
+            study.question.treatment,
+            middle(pair[0]),
+            middle(pair[1])
+        );
+        (place, indicator(&stretches, |own| own >= pair[1]), doses.to_vec())
+    };
+    fitted(study, model, Vec::new(), numbers.windows(2).map(step).collect())
+}
+
+fn across(study: &Study, model: &Model, doses: &[f64], name: &str, values: &[f64]) -> Vec<Slope> {
+    let stretches = stretches(values, STRETCHES / 2.0);
+    let parts: Vec<_> = distinct(&stretches)
+        .into_iter()
+        .map(|number| indicator(&stretches, |own| own == number))
+        .collect();
+    let slope = |part: &Vec<f64>| {
+        let within = product(&centred(doses), part);
+        (
+            format!("where {name} is about {}", rounded(mean(&product(values, part)) / mean(part))),
+            within.clone(),
+            within,
+        )
+    };
+    let slopes = parts.iter().map(slope).collect();
+    fitted(study, model, parts, slopes)
+}
+
+/// Each column takes the treatment's place, and its coefficient is set against that for its dose.
+fn fitted(
+    study: &Study,
+    model: &Model,
+    mut held: Vec<Vec<f64>>,
+    parts: Vec<(String, Vec<f64>, Vec<f64>)>,
+) -> Vec<Slope> {
+    held.push(vec![1.0; study.outcome.len()]);
+    let mut columns = model.design.columns();
+    columns.truncate(model.design.first_of_treatment);
+    columns.extend(held.iter().map(Vec::as_slice));
+    let first = columns.len();
+    columns.extend(parts.iter().map(|(_, column, _)| &column[..]));
+    let (fit, width) = (model.fit.again(&columns, &study.outcome), columns.len());
+    let slope = |(at, (place, _, dose)): (usize, (String, Vec<f64>, Vec<f64>))| {
+        let influence =
+            fit.basis.influence(&(0..width).map(|own| f64::from(own == at)).collect::<Vec<_>>());
+        let (figure, run) =
+            (fit.robust(fit.coefficients[at], &influence), dot(&influence, &fit.weighted(dose)));
+        (run > 0.0 && figure.freedom >= 1.0).then(|| Slope {
+            place,
+            figure: Figure { value: figure.value / run, error: figure.error / run, ..figure },
+        })
+    };
+    (first..).zip(parts).filter_map(slope).collect()
+}

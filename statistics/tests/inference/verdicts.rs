@@ -1,0 +1,111 @@
+use reqwalk_statistics::Verdict::{Fail, Inconclusive, Pass};
+use reqwalk_statistics::{Claim, Question, Settings, Table, answer};
+
+use crate::systems::*;
+use crate::{CLASSICAL, ask, ask_with};
+
+fn curve(rows: usize, law: impl Fn(f64, f64) -> f64) -> Table {
+    sample("x y", rows, 1, |random| {
+        let x = normal(random);
+        [x, law(x, normal(random))]
+    })
+}
+
+#[test]
+fn each_claim_passes_fails_or_waits_as_the_slope_and_the_runs_allow() {
+    let claims =
+        [Claim::Some, Claim::NONE, Claim::Positive, Claim::Negative, Claim::value(2.0, 0.5)];
+    for (slope, rows, verdicts) in [
+        (2.0, 1000, [Pass, Fail, Pass, Fail, Pass]),
+        (-1.0, 1000, [Pass, Fail, Fail, Pass, Fail]),
+        (0.0, 5000, [Fail, Pass, Fail, Fail, Fail]),
+        (0.0, 40, [Inconclusive, Inconclusive, Inconclusive, Inconclusive, Fail]),
+        (1.5, 1000, [Pass, Fail, Pass, Fail, Inconclusive]),
+    ] {
+        let runs = curve(rows, |x, noise| slope * x + noise);
+        let found = claims.clone().map(|own| ask(&Question::new("x", "y", own), &runs).verdict);
+        assert_eq!(found, verdicts, "{slope} in {rows} rows");
+    }
+}
+
+#[test]
+fn a_wide_interval_shows_no_effect_only_classically() {
+    let (question, runs) = (Question::new("x", "y", Claim::NONE), curve(20, |_, noise| noise));
+    assert_eq!(ask_with(&question, &runs, &CLASSICAL).verdict, Pass);
+    assert!(ask(&question, &runs).reason.ends_with("is not ruled out"));
+}
+
+#[test]
+fn an_effect_that_no_line_shows_is_an_effect() {
+    let bowl = curve(2000, |x, noise| x * x + noise);
+    let twist = sample("x z y", 2000, 1, |random| {
+        let [x, z, noise] = [(); 3].map(|()| normal(random));
+        [x, z, x * z + noise]
+    });
+    for (runs, edges) in [(bowl, "x>y"), (twist, "x>y z>y")] {
+        let verdict = |claim| ask(&question(&dag(edges), "x", "y", claim), &runs).verdict;
+        assert_eq!([verdict(Claim::NONE), verdict(Claim::Some)], [Fail, Pass], "{edges}");
+    }
+}
+
+#[test]
+fn a_sign_must_hold_in_each_part_of_the_range_unless_it_is_for_the_average() {
+    let runs = curve(3000, |x, noise| if x < 0.7 { 3.0 * x } else { 3.5 - 2.0 * x } + noise);
+    let on_average = Question::new("x", "y", Claim::Positive);
+    assert_eq!(ask(&on_average, &runs).verdict, Pass);
+    let answer = ask(&Question { holds_everywhere: true, ..on_average }, &runs);
+    assert_eq!(answer.verdict, Fail);
+    assert!(answer.reason.contains("where x is between"), "{answer:?}");
+}
+
+#[test]
+fn an_edge_that_moves_only_the_spread_is_not_called_missing() {
+    let runs = curve(10_000, |x, noise| (x / 3.0).exp() * noise);
+    let answer = ask(&Question::new("x", "y", Claim::Some), &runs);
+    assert_eq!(answer.verdict, Inconclusive);
+    assert!(answer.reason.contains("changes the spread"), "{answer:?}");
+}
+
+#[test]
+fn confounders_that_act_in_another_form_are_not_blamed_on_the_system() {
+    let question = question(&dag(CONFOUNDED), "x", "y", Claim::NONE);
+    let settings = Settings { resamples: 0, ..Settings::new(10) };
+    for (name, law) in CONFOUNDINGS {
+        let fails = |&(rows, seed): &(usize, u64)| {
+            ask_with(&question, &confounded(law, 0.0, rows, seed), &settings).verdict == Fail
+        };
+        let failures = (0..12).map(|seed| (300 << (seed % 3), seed)).filter(fails).count();
+        assert!(failures <= 1, "{name}: {failures}");
+    }
+}
+
+#[test]
+fn correct_systems_rarely_fail_and_a_spurious_edge_does() {
+    let (mut random, mut alarms, mut classical_alarms) = (fastrand::Rng::with_seed(7), 0, 0);
+    for seed in 0..40 {
+        let mut system = Linear::random(10, &mut random);
+        let (dag, runs) = (system.dag(), system.sample(1000, seed));
+        let questions = suite(&dag);
+        let settings = Settings { resamples: 0, ..Settings::new(questions.len()) };
+        let fails = |own| answer(&questions, &runs, own).iter().any(|own| own.verdict == Fail);
+        alarms += usize::from(fails(&settings));
+        classical_alarms += usize::from(fails(&Settings { is_classical: true, ..settings }));
+
+        let (from, to) = dag.absent_edges().find(|(from, to)| from < to).unwrap();
+        system.edges.push((from, to, 0.5));
+        let question = question(&dag, dag.name(from), dag.name(to), Claim::NONE);
+        assert_eq!(ask_with(&question, &system.sample(1000, seed), &settings).verdict, Fail);
+    }
+    assert!(alarms <= 2 && classical_alarms >= 20, "{alarms}, {classical_alarms}");
+}
+
+#[test]
+fn a_correct_tessellation_fails_only_classically() {
+    let (questions, runs) = (suite(&dag(TESSELLATION)), tessellations(1000, 0.0, 2));
+    let failures = |is_classical| {
+        let settings = Settings { is_classical, resamples: 0, ..Settings::new(questions.len()) };
+        answer(&questions, &runs, &settings).iter().filter(|own| own.verdict == Fail).count()
+    };
+    assert_eq!(failures(false), 0);
+    assert!(failures(true) >= 5);
+}

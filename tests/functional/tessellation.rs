@@ -1,0 +1,121 @@
+//! Faults seeded in the tessellation, whose requirements are causal, and the ways in which it is sampled.
+
+use crate::support::*;
+
+fn original(file: &str) -> String {
+    std::fs::read_to_string(format!("{CHECKOUT}/examples/tessellation/{file}")).unwrap()
+}
+
+fn tessellation() -> Project {
+    let project = Project::empty().with_harness();
+    std::fs::remove_file(project.path("requirements/example.md")).unwrap();
+    let features = "default-features = false, features = [\"statistics\"]";
+    project.edit("Cargo.toml", "default-features = false", features);
+    project.append(
+        "Cargo.toml",
+        "[dependencies]\nfastrand = \"2\"\nserde = { version = \"1\", features = [\"derive\"] }\n\
+         [lib]\nname = \"tessellation\"\ntest = false\n\
+         [profile.dev.package]\nmatrixmultiply.opt-level = 3\nreqwalk-statistics.opt-level = 3\n",
+    );
+    let files = "requirements/tessellation.dot requirements/tessellation.md reqwalk.lock \
+        src/lib.rs tests/requirements.rs";
+    files.split_whitespace().for_each(|file| project.write(file, &original(file)));
+    project
+}
+
+fn test(project: &Project) -> Ran {
+    project.cargo(&["test", "--test", "requirements"])
+}
+
+fn sample(project: &Project) -> String {
+    std::fs::read_to_string(project.output().join("samples/tessellation.jsonl")).unwrap()
+}
+
+#[test]
+fn each_seeded_fault_fails_its_requirement() {
+    let project = tessellation();
+    for (old, new, id) in [
+        ("(TAU * self.intensity)", "(TAU * (4.0 - self.intensity))", "PLT-1"),
+        ("(TAU * self.intensity)", "(TAU * 2.0)", "PLT-2"),
+        ("+ crossings }", "+ crossings + (10.0 * self.intensity) as usize }", "PLT-3"),
+        ("self.height * normal.1.abs()) / 2.0", "self.height * normal.1.abs()) / 3.0", "PLT-4"),
+    ] {
+        project.write("src/lib.rs", &original("src/lib.rs"));
+        project.edit("src/lib.rs", old, new);
+        test(&project).exits(101).says("claimed: The ");
+        assert!(project.statuses().contains(&format!("{id} failed")), "{}", project.statuses());
+    }
+}
+
+#[test]
+fn a_starved_budget_is_inconclusive_and_fails_the_run_only_if_asked_to() {
+    let project = tessellation();
+    project.write("reqwalk.toml", "causal.budget = 30\n");
+    test(&project).ok().says("needs about");
+    assert!(project.statuses().contains("PLT-3 inconclusive"), "{}", project.statuses());
+    assert!(!project.statuses().contains("failed"));
+    assert!(project.report()["adequacy"].as_f64() < Some(0.5));
+    project.append("reqwalk.toml", "inconclusive = \"fail\"\n");
+    test(&project).exits(101).says("is not ruled out");
+    project.reqwalk(&["report"]).exits(1);
+}
+
+#[test]
+fn a_panic_is_reported_with_its_inputs_and_seed() {
+    let project = tessellation();
+    let check = "assert!(self.width < 6.9, \"{} from {seed}\", self.width); let lines = self";
+    project.edit("src/lib.rs", "let lines = self", check);
+    let ran = test(&project).exits(101).says("src/lib.rs:");
+    let message = ran.out.split("the simulation panicked: ").nth(1).unwrap().lines().next();
+    let (width, seed) = message.unwrap().split_once(" from ").unwrap();
+    let places = [format!("\"width\":{width}}}"), format!("seed: {seed}\n")];
+    assert!(places.iter().all(|own| ran.mentions(own)), "{}", ran.out);
+    assert!(!project.statuses().contains("verified"));
+}
+
+#[test]
+fn a_saved_sample_gives_the_same_report_without_the_simulation() {
+    let project = tessellation();
+    test(&project).ok().says("Adequacy: 100 %");
+    let (live, sample) = (project.report(), sample(&project));
+    project.write("requirements/kept.jsonl", &sample);
+    project.write("reqwalk.toml", "causal.data.tessellation = \"requirements/kept.jsonl\"");
+    project.edit("src/lib.rs", "let lines = self", "assert_eq!(seed, 0); let lines = self");
+    test(&project).ok().never_says("warning");
+    assert_eq!(project.report(), live);
+}
+
+#[test]
+fn the_processes_of_nextest_share_one_sample() {
+    let project = tessellation();
+    if project.cargo(&["nextest", "--version"]).code != Some(0) {
+        return eprintln!("skipped: cargo-nextest is not installed");
+    }
+    let mark = "std::fs::write(format!(\"marks/{}\", std::process::id()), \"\").unwrap();";
+    project.edit("src/lib.rs", "let lines = self", &format!("{mark} let lines = self"));
+    std::fs::create_dir(project.path("marks")).unwrap();
+    for runs in [1, 2] {
+        project.cargo(&["nextest", "run"]).ok();
+        assert_eq!(project.path("marks").read_dir().unwrap().count(), runs);
+    }
+    project.reqwalk(&["report"]).ok().says("Adequacy: 100 %").never_says("Partial run");
+    let shared = sample(&project);
+    let mut alone = project.command(env!("CARGO"));
+    run(alone.args(["test", "--test", "requirements"]).env("RAYON_NUM_THREADS", "1")).ok();
+    assert_eq!(sample(&project), shared);
+}
+
+#[test]
+fn tests_without_usable_runs_are_undefined() {
+    let project = tessellation();
+    let file = "tests/requirements.rs";
+    for (old, new, message) in [
+        (".range(\"height\"", ".range(\"depth\"", "missing field `height`"),
+        (".simulate(\"tessellation\", simulation)", "", "nothing gives the runs of tessellation"),
+    ] {
+        project.write(file, &original(file));
+        project.edit(file, old, new);
+        test(&project).exits(101).says(message);
+        assert!(project.statuses().split(", ").all(|own| own.ends_with("undefined")));
+    }
+}
