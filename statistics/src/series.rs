@@ -85,3 +85,18 @@ pub fn rounded(value: f64) -> String {
         false => format!("{value:.2e}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn critical_values_tend_to_the_normal_one_for_any_freedom() {
+        for power in 16..60 {
+            let freedom = 10f64.powf(f64::from(power) / 4.0);
+            // From tables of the normal distribution.
+            for (chance, normal) in [(0.05, 1.959_964), (0.005, 2.807_034), (0.0001, 3.890_592)] {
+                let critical = super::critical(chance, freedom);
+                assert!((critical - normal).abs() < 0.002, "{freedom}, {chance}: {critical}");
+            }
+        }
+    }
+}

@@ -66,7 +66,7 @@ fn classical_results_are_those_of_ctf_except_where_it_is_wrong() {
             }
         }
     }
-    assert!(cases.is_empty() || compared == 89, "{compared}");
+    assert!(cases.is_empty() || compared == 91, "{compared}");
 
     for [theirs, _, generated] in &cases {
         let theirs: Vec<_> = theirs.iter().filter(|own| own["origin"] == "generated").collect();
