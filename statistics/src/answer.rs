@@ -63,8 +63,9 @@ impl Answer {
         let (passes, resamples) = (judge.of_resamples(), contrasts.first().map_or(0, Vec::len));
         let (mut values, mut passing) = (vec![Vec::new(); estimate.terms.len()], 0);
         for resample in 0..resamples {
+            let drawn: Vec<_> = contrasts.iter().map(|own| &own[resample]).collect();
             let draw = |(at, term): (usize, &crate::estimate::Term)| {
-                let value = estimate.reading.term(at, |own| contrasts[own][resample].value);
+                let value = estimate.reading.term(at, |own| drawn[own].value);
                 let has_own_error = estimate.reading == Reading::Each && !term.is_exact;
                 Draw {
                     value: if term.is_exact && value.is_finite() {
@@ -72,7 +73,7 @@ impl Answer {
                     } else {
                         value
                     },
-                    error: if has_own_error { contrasts[at][resample].error } else { f64::NAN },
+                    error: if has_own_error { drawn[at].error } else { f64::NAN },
                 }
             };
             let draws: Vec<_> = estimate.terms.iter().enumerate().map(draw).collect();
