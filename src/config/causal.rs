@@ -15,7 +15,6 @@ pub const MOST_BOOTSTRAPS: usize = 100_000;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(not(feature = "statistics"), expect(dead_code))]
 pub struct Causal {
     pub budget: Option<Spanned<usize>>,
     pub bootstraps: Option<Spanned<usize>>,
