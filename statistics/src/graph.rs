@@ -91,7 +91,7 @@ impl Dag {
         effect: Effect,
     ) -> Option<Vec<usize>> {
         let query = Query { dag: self, cause, outcome, effect };
-        query.smallest_cut(&[], |own| !self.is_hidden(own) && query.allows(own))
+        query.smallest_cut(&[], |own| query.may_hold(own))
     }
 
     pub fn is_adjustment_set(
@@ -109,8 +109,7 @@ impl Dag {
     /// The outcome's other recorded causes. Holding them fixed too takes out noise, and adds no bias.
     pub fn other_causes(&self, cause: usize, outcome: usize, effect: Effect) -> Vec<usize> {
         let query = Query { dag: self, cause, outcome, effect };
-        let is_other = |&own: &usize| !self.is_hidden(own) && query.allows(own);
-        self.parents(outcome).into_iter().filter(is_other).collect()
+        self.parents(outcome).into_iter().filter(|&own| query.may_hold(own)).collect()
     }
 
     /// What must be held fixed for it to be an instrument. `None` if that does not make it one.
@@ -122,9 +121,7 @@ impl Dag {
         effect: Effect,
     ) -> Option<Vec<usize>> {
         let query = Query { dag: self, cause, outcome, effect };
-        let set = query.smallest_cut_from(instrument, outcome, &[], |own| {
-            !self.is_hidden(own) && query.allows(own)
-        })?;
+        let set = query.smallest_cut_from(instrument, outcome, &[], |own| query.may_hold(own))?;
         self.is_instrument(instrument, cause, outcome, effect, &set).then_some(set)
     }
 
@@ -168,6 +165,11 @@ struct Query<'a> {
 }
 
 impl Query<'_> {
+    /// Only what is recorded can be held fixed.
+    fn may_hold(&self, variable: usize) -> bool {
+        !self.dag.is_hidden(variable) && self.allows(variable)
+    }
+
     /// Whether the effect passes through it or ends at it.
     fn carries(&self, variable: usize) -> bool {
         let is_between =
