@@ -3,6 +3,7 @@
 use std::fmt;
 
 /// Bad input: what is wrong, where, and what to do about it.
+#[derive(Clone)]
 pub struct Error {
     message: String,
     places: Vec<String>,

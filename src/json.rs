@@ -49,7 +49,6 @@ impl<'a> Source<'a> {
     }
 
     /// `None` if the file holds something other than a list of objects.
-    #[cfg(feature = "statistics")]
     pub fn root_objects(&'a self) -> Option<Vec<Object<'a>>> {
         let Node::List(items) = &self.root else { return None };
         items.iter().map(|item| self.object(item, 1)).collect()

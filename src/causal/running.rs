@@ -105,16 +105,10 @@ impl Shared {
         &self,
         simulation: Option<&dyn Simulation>,
     ) -> std::result::Result<Vec<Outcome>, Failure> {
-        let settings = self
-            .settings
-            .as_ref()
-            .map_err(|error| Failure { message: error.to_string(), is_pending: true })?;
+        let settings = &self.settings.clone()?;
         let questions: Vec<Question> = self.tests.iter().map(|own| own.question.clone()).collect();
         let (answers, origin) = if !self.recorded.is_empty() {
-            let mut runs = Runs::new(&questions);
-            self.recorded
-                .iter()
-                .try_for_each(|(path, file)| runs.read(&files::read(path)?, file))?;
+            let runs = Runs::of_files(&questions, &self.recorded)?;
             let files: Vec<_> = self.recorded.iter().map(|(_, file)| file.as_str()).collect();
             (
                 statistics::answer(&questions, &runs.table()?, &runs.as_sampled(settings)),

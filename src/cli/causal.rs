@@ -74,11 +74,9 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     }
 
     let questions: Vec<_> = tests.iter().map(|own| own.question.clone()).collect();
-    let mut runs = Runs::new(&questions);
-    arguments
-        .data
-        .iter()
-        .try_for_each(|path| runs.read(&files::read(path)?, &path.display().to_string()))?;
+    let data: Vec<_> =
+        arguments.data.iter().map(|own| (own.clone(), own.display().to_string())).collect();
+    let runs = Runs::of_files(&questions, &data)?;
     let settings = runs.as_sampled(&causal::settings(&project.config, tests.len())?);
     let settings = Settings {
         is_classical: arguments.classical,

@@ -13,7 +13,7 @@ use crate::files;
 use crate::project::Project;
 
 const TEST: &str = "requirements";
-/// The crates in which the reader and causal tests spend their time. docs/harness.md has the measurements.
+/// The crates in which the reader and causal tests spend their time.
 const OPTIMISED: [&str; 4] = ["gemm-common", "gemm-f32", "matrixmultiply", "reqwalk-statistics"];
 
 #[derive(clap::Args)]

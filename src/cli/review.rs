@@ -30,7 +30,9 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     for test in prepared.plan.tests.iter().filter(|test| test.requirements.contains(id)) {
         match &test.written_at {
             Some(place) => say(format_args!("Hand-written at {place}: {}\n", test.title))?,
-            None if test.role != Role::Scenario || test.requirements[0] != *id => {
+            None if test.procedure.runs_steps()
+                && (test.role != Role::Scenario || test.requirements[0] != *id) =>
+            {
                 say(format_args!("Walked in {}\n", test.name))?
             }
             None => say(generated::scenario(test).join("\n") + "\n")?,

@@ -18,10 +18,12 @@ pub fn content(text: &str, file: &str) -> Result<Content> {
     if text.contains("\"models\"") && text.contains("\"vertices\"") {
         return Ok(Content::Models);
     }
-    if text.to_lowercase().contains("\"treatment_variable\"") {
+    let source = Source::parse(text, file)?;
+    // CTF 14 has its list under a key. Such a file gets a message on how to convert it.
+    let tests = source.root_objects().or_else(|| source.root()?.objects("tests").ok());
+    if tests.iter().flatten().any(|own| own.has("expected_causal_effect") || own.has("estimator")) {
         return Ok(Content::CausalTests);
     }
-    let source = Source::parse(text, file)?;
     let Some(root) = source.root() else { return Ok(Content::Other) };
     if root.has("models") {
         return Ok(Content::Models);

@@ -159,7 +159,7 @@ fn forms() {
             percent(repeated(SUITES / 5, run).into_iter().map(|own| own == verdict))
         };
         let by_size = |effect, test, verdict| {
-            [100, 1000, 5000].map(|rows| share(effect, rows, test, verdict)).join(", ")
+            [100, 300, 1000, 5000].map(|rows| share(effect, rows, test, verdict)).join(", ")
         };
         println!(
             "{name}: \"no effect\" fails {}; \"some effect\" passes {}; an effect of 1 is failed {}",

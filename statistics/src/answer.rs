@@ -1,5 +1,6 @@
 //! A verdict with its adequacy: Algorithm 1 of Foster, Wild, Hierons and Walkinshaw.
 
+use crate::estimate::Term;
 use crate::judgement::{Judge, Judgement};
 use crate::obstacle::{Obstacle, Outlook};
 use crate::oracle::Verdict;
@@ -9,6 +10,8 @@ use crate::targets::Reading;
 
 /// The kurtosis of a settled estimate, beyond three standard deviations of the resampling's own noise.
 const SETTLED_KURTOSIS: f64 = 0.5;
+/// With fewer degrees of freedom, under two runs carry an estimate, and endless resamples would show that kurtosis.
+const SETTLED_FREEDOM: f64 = 3.0 / SETTLED_KURTOSIS;
 /// The share of the resamples that must agree with the verdict.
 const AGREEMENT: f64 = 0.8;
 
@@ -64,7 +67,7 @@ impl Answer {
         let (mut values, mut passing) = (vec![Vec::new(); estimate.terms.len()], 0);
         for resample in 0..resamples {
             let drawn: Vec<_> = contrasts.iter().map(|own| &own[resample]).collect();
-            let draw = |(at, term): (usize, &crate::estimate::Term)| {
+            let draw = |(at, term): (usize, &Term)| {
                 let value = estimate.reading.term(at, |own| drawn[own].value);
                 let has_own_error = estimate.reading == Reading::Each && !term.is_exact;
                 Draw {
@@ -120,6 +123,7 @@ impl Answer {
         let is_exception = self.verdict == Verdict::Fail && !judge.estimate.slopes.is_empty();
         let agreement = if self.verdict == Verdict::Pass { pass_rate } else { failure_rate };
         let kurtosis = self.kurtosis().unwrap_or(0.0);
+        let rests_on_few = |own: &Term| !own.is_exact && own.figures[0].freedom < SETTLED_FREEDOM;
         // Kurtosis falls in proportion to the number of runs.
         let (why, growth) =
             if kurtosis.abs() > SETTLED_KURTOSIS + 3.0 * (24.0 / resamples as f64).sqrt() {
@@ -127,6 +131,8 @@ impl Answer {
                     format!("the estimate has not settled: its kurtosis is {}", rounded(kurtosis)),
                     kurtosis.abs() / SETTLED_KURTOSIS,
                 )
+            } else if judge.estimate.terms.iter().any(rests_on_few) {
+                ("the estimate has not settled: it rests on very few runs".to_owned(), 2.0)
             } else if agreement < AGREEMENT && !is_exception {
                 (format!("only {:.0} % of the resamples agree", (100.0 * agreement).floor()), 2.0)
             } else {

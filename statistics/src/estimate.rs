@@ -172,8 +172,9 @@ impl Estimate {
     /// Tries the terms from `first` on against other forms.
     fn challenge(&mut self, study: &Study, models: &Models, first: usize) -> Result<(), Obstacle> {
         let question = study.question;
-        let neighbourhoods =
+        let mut neighbourhoods =
             Neighbourhoods::new(study.confounders.iter().map(|own| study.values(own)).collect());
+        neighbourhoods.heed(study, models)?;
         let richest = models.all.last().expect("there is always one");
         let targets = Targets::new(study, richest)?;
         for (at, term) in

@@ -52,6 +52,20 @@ impl Model {
         Err(format!("collinear: {name} follows from {others} in these runs, so its own effect cannot be told apart").into())
     }
 
+    /// The sum of what the other columns leave of the treatment and of the outcome, in equal parts.
+    pub fn common(&self, study: &Study) -> Result<Vec<f64>, Obstacle> {
+        let contrast = Targets::new(study, self)?.linearised(0);
+        let influence = self.fit.basis.influence(&contrast.weights);
+        let slope = contrast.value / dot(&influence, &influence);
+        let outcome: Vec<_> = influence
+            .iter()
+            .zip(&self.fit.residuals)
+            .map(|(own, left)| slope * own + left)
+            .collect();
+        let unit = (dot(&outcome, &outcome) / dot(&influence, &influence)).sqrt().copysign(slope);
+        Ok(influence.iter().zip(outcome).map(|(own, outcome)| own * unit + outcome).collect())
+    }
+
     /// What the regression leaves unexplained of the treatment, in the first term.
     fn treatment_left(&self, study: &Study) -> Result<f64, Obstacle> {
         let influence = self.fit.basis.influence(&Targets::new(study, self)?.linearised(0).weights);

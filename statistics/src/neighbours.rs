@@ -2,8 +2,11 @@
 
 use std::cell::OnceCell;
 
+use crate::model::Models;
+use crate::obstacle::Obstacle;
 use crate::regression::Figure;
 use crate::series::dot;
+use crate::study::Study;
 
 const SMALLEST_GROUP: usize = 4;
 const MOST_PAIRED: usize = 6;
@@ -13,25 +16,50 @@ const CLEAR: f64 = 2.5;
 /// Neighbours are not identical. Along one, two or more axes, a misfit is taken to be so many times what they show.
 const UNSEEN: [f64; 3] = [2.0, 3.0, 4.0];
 const LEAST_NOISE: f64 = 0.001;
+/// With fewer rows, neighbours along several axes are too far apart for their silence to clear a fit.
+const SPARSE_ROWS: usize = 400;
 
 /// Rows are grouped by all confounders, by each alone and by each two, since fewer give closer neighbours.
 pub struct Neighbourhoods {
     axes: Vec<Vec<f64>>,
     by_all: OnceCell<Grouping>,
     by_fewer: OnceCell<Vec<Grouping>>,
+    /// A misfit is presumed, whether it shows or not.
+    is_wary: bool,
 }
 
 impl Neighbourhoods {
     pub fn new(axes: Vec<Vec<f64>>) -> Self {
-        Self { axes, by_all: OnceCell::new(), by_fewer: OnceCell::new() }
+        Self { axes, by_all: OnceCell::new(), by_fewer: OnceCell::new(), is_wary: false }
     }
 
-    fn by_fewer(&self) -> Vec<Grouping> {
+    /// Turns wary in a sparse sample, if the confounders bend what treatment and outcome have in common.
+    pub fn heed(&mut self, study: &Study, models: &Models) -> Result<(), Obstacle> {
+        if self.axes.len() < 2 || self.axes[0].len() >= SPARSE_ROWS {
+            return Ok(());
+        }
+        let common = models.all[0].common(study)?;
+        let hints = |own: &Grouping| {
+            let (likeness, error) = own.shared(&common, &common);
+            likeness > FAINT * error
+        };
+        self.is_wary =
+            models.is_flexible || self.by_fewer().iter().chain([self.by_all()]).any(hints);
+        Ok(())
+    }
+
+    fn by_all(&self) -> &Grouping {
+        self.by_all
+            .get_or_init(|| Grouping::new(&self.axes.iter().map(Vec::as_slice).collect::<Vec<_>>()))
+    }
+
+    fn by_fewer(&self) -> &[Grouping] {
         let (axes, count) = (&self.axes, self.axes.len());
         let alone = axes.iter().map(|own| vec![&own[..]]);
         let pairs = (0..count.min(MOST_PAIRED))
             .flat_map(|a| (0..a).map(move |b| vec![&axes[a][..], &axes[b][..]]));
-        alone.chain(pairs).filter(|own| own.len() < count).map(|own| Grouping::new(&own)).collect()
+        let fewer = alone.chain(pairs).filter(|own| own.len() < count);
+        self.by_fewer.get_or_init(|| fewer.map(|own| Grouping::new(&own)).collect())
     }
 
     /// What the estimate may be once the bias of a misfit is taken out. Empty if none shows.
@@ -39,17 +67,12 @@ impl Neighbourhoods {
         if self.axes.is_empty() {
             return Vec::new();
         }
-        let by_all = self.by_all.get_or_init(|| {
-            Grouping::new(&self.axes.iter().map(Vec::as_slice).collect::<Vec<_>>())
-        });
         // A misfit readily makes an effect, but only by coincidence cancels one. The closer look is dear.
         let is_effect = figure.value.abs() > 2.0 * figure.error;
-        let by_fewer =
-            if is_effect { &self.by_fewer.get_or_init(|| self.by_fewer())[..] } else { &[] };
-        by_fewer
-            .iter()
-            .chain([by_all])
-            .filter_map(|own| own.rival(figure, influence, residuals))
+        let by_fewer = if is_effect { self.by_fewer() } else { &[] };
+        let all = by_fewer.iter().map(|own| (own, false));
+        all.chain([(self.by_all(), is_effect && self.is_wary)])
+            .filter_map(|(own, is_presumed)| own.rival(figure, influence, residuals, is_presumed))
             .collect()
     }
 }
@@ -110,8 +133,14 @@ impl Grouping {
         (sum, variance.sqrt())
     }
 
-    /// `None` if these neighbours show no misfit.
-    fn rival(&self, figure: Figure, influence: &[f64], residuals: &[f64]) -> Option<Figure> {
+    /// `None` if these neighbours show no misfit. One that is presumed is as large as they leave possible.
+    fn rival(
+        &self,
+        figure: Figure,
+        influence: &[f64],
+        residuals: &[f64],
+        is_presumed: bool,
+    ) -> Option<Figure> {
         let (seen, error) = self.shared(influence, residuals);
         let [treatment, outcome] = [influence, residuals].map(|own| self.shared(own, own));
         // Bias takes a misfit on both sides, but the estimate itself hides the outcome's share of it.
@@ -119,12 +148,15 @@ impl Grouping {
             || treatment.0 > CLEAR * treatment.1
             || [treatment, outcome].iter().all(|(own, error)| *own > FAINT * error)
             || outcome.0 > dot(residuals, residuals) / self.unseen;
+        let [doubt, unshown] =
+            if is_presumed { [self.unseen * error, FAINT * treatment.1] } else { [0.0; 2] };
         // Only the treatment's own noise tells its effect from that of the confounders.
-        let noise = 1.0 - self.unseen * treatment.0.max(0.0) / dot(influence, influence);
+        let noise =
+            1.0 - self.unseen * (treatment.0 + unshown).max(0.0) / dot(influence, influence);
         let noise = noise.max(LEAST_NOISE);
-        is_misfit.then(|| Figure {
+        (is_misfit || is_presumed).then(|| Figure {
             value: figure.value - self.unseen * seen / noise,
-            error: figure.error / noise,
+            error: figure.error.hypot(doubt) / noise,
             ..figure
         })
     }

@@ -4,11 +4,14 @@ mod cells;
 mod csv;
 mod json_lines;
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 use reqwalk_statistics::{Question, Settings, Table};
 
 use crate::config::MOST_RUNS;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::text::{squashed, suggestion};
 use cells::Cells;
 pub use json_lines::SampleHeader;
@@ -42,6 +45,12 @@ impl Runs {
                 .for_each(|own| _ = columns.entry(own.clone()).or_default());
         }
         Self { columns, files: Vec::new(), places: Vec::new(), header: None }
+    }
+
+    /// Each file comes with its name for messages.
+    pub fn of_files(questions: &[Question], all: &[(PathBuf, String)]) -> Result<Self> {
+        let mut runs = Self::new(questions);
+        all.iter().try_for_each(|(path, file)| runs.read(&files::read(path)?, file)).map(|()| runs)
     }
 
     /// Adds the runs of a file to those so far.

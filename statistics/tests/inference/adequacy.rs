@@ -61,10 +61,7 @@ fn an_estimate_that_one_run_moves_has_not_settled() {
     let mut runs: Vec<_> =
         (0..200).map(|own| [own % 10, 100 * (own % 10) + own % 3].map(f64::from)).collect();
     runs[9][1] += 500.0;
-    // How often that run is drawn has a kurtosis of 1, which takes many resamples to tell from noise.
-    let settings = Settings { resamples: 20_000, ..Settings::new(1) };
-    let question = Question::new("x", "y", Claim::Positive);
-    let answer = answer(&[question], &table("x y", &runs), &settings).remove(0);
+    let answer = ask(&Question::new("x", "y", Claim::Positive), &table("x y", &runs));
     assert_eq!((answer.verdict, answer.pass_rate), (Verdict::Inconclusive, Some(1.0)));
     assert!(answer.reason.contains("has not settled"), "{answer:?}");
 }

@@ -80,6 +80,19 @@ fn confounders_that_act_in_another_form_are_not_blamed_on_the_system() {
 }
 
 #[test]
+fn a_misfit_that_few_runs_cannot_show_is_not_taken_for_an_effect() {
+    let question = question(&dag(CONFOUNDED), "x", "y", Claim::Some);
+    let settings = Settings { resamples: 0, ..Settings::new(10) };
+    for (name, law) in CONFOUNDINGS {
+        let passes = |&seed: &u64| {
+            ask_with(&question, &confounded(law, 0.0, 100, seed), &settings).verdict == Pass
+        };
+        let passes = (0..40).filter(passes).count();
+        assert!(passes <= if name == "no noise" { 8 } else { 3 }, "{name}: {passes}");
+    }
+}
+
+#[test]
 fn correct_systems_rarely_fail_and_a_spurious_edge_does() {
     let (mut random, mut alarms, mut classical_alarms) = (fastrand::Rng::with_seed(7), 0, 0);
     for seed in 0..40 {
