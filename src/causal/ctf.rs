@@ -236,15 +236,22 @@ fn question(
             question.adjustment_set = set;
         }
     }
+    let is_known = |name: &String| {
+        drawing.dag.position(name).is_some() || question.adjustment_set.contains(name)
+    };
+    let mut held = measure.comparison().into_iter().flat_map(|own| &own.held);
+    if let Some((name, _)) = held.find(|(name, _)| !is_known(name)) {
+        let remedy = format!("{}remove it", suggestion(name, drawing.names()));
+        let message =
+            format!("{name} is held at a value, but is in neither the DAG nor the regression");
+        return Err(estimator.error("adjustment_config", message, &remedy));
+    }
+    let query = parsed(object, "query", Expression::parse)?;
+    if let (Some(ends), Some(query), None) = (ends, &query, &question.flaw) {
+        question.flaw = selection_bias(drawing, ends, effect, &question, query).map(Flaw::Biased);
+    }
     let alpha = number(estimator, "alpha", 1e-9..=0.5)?.unwrap_or(question.alpha);
-    Ok(Question {
-        method,
-        measure,
-        formula,
-        alpha,
-        query: parsed(object, "query", Expression::parse)?,
-        ..question
-    })
+    Ok(Question { method, measure, formula, alpha, query, ..question })
 }
 
 /// The variables that a formula holds fixed.
@@ -298,4 +305,35 @@ fn bias(
         set.join(", "),
         wording::kind(effect)
     ))
+}
+
+/// Choosing runs by a variable holds it fixed in part, which can tie a treatment to an outcome.
+fn selection_bias(
+    drawing: &Drawing,
+    (from, to): (usize, usize),
+    effect: Effect,
+    question: &Question,
+    query: &Expression,
+) -> Option<String> {
+    let dag = &drawing.dag;
+    let held = || question.adjustment_set.iter().filter_map(|own| dag.position(own));
+    let is_sound = |extra: &[usize]| {
+        dag.is_adjustment_set(
+            from,
+            to,
+            effect,
+            &held().chain(extra.iter().copied()).collect::<Vec<_>>(),
+        )
+    };
+    let chosen_by: Vec<_> = query
+        .variables()
+        .into_iter()
+        .filter_map(|own| dag.position(own))
+        .filter(|&own| own != from)
+        .collect();
+    (chosen_by.contains(&to) || is_sound(&[]) && !is_sound(&chosen_by)).then(|| {
+        format!(
+            "by the DAG, choosing the runs where {query} distorts the effect; choose them by inputs"
+        )
+    })
 }

@@ -124,6 +124,34 @@ fn cycle_error(graph: &dot::Digraph, cycle: &[usize], file: &str) -> Error {
     lines.into_iter().fold(error, |error, line| error.at_line(file, line))
 }
 
+/// With whether it is only for the average.
+fn claim(written: &str) -> Result<(Claim, bool)> {
+    let (written, is_on_average) = prose::without_average(written);
+    let unknown = || {
+        Error::new(
+            format!("{written:?} is neither a sign nor an effect"),
+            "write sign=\"+\", sign=\"-\" or effect=\"2 ± 0.5\"",
+        )
+    };
+    let claim = match written {
+        _ if is_one_of(written, "+ positive") => Claim::Positive,
+        _ if is_one_of(written, "- − – negative") => Claim::Negative,
+        _ if is_one_of(written, "any some") => Claim::Some,
+        _ => prose::amount(written)
+            .map(|(value, tolerance)| Claim::value(value, tolerance))
+            .ok_or_else(unknown)?,
+    };
+    Ok((claim, is_on_average))
+}
+
+fn has_sign(size: &Claim, sign: &Claim) -> bool {
+    match (size, sign) {
+        (Claim::Value { value, tolerance, .. }, Claim::Positive) => *value > *tolerance,
+        (Claim::Value { value, tolerance, .. }, Claim::Negative) => -value > *tolerance,
+        _ => size == sign || *sign == Claim::Some,
+    }
+}
+
 fn arrow(edge: &Edge, dag: &Dag) -> Result<Arrow> {
     let attribute = |key| edge.attributes.get(key).map(String::as_str);
     if attribute("dir").is_some_and(|own| !is_one_of(own, "forward")) {
@@ -134,20 +162,14 @@ fn arrow(edge: &Edge, dag: &Dag) -> Result<Arrow> {
         ));
     }
     let label = attribute("label").filter(|own| is_one_of(own, "+ - −"));
-    let written = attribute("effect").or(attribute("sign")).or(label).unwrap_or("any");
-    let (written, is_on_average) = prose::without_average(written);
-    let claim = match written {
-        _ if is_one_of(written, "+ positive") => Claim::Positive,
-        _ if is_one_of(written, "- − – negative") => Claim::Negative,
-        _ if is_one_of(written, "any some") => Claim::Some,
-        _ => prose::amount(written)
-            .map(|(value, tolerance)| Claim::value(value, tolerance))
-            .ok_or_else(|| {
-                Error::new(
-                    format!("{written:?} is neither a sign nor an effect"),
-                    "write sign=\"+\", sign=\"-\" or effect=\"2 ± 0.5\"",
-                )
-            })?,
+    let claims =
+        [attribute("effect"), attribute("sign").or(label)].into_iter().flatten().map(claim);
+    let (claim, is_on_average) = match &claims.collect::<Result<Vec<_>>>()?[..] {
+        [] => (Claim::Some, false),
+        [(size, _), (sign, _)] if !has_sign(size, sign) => {
+            return Err(Error::new("the edge's effect does not have its sign", "keep one of them"));
+        }
+        [first, ..] => first.clone(),
     };
     let instrument = |name| {
         let unknown = || {

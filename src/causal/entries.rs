@@ -106,6 +106,7 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
             for obligation in &discharges {
                 let entry = entries.get_mut(&obligation.requirement).expect("it was claimed");
                 entry.obligations.push(obligation.clone());
+                shared.origin().into_iter().for_each(|own| entry.add_note(own));
                 entry.readings.push(format!("a causal test: {reading}"));
             }
             let named = Test::named(

@@ -9,8 +9,18 @@ use crate::statements::{is_remark, statements};
 use crate::text::{is_one_of, mentions, regex, shortened, squashed, suggestion};
 
 /// No other sentence is worth a closer look.
-const CUES: [&str; 9] =
-    ["creas", "rais", "lower", "reduc", "ffect", "influenc", "not chang", "directly", "rise"];
+const CUES: [&str; 10] = [
+    "creas",
+    "rais",
+    "lower",
+    "reduc",
+    "ffect",
+    "influenc",
+    "not chang",
+    "directly",
+    "rise",
+    "depend",
+];
 
 pub struct Sentence<'a> {
     cause: &'a str,
@@ -38,7 +48,7 @@ pub fn amount(text: &str) -> Option<(f64, f64)> {
 }
 
 fn is_up(word: &str) -> bool {
-    ["incr", "rais", "rise"].iter().any(|start| word.to_lowercase().starts_with(start))
+    ["incr", "rais", "rise", "more"].iter().any(|start| word.to_lowercase().starts_with(start))
 }
 
 impl<'a> Sentence<'a> {
@@ -62,11 +72,16 @@ impl<'a> Sentence<'a> {
                 is_on_average,
             });
         }
+        if let Some(found) = regex!(r"^(?i-u:(not )?(directly )?depend on )(.+)$").captures(rest) {
+            let claim = found.get(1).map_or(Claim::Some, |_| Claim::NONE);
+            let (cause, effect) = (found.get(3)?.as_str(), effect(found.get(2)));
+            return Some(Self { cause, outcome: subject, claim, effect, is_on_average });
+        }
         let verb = regex!(r"^(?i-u:(directly )?(increase|raise|decrease|lower|reduce) )(.+)$")
             .captures(rest)?;
         let (object, effect) = (verb.get(3)?.as_str(), effect(verb.get(1)));
         let change = regex!(
-            r"^(?i-u:(increasing|raising|decreasing|lowering|reducing) |an? (increase|rise|decrease|reduction) (?:in|of) )(.+)$"
+            r"^(?i-u:(increasing|raising|more|decreasing|lowering|reducing|less|fewer) |an? (increase|rise|decrease|reduction) (?:in|of) )(.+)$"
         );
         if let Some(found) = change.captures(subject) {
             let agrees = is_up(found.get(1).or(found.get(2))?.as_str()) == is_up(&verb[2]);
@@ -126,6 +141,9 @@ impl<'a> Sentence<'a> {
                 "there is no causal DAG; draw one in a .dot file".to_owned()
             }
             [] => "no one DAG has these two variables".to_owned(),
+            [first, ..] if first.split(' ').count() > 3 => format!(
+                "\"{first}\" is no variable of a DAG; the sentence can have no unit, condition or further clause"
+            ),
             [first, ..] => format!(
                 "no DAG has the variable \"{first}\"; {}add it, or give one that label",
                 suggestion(first, names)

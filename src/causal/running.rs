@@ -73,6 +73,12 @@ impl Shared {
         }
     }
 
+    /// Recorded runs take the place of a simulation, and do not change with the code.
+    pub fn origin(&self) -> Option<String> {
+        let (_, file) = self.recorded.first()?;
+        Some(format!("judged on the recorded runs of {file}, not on today's code"))
+    }
+
     fn file(&self, ending: &str) -> PathBuf {
         self.samples.join(format!("{}.{ending}", self.document))
     }

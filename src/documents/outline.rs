@@ -4,6 +4,7 @@ use super::block::{Block, Kind};
 use super::table::{self, Row};
 use super::wording::{self, Section};
 use super::{Findings, Found, given_when_then, ids};
+use crate::english;
 use crate::error::Result;
 use crate::text::regex;
 
@@ -13,7 +14,13 @@ pub fn requirements(blocks: Vec<Block>, file: &str) -> Result<Findings> {
         Kind::Table(rows) => has_ids(rows),
         _ => block.id().is_some(),
     });
-    let mut finder = Finder { file, has_ids, sections: Vec::new(), findings: Findings::default() };
+    let mut finder = Finder {
+        file,
+        has_ids,
+        sections: Vec::new(),
+        condition: None,
+        findings: Findings::default(),
+    };
     for block in blocks.iter().filter(|block| block.kind == Kind::Unclosed) {
         finder.pass_over(
             block,
@@ -45,6 +52,8 @@ struct Finder<'a> {
     has_ids: bool,
     /// The open headings, each with its level.
     sections: Vec<(usize, Section)>,
+    /// That of a lead-in above requirements with IDs of their own, and the last line that it covers.
+    condition: Option<(String, usize)>,
     findings: Findings,
 }
 
@@ -189,6 +198,14 @@ impl Finder<'_> {
             return 0;
         }
 
+        if let (Some(condition), Some(last)) = (text.strip_suffix(':'), inner.last())
+            && own.is_empty()
+            && wording::opens_with_condition(text)
+            && !text.contains(',')
+        {
+            self.condition = Some((condition.to_owned(), last.end_line));
+            return 0;
+        }
         let items = || own.iter().filter(|block| block.is_item());
         let lists_requirements = own.len() < inner.len()
             || items().count() > 0 && items().all(|item| wording::is_demand(&item.text));
@@ -225,6 +242,10 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, id: Option<String>, start: &str, first: &Block, more: &[Block]) -> usize {
+        let start = &match self.condition.as_ref().filter(|(_, end)| first.line <= *end) {
+            Some((condition, _)) => format!("{condition}, {}", english::uncapitalised(start, true)),
+            None => start.to_owned(),
+        };
         self.findings.requirements.push(gather(id, start, first.line, first.end_line, more));
         more.len()
     }

@@ -426,3 +426,16 @@ fn a_heading_ends_the_scenario_above_it() {
         (3, "- When d\n- Then e")
     );
 }
+
+#[test]
+fn a_condition_above_items_with_ids_is_a_part_of_each() {
+    let document = "While the door is open:\n\n- D-1: The lamp shall shine.\n- D-2: If it is hot, the fan shall run.\n\nD-3: It shall hum.\n";
+    assert_eq!(
+        found("a.md", document),
+        [
+            "D-1 3-3 While the door is open, the lamp shall shine.",
+            "D-2 4-4 While the door is open, if it is hot, the fan shall run.",
+            "D-3 6-6 It shall hum."
+        ]
+    );
+}

@@ -14,6 +14,8 @@ const SETTLED_KURTOSIS: f64 = 0.5;
 const SETTLED_FREEDOM: f64 = 3.0 / SETTLED_KURTOSIS;
 /// The share of the resamples that must agree with the verdict.
 const AGREEMENT: f64 = 0.8;
+/// Fewer show nothing about adequacy.
+const FEWEST_RESAMPLES: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Answer {
@@ -81,10 +83,10 @@ impl Answer {
             };
             let draws: Vec<_> = estimate.terms.iter().enumerate().map(draw).collect();
             if draws.iter().all(|own| own.value.is_finite()) {
-                values
-                    .iter_mut()
-                    .zip(&draws)
-                    .for_each(|(all, own)| all.push(estimate.shown(own.value)));
+                // A large ratio has a long tail even when its logarithm has settled.
+                let scaled =
+                    |value| if judge.settings.is_classical { estimate.shown(value) } else { value };
+                values.iter_mut().zip(&draws).for_each(|(all, own)| all.push(scaled(own.value)));
                 passing += usize::from(passes(&draws));
             }
         }
@@ -114,7 +116,8 @@ impl Answer {
     }
 
     fn weigh(&mut self, judge: &Judge, resamples: usize, rows: usize) {
-        let (Some(pass_rate), false) = (self.pass_rate, self.verdict == Verdict::Inconclusive)
+        let (Some(pass_rate), false) =
+            (self.pass_rate, self.verdict == Verdict::Inconclusive || resamples < FEWEST_RESAMPLES)
         else {
             return;
         };

@@ -1,15 +1,19 @@
 //! Columns that let a regression follow curves and interactions of the variables that it holds fixed.
 
 use crate::regression::Fit;
-use crate::series::{centred, product, sorted, spread};
+use crate::series::{centred, dot, product, sorted, spread};
 use crate::study::Study;
 
 const MOST: usize = 48;
+const MOST_SCREENED: usize = 12;
+/// A curve of another cause counts if it explains this share of the noise, at four standard errors.
+const TELLING_SHARE: f64 = 0.1;
+const CLEAR_SQUARE: f64 = 16.0;
 const ROWS_FOR_EACH: usize = 8;
 /// Where a variable's line may bend, in sixteenths of its runs, the most useful first.
 const KNOTS: [usize; 15] = [8, 4, 12, 2, 14, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9];
 
-/// A confounder in standard units.
+/// A variable in standard units.
 struct Axis<'a> {
     recorded: &'a [f64],
     standard: Vec<f64>,
@@ -38,7 +42,7 @@ fn power(values: &[f64], exponent: i32) -> Vec<f64> {
 }
 
 /// As many as the runs can carry, the most useful first.
-pub fn bends(study: &Study, has_intercept: bool) -> Vec<Vec<f64>> {
+pub fn bends(study: &Study, has_intercept: bool, curved_causes: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     let values = &study.response.values;
     let ones = values.iter().filter(|&&own| own == 1.0).count();
     let information =
@@ -48,13 +52,14 @@ pub fn bends(study: &Study, has_intercept: bool) -> Vec<Vec<f64>> {
         .saturating_sub(study.columns(&study.confounders).len() + study.formula.terms.len());
     let room = (information.min(free) / ROWS_FOR_EACH).min(MOST);
 
-    let confounders: Vec<_> =
+    let mut variables: Vec<_> =
         study.columns(&study.confounders).into_iter().map(|(_, own)| own).collect();
+    variables.extend(curved_causes);
     let axis = |recorded| {
         let standard = standard(recorded);
         Axis { recorded, in_order: sorted(&standard), standard }
     };
-    let axes: Vec<_> = confounders.iter().map(Vec::as_slice).map(axis).collect();
+    let axes: Vec<_> = variables.iter().map(Vec::as_slice).map(axis).collect();
     let curved = || axes.iter().filter(|own| own.can_bend());
     let pairs = || (0..axes.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let pair = |(a, b): (usize, usize)| product(&axes[a].standard, &axes[b].standard);
@@ -97,6 +102,27 @@ pub fn bends(study: &Study, has_intercept: bool) -> Vec<Vec<f64>> {
     let usable =
         all.map(|own| centred(&own)).filter(|own| own.iter().all(|value| value.abs() < 1e100));
     intercept.into_iter().chain(usable).take(room).collect()
+}
+
+/// The other causes whose squares or products explain much of what a line leaves, and so hide weaker ones.
+pub fn curved_causes(study: &Study, fit: &Fit) -> Vec<Vec<f64>> {
+    let causes: Vec<_> =
+        study.columns(&study.other_causes).into_iter().map(|(_, own)| own).collect();
+    let units: Vec<_> = causes.iter().map(|own| standard(own)).collect();
+    let (left, rows) = (dot(&fit.residuals, &fit.residuals), fit.residuals.len() as f64);
+    let mut is_curved = vec![false; causes.len()];
+    for (a, b) in (0..causes.len().min(MOST_SCREENED)).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+        let column = fit.weighted(product(&units[a], &units[b]));
+        let share = dot(&column, &fit.residuals).powi(2) / dot(&column, &column) / left;
+        if share > TELLING_SHARE.max(CLEAR_SQUARE / rows) {
+            (is_curved[a], is_curved[b]) = (true, true);
+        }
+    }
+    causes
+        .into_iter()
+        .zip(is_curved)
+        .filter_map(|(own, is_curved)| is_curved.then_some(own))
+        .collect()
 }
 
 fn best_sum(end: &[f64], axes: &[Axis]) -> Vec<f64> {

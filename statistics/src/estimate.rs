@@ -11,12 +11,12 @@ use crate::series::{dot, spread};
 use crate::shapes::{Shape, changes_spread, shapes};
 use crate::slopes::{Slope, slopes};
 use crate::study::Study;
-use crate::table::Table;
+use crate::table::{Kind, Table};
 use crate::targets::{Reading, Targets};
 use crate::{Settings, instrument};
 
 /// Noise below this share of the outcome's spread is rounding.
-const ROUNDING: f64 = 1e-10;
+const ROUNDING: f64 = 1e-13;
 
 pub struct Term {
     pub name: String,
@@ -43,6 +43,8 @@ pub struct Estimate {
     pub is_flexible: bool,
     /// Why the formula's estimate can bear no verdict.
     pub misfit: Option<String>,
+    /// Why it can bear a failure, but no pass.
+    pub blind_spot: Option<String>,
     /// How the treatment matters, although its terms may not show it.
     pub other_effect: Option<String>,
     pub slopes: Vec<Slope>,
@@ -66,7 +68,7 @@ impl Term {
         let is_exact = fit.noise() * reach <= least_error;
         figure.error = figure.error.max(least_error);
         let margin =
-            (study.settings.margin * unit.min(fit.noise() * reach)).max(100.0 * least_error);
+            (study.settings.margin * unit.min(fit.usual_noise() * reach)).max(100.0 * least_error);
         Self { name, figures: vec![figure], interval: None, margin, tries: None, is_exact }
     }
 }
@@ -81,6 +83,7 @@ impl Estimate {
             other_causes: Vec::new(),
             is_flexible: false,
             misfit: None,
+            blind_spot: None,
             other_effect: None,
             slopes: Vec::new(),
             has_plain_slopes: false,
@@ -95,16 +98,26 @@ impl Estimate {
     ) -> Result<Self, Obstacle> {
         refuse_few(selection.rows.len(), 3, table.rows())?;
         selection.refuse_constant(&question.treatment, table.column(&question.treatment)?)?;
+        refuse_unordered(question, table)?;
         let mut estimate = Self::empty(Reading::Each);
-        for response in selection.responses(question, table)? {
+        for response in selection.responses(question, table, settings)? {
             if let Method::Instrument(name) = &question.method {
                 selection.refuse_constant(name, table.column(name)?)?;
-                let (study, design) = Study::new(question, name, table, settings, response)?;
+                let (study, design) = Study::new(question, name, table, settings, response, &[])?;
                 estimate = instrument::estimate(&study, design)?;
             } else {
-                let (study, design) =
-                    Study::new(question, &question.treatment, table, settings, response)?;
-                estimate.add(&study, &Models::new(&study, design)?)?;
+                let fitted = |others: &[String]| {
+                    let (treatment, response) = (&question.treatment, response.clone());
+                    let (study, design) =
+                        Study::new(question, treatment, table, settings, response, others)?;
+                    Ok((Models::new(&study, design)?, study))
+                };
+                // Other causes may separate an outcome of yes or no, and it can do without them.
+                let (models, study) =
+                    fitted(&selection.other_causes).or_else(|obstacle: Obstacle| {
+                        if response.is_logistic { fitted(&[]) } else { Err(obstacle) }
+                    })?;
+                estimate.add(&study, &models)?;
             }
         }
         let mut figures = estimate.terms.iter().flat_map(|own| &own.figures);
@@ -122,7 +135,7 @@ impl Estimate {
         if let Some(Flaw::Biased(why)) = question.flaw.as_ref().filter(|_| !settings.is_classical) {
             estimate.misfit = Some(why.clone());
         }
-        Ok(estimate)
+        Ok(Self { blind_spot: selection.blind_spot.clone(), ..estimate })
     }
 
     /// Whether no effect is a 1 in what is shown.
@@ -193,6 +206,11 @@ impl Estimate {
             }
         }
         let comparison = question.measure.comparison();
+        let of_treatment = richest.design.regressors.len() - richest.design.first_of_treatment;
+        if comparison.is_none() && targets.terms.len() < of_treatment {
+            self.other_effect =
+                Some(format!("{} has further terms; ask for an ate", question.treatment));
+        }
         let needs_levels = study.response.is_logistic || targets.reading == Reading::LogRatio;
         if models.is_flexible && needs_levels && comparison.is_some_and(|own| !own.held.is_empty())
         {
@@ -239,6 +257,21 @@ impl Estimate {
         }
         self.other_effect = Some(found);
     }
+}
+
+/// A sign or a size means nothing for "high" and "low", which only the alphabet would put in order.
+fn refuse_unordered(question: &Question, table: &Table) -> Result<(), Obstacle> {
+    if question.claim.is_of_existence() || question.measure != Measure::ByOutcome {
+        return Ok(());
+    }
+    for name in [&question.treatment, &question.outcome] {
+        if let Kind::Levels(levels) = &table.column(name)?.kind
+            && !["no yes", "off on"].contains(&levels.join(" ").to_lowercase().as_str())
+        {
+            return Err(format!("the levels of {name} have no order, so the effect has no sign; record it as a number, or as true and false").into());
+        }
+    }
+    Ok(())
 }
 
 fn term_name(study: &Study, name: &str) -> String {

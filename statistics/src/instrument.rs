@@ -25,8 +25,11 @@ pub fn estimate(study: &Study, design: Design) -> Result<Estimate, Obstacle> {
     };
     let doses = centred(doses);
     // An instrument is as good as random only within the confounders, whatever form they act in.
-    let design =
-        if study.settings.is_classical { design } else { design.widened(bends(study, true)) };
+    let design = if study.settings.is_classical {
+        design
+    } else {
+        design.widened(bends(study, true, Vec::new()))
+    };
     let Model { design, fit: of_outcome } = Model::plain(study, design)?;
     let last = design.regressors.len() - 1;
     let columns = design.columns();

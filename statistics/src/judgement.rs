@@ -148,6 +148,9 @@ impl Judge<'_> {
                     ),
                 )
             }
+            (Verdict::Pass, ..) if let Some(why) = &estimate.blind_spot => {
+                settled(Verdict::Inconclusive, format!("{found}, but {why}"))
+            }
             (Verdict::Inconclusive, ..) => self.undecided(&found, rows),
             (verdict, ..) => settled(verdict, found),
         }

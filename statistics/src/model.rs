@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-use crate::bends::bends;
+use crate::bends::{bends, curved_causes};
 use crate::design::Design;
 use crate::obstacle::{Obstacle, Outlook};
 use crate::regression::Fit;
@@ -29,7 +29,7 @@ impl Model {
     pub fn plain(study: &Study, design: Design) -> Result<Self, Obstacle> {
         let separated = || {
             let cause = format!(
-                "separation: the other variables predict {} perfectly in some runs, so its odds ratio has no estimate",
+                "separation: the other variables predict {} perfectly in some runs, so its odds ratio has no estimate; record it as 0 and 1 to test its mean instead",
                 study.question.outcome
             );
             Obstacle::new(cause, Outlook::Unknown)
@@ -79,7 +79,7 @@ impl Models {
         let bends = if study.settings.is_classical {
             Vec::new()
         } else {
-            bends(study, plain.design.has_intercept)
+            bends(study, plain.design.has_intercept, curved_causes(study, &plain.fit))
         };
         if bends.is_empty() {
             return Ok(Self { all: vec![plain], is_flexible: false });

@@ -55,6 +55,7 @@ impl Bounds {
     pub fn is_missing(&self) -> bool {
         is_within(self.failing, around(0.0, MISSING * self.margin))
             && !is_apart(self.shown, self.nil())
+            && !is_apart(self.passing, [0.0; 2])
     }
 }
 

@@ -90,6 +90,14 @@ impl Fit {
         }
     }
 
+    /// The same, unless a few far rows make most of it. They must not make a large effect look small.
+    pub fn usual_noise(&self) -> f64 {
+        // For normal noise, the deviation is 1.25 times the mean distance.
+        const MOST_IN_DISTANCES: f64 = 2.0;
+        let distance = self.residuals.iter().map(|own| own.abs()).sum::<f64>() / self.freedom();
+        if self.log_odds.is_some() { 1.0 } else { self.noise().min(MOST_IN_DISTANCES * distance) }
+    }
+
     /// With the textbook's error, for noise that is the same in all rows.
     pub fn classical(&self, value: f64, influence: &[f64]) -> Figure {
         let freedom = if self.log_odds.is_some() { f64::INFINITY } else { self.freedom() };

@@ -1,31 +1,39 @@
 //! The runs that a question can use, and its outcome in them as numbers.
 
+use crate::Settings;
 use crate::design::has_levels;
 use crate::notation::{Formula, Node, Scope};
 use crate::obstacle::{Obstacle, Outlook};
-use crate::question::{Method, Question};
-use crate::series::{distinct, is_constant};
+use crate::question::{Measure, Method, Question};
+use crate::series::{centred, distinct, dot, is_constant, product, ranks};
 use crate::table::{Column, Kind, Table};
 
 const MOST_LEVELS: usize = 20;
+/// In standard errors.
+const CLEARLY_APART: f64 = 4.0;
 
 pub struct Selection {
     pub rows: Vec<usize>,
     /// How many lack a value, or have one for which a term has none.
     pub dropped: usize,
+    /// Why those may hide a fault.
+    pub blind_spot: Option<String>,
+    /// Those of the question's that all these rows have.
+    pub other_causes: Vec<String>,
 }
 
 /// An outcome as one regression sees it.
+#[derive(Clone)]
 pub struct Response {
     pub rows: Vec<usize>,
     pub values: Vec<f64>,
     pub is_logistic: bool,
-    /// Of an outcome with several levels, each is set against the first.
+    /// Of an outcome with several levels, each is set against the first, or against all others.
     pub level: Option<String>,
 }
 
 impl Selection {
-    pub fn new(question: &Question, table: &Table) -> Result<Self, String> {
+    pub fn new(question: &Question, table: &Table, settings: &Settings) -> Result<Self, String> {
         let scope = Scope { table, held: &[] };
         let mut is_chosen = match &question.query {
             Some(query) => scope.truths(&query.0)?,
@@ -43,10 +51,24 @@ impl Selection {
                 is_chosen.take_if(|is_chosen| *is_chosen && value.is_nan());
             }
         }
-        Ok(Self {
-            rows: (0..table.rows()).filter(|&row| is_chosen[row] == Some(true)).collect(),
-            dropped: is_chosen.iter().filter(|own| own.is_none()).count(),
-        })
+        let mut rows: Vec<_> =
+            (0..table.rows()).filter(|&row| is_chosen[row] == Some(true)).collect();
+        let (usable, mut other_causes) = (rows.len(), Vec::new());
+        let is_as_written = settings.is_classical
+            || question.formula.is_some()
+            || matches!(question.method, Method::Logistic | Method::Instrument(_));
+        // A strong cause that is left out hides every weaker one, so it is worth up to half of the runs.
+        for name in question.other_causes.iter().filter(|_| !is_as_written) {
+            let Ok(column) = table.column(name) else { continue };
+            let has_it = |row: &usize| !column.values[*row].is_nan();
+            if 2 * rows.iter().copied().filter(has_it).count() > usable {
+                rows.retain(has_it);
+                other_causes.push(name.clone());
+            }
+        }
+        let dropped = is_chosen.iter().filter(|own| own.is_none()).count() + usable - rows.len();
+        let blind_spot = blind_spot(&question.treatment, table, &is_chosen)?;
+        Ok(Self { rows, dropped, blind_spot, other_causes })
     }
 
     pub fn refuse_constant(&self, name: &str, column: &Column) -> Result<(), Obstacle> {
@@ -62,7 +84,12 @@ impl Selection {
         Err(Obstacle::new(cause, Outlook::Unknown))
     }
 
-    pub fn responses(&self, question: &Question, table: &Table) -> Result<Vec<Response>, Obstacle> {
+    pub fn responses(
+        &self,
+        question: &Question,
+        table: &Table,
+        settings: &Settings,
+    ) -> Result<Vec<Response>, Obstacle> {
         let plain = Node::Name(question.outcome.clone());
         let node = question.formula.as_ref().map_or(&plain, |own| &own.outcome);
         let column = Scope { table, held: &[] }.value(node)?;
@@ -87,8 +114,11 @@ impl Selection {
             )
             .into());
         }
+        // The two ends of ordered levels alone would be separated.
+        let takes_all = question.measure == Measure::ByOutcome && !settings.is_classical;
         let against_first = |&level: &f64| {
-            let is_either = |row: &usize| [levels[0], level].contains(&column.values[*row]);
+            let is_either =
+                |row: &usize| takes_all || [levels[0], level].contains(&column.values[*row]);
             let rows: Vec<_> = self.rows.iter().copied().filter(is_either).collect();
             let values = column.at(&rows).into_iter().map(|own| f64::from(own == level)).collect();
             Response {
@@ -100,6 +130,31 @@ impl Selection {
         };
         Ok(levels[1..].iter().map(against_first).collect())
     }
+}
+
+/// Whether the runs that were dropped lie apart from the others, or further out, in the treatment.
+fn blind_spot(
+    name: &str,
+    table: &Table,
+    is_chosen: &[Option<bool>],
+) -> Result<Option<String>, String> {
+    if !is_chosen.contains(&None) {
+        return Ok(None);
+    }
+    let (values, is_dropped): (Vec<_>, Vec<_>) = (table.column(name)?.values.iter().zip(is_chosen))
+        .filter(|(value, is_chosen)| !value.is_nan() && **is_chosen != Some(false))
+        .map(|(value, is_chosen)| (*value, f64::from(is_chosen.is_none())))
+        .unzip();
+    let (places, is_dropped) = (centred(&ranks(&values)), centred(&is_dropped));
+    let is_apart = [centred(&product(&places, &places)), places].iter().any(|own| {
+        let chance = dot(own, own) * dot(&is_dropped, &is_dropped) / values.len() as f64;
+        dot(own, &is_dropped).abs() > CLEARLY_APART * chance.sqrt()
+    });
+    Ok(is_apart.then(|| {
+        format!(
+            "which runs lack a finite value depends on {name}, so a part of its range is not seen"
+        )
+    }))
 }
 
 /// `rows` are usable, of `all` that were recorded.

@@ -33,19 +33,17 @@ pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> 
         let ranks = ranks(&doses);
         for (turns, words) in CURVES {
             let wave = ranks.iter().map(|own| (turns * PI * own).cos()).collect();
-            tried.push((format!("{treatment} ({words})"), wave, None));
+            tried.push((format!("{treatment} ({words})"), fit.weighted(wave), None));
         }
     }
-    let (levels, partners) = (
-        study.columns([treatment]),
-        study.columns(study.confounders.iter().chain(&study.other_causes)),
-    );
+    let partners = study.columns(study.confounders.iter().chain(&study.other_causes));
+    let levels = own_parts(study, model);
     let pairs =
         partners.iter().flat_map(|partner| levels.iter().map(move |level| (level, partner)));
     for ((level, own), partner) in pairs.take(MOST_INTERACTIONS) {
         tried.push((
             format!("{level}:{}", partner.0),
-            product(&centred(own), &centred(&partner.1)),
+            product(own, &centred(&partner.1)),
             Some(partner),
         ));
     }
@@ -53,8 +51,7 @@ pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> 
         return Vec::new();
     }
 
-    let columns: Vec<_> =
-        tried.iter_mut().map(|(_, own, _)| fit.weighted(std::mem::take(own))).collect();
+    let columns: Vec<_> = tried.iter_mut().map(|(_, own, _)| std::mem::take(own)).collect();
     let left = fit.basis.residuals(matrix(&columns));
     let mut shapes = Vec::new();
     for (((name, _, partner), column), left) in tried.iter().zip(&columns).zip(left.outer_iter()) {
@@ -87,6 +84,24 @@ pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> 
     let clarity = |own: &Shape| (own.figures[0].value / own.figures[0].error).abs();
     shapes.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
     shapes
+}
+
+/// The treatment's columns, weighted. A single one is taken less what the others explain of it,
+/// since an interaction of that part would be theirs.
+fn own_parts(study: &Study, model: &Model) -> Vec<(String, Vec<f64>)> {
+    let (width, mut levels) =
+        (model.design.regressors.len(), study.columns([&study.question.treatment]));
+    if let [(_, only)] = &mut levels[..]
+        && model.design.first_of_treatment + 1 == width
+    {
+        let last: Vec<_> = (1..=width).map(|own| f64::from(own == width)).collect();
+        let influence = model.fit.basis.influence(&last);
+        let square = dot(&influence, &influence);
+        *only = influence.iter().map(|own| own / square).collect();
+    } else {
+        levels.iter_mut().for_each(|(_, own)| *own = model.fit.weighted(centred(own)));
+    }
+    levels
 }
 
 /// Whether the residuals grow with the treatment, or towards both of its ends.

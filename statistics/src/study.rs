@@ -37,27 +37,17 @@ impl<'a> Study<'a> {
         table: &'a Table,
         settings: &'a Settings,
         response: Response,
+        other_causes: &[String],
     ) -> Result<(Self, Design), Obstacle> {
-        let is_plain = settings.is_classical
-            || response.is_logistic
-            || question.formula.is_some()
-            || *varied != question.treatment;
         let mut columns = question.adjustment_set.len() + 2;
         let is_affordable = |name: &&String| {
             let Ok(column) = table.column(name) else { return false };
             let width = if let Kind::Levels(levels) = &column.kind { levels.len() } else { 1 };
-            let is_usable = (columns + width) * ROWS_FOR_A_CAUSE <= response.rows.len()
-                && response.rows.iter().all(|&row| !column.values[row].is_nan());
+            let is_usable = (columns + width) * ROWS_FOR_A_CAUSE <= response.rows.len();
             columns += if is_usable { width } else { 0 };
             is_usable
         };
-        let other_causes: Vec<_> = question
-            .other_causes
-            .iter()
-            .filter(|_| !is_plain)
-            .filter(is_affordable)
-            .cloned()
-            .collect();
+        let other_causes: Vec<_> = other_causes.iter().filter(is_affordable).cloned().collect();
         let additive = || {
             Formula::additive(
                 &question.outcome,

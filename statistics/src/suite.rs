@@ -30,7 +30,7 @@ impl<'a> Pending<'a> {
     fn new(question: &'a Question, table: &Table, settings: &Settings) -> Self {
         let selection = match &question.flaw {
             Some(Flaw::Unanswerable(why)) => Err(why.clone()),
-            _ => Selection::new(question, table),
+            _ => Selection::new(question, table, settings),
         };
         let (rows, dropped_rows) =
             selection.as_ref().map_or((0, 0), |own| (own.rows.len(), own.dropped));

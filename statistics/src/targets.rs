@@ -125,6 +125,9 @@ impl Targets {
             setting(study, model, treatment, &comparison.treated)?,
             setting(study, model, treatment, &comparison.control)?,
         );
+        if treated == control {
+            return Err("the control and the treatment value are the same".to_owned().into());
+        }
         let predicted =
             |value| prediction(study, model, &[&held[..], &[(treatment.clone(), value)]].concat());
         let contrasts = vec![predicted(treated)?, predicted(control)?];

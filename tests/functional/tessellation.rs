@@ -82,7 +82,12 @@ fn a_saved_sample_gives_the_same_report_without_the_simulation() {
     project.write("reqwalk.toml", "causal.data.tessellation = \"requirements/kept.jsonl\"");
     project.edit("src/lib.rs", "let lines = self", "assert_eq!(seed, 0); let lines = self");
     test(&project).ok().never_says("warning");
-    assert_eq!(project.report(), live);
+    let mut replayed = project.report();
+    for row in replayed["requirements"].as_array_mut().unwrap() {
+        let origin = row["notes"].as_array_mut().unwrap().pop().unwrap();
+        assert!(origin.as_str().unwrap().contains("recorded runs of requirements/kept.jsonl"));
+    }
+    assert!(replayed == live);
 }
 
 #[test]

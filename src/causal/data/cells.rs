@@ -49,15 +49,13 @@ impl Cells {
                 .map(|()| Column::numbers(numbers.iter().map(|own| own.unwrap_or(f64::NAN)))),
             Some((row, own))
                 if count > texts
-                    && filled().any(|(_, own)| own.len() > 2 || count > 10 * texts) =>
+                    && filled().any(|(_, own)| own.len() > 2 || count > 10 * texts)
+                    || filled().filter(is_text).all(|(_, own)| is_grouped(own)) =>
             {
                 let remedy = "write plain numbers such as 1234.5, without units or separators of thousands, and leave the cell of a missing one empty";
                 Err((
                     row,
-                    Error::new(
-                        format!("{name} is a number in other runs, and {own:?} here"),
-                        remedy,
-                    ),
+                    Error::new(format!("{name} looks like a number, but is {own:?} here"), remedy),
                 ))
             }
             Some(_)
@@ -68,6 +66,11 @@ impl Cells {
             _ => refuse_doubtful_levels(name, filled()).map(|()| Column::levels(&cells)),
         }
     }
+}
+
+/// As in 2,512.51 or 2 512.
+fn is_grouped(cell: &str) -> bool {
+    regex!("^[-−+]?[0-9]{1,3}([,.' \u{a0}\u{202f}][0-9]{3})+([.,][0-9]+)?$").is_match(cell)
 }
 
 fn number(cell: &str) -> Option<f64> {

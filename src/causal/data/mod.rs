@@ -12,7 +12,7 @@ use reqwalk_statistics::{Question, Settings, Table};
 use crate::config::MOST_RUNS;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::{squashed, suggestion};
+use crate::text::{is_one_of, squashed, suggestion};
 use cells::Cells;
 pub use json_lines::SampleHeader;
 
@@ -58,6 +58,9 @@ impl Runs {
         let before = self.places.len();
         match text.trim_start().chars().next() {
             Some('{' | '[') => self.read_lines(text.lines().zip(1..), file)?,
+            _ if is_one_of(&files::extension(file.as_ref()), "jsonl ndjson") => {
+                self.read_lines(text.lines().zip(1..), file)?
+            }
             _ if self.columns.is_empty() => return Ok(()),
             _ => csv::read(self, text, file)?,
         }

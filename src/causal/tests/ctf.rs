@@ -49,3 +49,21 @@ fn a_faulty_test_is_refused_at_its_line() {
         assert_refused(edited(old, new), &format!("tests.json:{line}"), cause);
     }
 }
+
+#[test]
+fn runs_that_are_chosen_by_their_outcome_bear_no_verdict() {
+    let is_biased =
+        |query| matches!(edited("z > 0", query).unwrap().question.flaw, Some(Flaw::Biased(_)));
+    assert_eq!(["z > 0", "x > 0", "y > 0"].map(is_biased), [false, false, true]);
+}
+
+#[test]
+fn a_misspelt_variable_is_not_held_in_silence() {
+    let held = r#""ate", "estimator": {"name": "LinearRegressionEstimator", "treatment_variable": "x",
+        "outcome_variable": "y", "control_value": 0, "treatment_value": 1, "adjustment_config": {"Z": 1}}, "was": "#;
+    let text =
+        TESTS.replace("\"estimator\"", "\"old\"").replace("\"coefficient\"", &format!("{held} 0"));
+    let drawing = read("digraph { z -> x -> y; z -> y }").unwrap();
+    let tests = ctf::tests(&source("tests.json", &text), &drawing, &mut Vec::new());
+    assert_refused(tests, "tests.json:2", "did you mean \"z\"");
+}

@@ -51,6 +51,7 @@ fn doubtful_runs_are_refused_at_their_line() {
         ("dose,plant_height\n", 1, "holds no run"),
         ("dose,plant_height\n1,2\n2,3\n3,4 cm", 4, "\"4 cm\" here"),
         ("dose,plant_height\n1,\"1,200\"\n2,900", 2, "decimals or thousands"),
+        ("dose,plant_height\n1,\"1,200.5\"\n2,\"2,900.1\"", 2, "separators of thousands"),
         ("dose,plant_height\n1,2,5", 2, "more cells than the header"),
         ("dose,plant_height\n1,\"2\n3,4\n", 2, "does not end"),
         ("dose,plant_height\nlow,1\nLow,2", 3, "both \"low\" and \"Low\""),

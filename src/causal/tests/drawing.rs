@@ -82,3 +82,10 @@ fn no_part_of_a_graph_makes_the_parser_panic() {
     let ends = dot.char_indices().map(|(at, _)| at);
     assert!(ends.into_iter().all(|end| read(&dot[..end]).is_err()) && read(dot).is_ok());
 }
+
+#[test]
+fn a_size_must_have_the_sign_beside_it() {
+    let edge = |sign| read(&format!("digraph {{ x -> y [sign=\"{sign}\", effect=\"1 ± 0.5\"] }}"));
+    assert!(edge("+").is_ok());
+    assert_refused(edge("-"), "plant.dot:1", "does not have its sign");
+}

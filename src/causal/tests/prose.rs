@@ -40,6 +40,8 @@ fn each_wording_gives_its_claim() {
             "Water shall not directly affect height.",
             "direct effect of water on height is nil. leaf_area t",
         ),
+        ("Fewer lamps shall lower height.", "total effect of lamps on height is positive."),
+        ("Water shall not depend on lamps.", "total effect of lamps on water is nil."),
         ("Lamps shall affect the height.", "total effect of lamps on height is not nil."),
         (
             "Each extra lamp shall lower height by 2 ± 0.5.",

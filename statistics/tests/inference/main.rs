@@ -3,6 +3,7 @@
 mod adequacy;
 mod awkward_data;
 mod estimates;
+mod hidden_effects;
 mod identification;
 mod notation;
 #[path = "../systems/mod.rs"]
