@@ -23,7 +23,8 @@ fn runs(seed: u64, law: impl Fn(f64, f64, &mut Rng) -> [f64; 2]) -> Table {
 
 #[test]
 fn a_strong_cause_is_held_fixed_though_it_is_curved_far_out_or_at_times_unrecorded() {
-    let laws: [fn(f64, f64, &mut Rng) -> [f64; 2]; 3] = [
+    type Law = fn(f64, f64, &mut Rng) -> [f64; 2];
+    let laws: [Law; 3] = [
         |x, z, random| [x, 100.0 * x * x + z + normal(random)],
         |x, z, random| [x * 1e10, x * 1e10 + z + normal(random)],
         |x, z, random| {
