@@ -14,6 +14,7 @@ mod documents;
 #[cfg_attr(not(feature = "reader"), allow(dead_code, unused_imports))]
 mod english;
 mod error;
+#[cfg_attr(not(feature = "pickles"), expect(dead_code))]
 mod expression;
 mod features;
 mod files;
@@ -22,7 +23,7 @@ mod finding;
 mod generation;
 mod json;
 mod lock;
-#[cfg(feature = "solver")]
+#[cfg(feature = "pickles")]
 mod pickles;
 mod pipeline;
 mod plan;
@@ -32,7 +33,7 @@ mod project;
 mod report;
 mod requirement;
 mod results;
-#[cfg(feature = "solver")]
+#[cfg_attr(not(feature = "pickles"), expect(dead_code))]
 mod solver;
 mod state_graphs;
 mod statements;

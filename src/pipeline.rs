@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::conditionals::{self, ModelUse, Sentence};
+use crate::conditionals::{self, ModelUse, Sentence, Specification};
+use crate::config::Config;
 use crate::documents::{self, Index};
 use crate::error::{Error, Result};
 use crate::features::hand_written;
 use crate::lock::Lock;
 use crate::plan::{Entry, Gap, Plan};
 use crate::project::Project;
+use crate::requirement::Requirement;
 use crate::state_graphs::{self, running::Folder};
 
 #[derive(Clone, Default)]
@@ -30,6 +33,8 @@ pub struct Prepared {
     /// For each entry of the plan.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub sentences: Vec<Vec<Sentence>>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub conditionals: Arc<Specification>,
 }
 
 /// Writes nothing.
@@ -38,7 +43,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let is_whole = options.files.is_empty() || options.adds_files;
     let load = if options.adds_files { documents::load_besides } else { documents::load };
     let mut documents = load(project, &options.files)?;
-    #[cfg(feature = "solver")]
+    #[cfg(feature = "pickles")]
     let models = crate::pickles::read(&mut documents, config)?;
     let graphs =
         state_graphs::read(&mut documents, config, &state_graphs::Options::of(config, is_whole))?;
@@ -46,16 +51,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let suites = crate::causal::read(&mut documents, config, is_whole)?;
     let requirements = documents.requirements;
     let index = Index::new(&requirements);
-    for id in config.ids().filter(|_| is_whole) {
-        let position = index.get(id.get_ref()).map_err(|error| config.locate(error, id))?;
-        let full = &requirements[position].id;
-        if full != id.get_ref() {
-            let error = Error::new(
-                format!("{id} is not the requirement's whole ID"),
-                format!("write \"{full}\""),
-            );
-            return Err(config.locate(error, id));
-        }
+    if is_whole {
+        refuse_unknown_ids(config, &requirements, &index)?;
     }
 
     let stored = Lock::load(&project.root)?;
@@ -66,11 +63,12 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let entries =
         requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();
     let mut plan = Plan { entries, warnings: documents.warnings, ..Plan::default() };
-    conditionals::extend(&mut plan, &sentences, config)?;
+    let conditionals = Arc::new(Specification::new(&requirements, &sentences, config, is_whole)?);
+    conditionals::extend(&mut plan, &conditionals, &sentences, config)?;
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
     let folders: Vec<_> = folders.map(|parent| Folder::below(parent, project)).collect();
     let modelled = state_graphs::running::extend(&mut plan, graphs, config, &folders)?;
-    #[cfg(feature = "solver")]
+    #[cfg(feature = "pickles")]
     let modelled = [modelled, crate::pickles::extend(&mut plan, models, &config.pickles)].concat();
     #[cfg(feature = "statistics")]
     let modelled = [modelled, crate::causal::extend(&mut plan, suites, project)].concat();
@@ -86,7 +84,27 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
     lock.reworded = mark_reworded(&mut plan, &modelled, &stored, &lock);
-    Ok(Prepared { plan, lock, sentences })
+    Ok(Prepared { plan, lock, sentences, conditionals })
+}
+
+/// Each ID in reqwalk.toml must be the whole ID of a requirement.
+pub fn refuse_unknown_ids(
+    config: &Config,
+    requirements: &[Requirement],
+    index: &Index,
+) -> Result<()> {
+    for id in config.ids() {
+        let position = index.get(id.get_ref()).map_err(|error| config.locate(error, &id))?;
+        let full = &requirements[position].id;
+        if full != id.get_ref() {
+            let error = Error::new(
+                format!("{id} is not the requirement's whole ID"),
+                format!("write \"{full}\""),
+            );
+            return Err(config.locate(error, &id));
+        }
+    }
+    Ok(())
 }
 
 /// A hand-written scenario or a model says nothing about a wording that it was not written for.

@@ -1,7 +1,9 @@
 //! Splits a requirement into sentences, each with the list that it leads into.
 
 use crate::requirement::list_item;
-use crate::text::{is_one_of, mentions, opens_with};
+use crate::text::{is_one_of, mentions, opens_with, regex};
+
+const MODALS: &str = "shall must should will";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -23,20 +25,68 @@ pub fn statements(text: &str) -> Vec<Statement> {
         let item = list_item(line).map(|(_, item)| item);
         match (statements.last_mut(), item) {
             (Some(open), Some(item)) if in_list => open.items.push(bare_item(item)),
+            (Some(open), None)
+                if awaits_effect(open)
+                    && mentions(line, MODALS)
+                    && sentences(line).count() == 1 =>
+            {
+                conclude(open, line);
+            }
             (Some(open), None) if continues(open, line) => match open.items.last_mut() {
                 Some(item) => *item = bare_item(&format!("{item} {line}")),
                 None => open.sentence = format!("{} {line}", open.sentence),
             },
             _ => {
                 let sentences = sentences(item.unwrap_or(line));
-                statements.extend(
-                    sentences.map(|s| Statement { sentence: s.to_owned(), items: Vec::new() }),
-                );
+                statements.extend(sentences.map(with_inline_list));
             }
         }
         in_list = statements.last().is_some_and(|last| leads_into_list(&last.sentence));
     }
+    statements.iter_mut().for_each(conclude_from_last_item);
     statements
+}
+
+/// As in "it shall reset the following: a) the log, b) the count".
+fn with_inline_list(sentence: &str) -> Statement {
+    let whole = Statement { sentence: sentence.to_owned(), items: Vec::new() };
+    let Some(found) = regex!(r"^(.+?:) (\(?)([a1])\) (.+)$").captures(sentence) else {
+        return whole;
+    };
+    let (mut rest, mut items) = (&found[4], Vec::new());
+    for next in found[3].as_bytes()[0] + 1..=b'z' {
+        let Some((item, more)) = rest.split_once(&format!(" {}{}) ", &found[2], char::from(next)))
+        else {
+            break;
+        };
+        items.push(bare_item(item));
+        rest = more;
+    }
+    items.push(bare_item(rest));
+    if items.len() > 1 { Statement { sentence: found[1].to_owned(), items } } else { whole }
+}
+
+/// It is a list of conditions, and has yet to say what they lead to.
+fn awaits_effect(open: &Statement) -> bool {
+    !open.items.is_empty()
+        && opens_with(&open.sentence, "if when whenever while unless")
+        && !mentions(&open.sentence, MODALS)
+}
+
+fn conclude(open: &mut Statement, effect: &str) {
+    let effect = regex!("^[Tt]hen ").replace(effect, "");
+    open.sentence = format!("{}, {effect}", open.sentence.trim_end_matches(':'));
+}
+
+/// A line after a list is often taken for a part of its last item.
+fn conclude_from_last_item(open: &mut Statement) {
+    let last = open.items.last().filter(|_| awaits_effect(open)).cloned().unwrap_or_default();
+    if let Some(found) = regex!("^(.+?)(?:[,;]? then|[,;]) (.+ (?:shall|must) .+)$").captures(&last)
+    {
+        open.items.pop();
+        open.items.push(found[1].to_owned());
+        conclude(open, &format!("{}.", &found[2]));
+    }
 }
 
 /// A cell of a spreadsheet may be wrapped by hand.
@@ -50,7 +100,7 @@ fn continues(open: &Statement, line: &str) -> bool {
 
 fn leads_into_list(sentence: &str) -> bool {
     let last = sentence.rsplit(' ').next().unwrap_or_default();
-    sentence.ends_with(':') || is_one_of(last, "shall must following")
+    sentence.ends_with(':') || is_one_of(last, "shall must following if when")
 }
 
 /// An "or" stays, since it says how the items join.

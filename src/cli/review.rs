@@ -24,7 +24,9 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     let (entry, sentences) = (&prepared.plan.entries[position], &prepared.sentences[position]);
     let id = &entry.requirement.id;
     say(format_args!("{id} at {}\n", entry.requirement.span))?;
-    sentences.iter().try_for_each(|sentence| say(explain::reading(sentence)))?;
+    for (index, sentence) in sentences.iter().enumerate() {
+        say(explain::reading(&prepared.conditionals, sentence, (position, index)))?;
+    }
     entry.readings.iter().try_for_each(|reading| say(format_args!("Read as {reading}\n")))?;
 
     for test in prepared.plan.tests.iter().filter(|test| test.requirements.contains(id)) {

@@ -1,14 +1,12 @@
 //! How a requirement's sentences were read, for a person who checks them.
 
-use super::graph::Graph;
-use super::reading::Reading;
 use super::sentences::Sentence;
+use super::specification::{Input, Specification};
 use crate::expression::Expr;
-use crate::plan::Keyword;
 use crate::text::quoted;
 
 /// The sentence, its reading and its cause-effect graph.
-pub fn reading(sentence: &Sentence) -> String {
+pub fn reading(whole: &Specification, sentence: &Sentence, place: (usize, usize)) -> String {
     let source = match (sentence.corrected, sentence.accepted) {
         (true, _) => " (corrected in reqwalk.toml)",
         (_, true) => " (accepted)",
@@ -16,32 +14,44 @@ pub fn reading(sentence: &Sentence) -> String {
     };
     let mut text =
         format!("Sentence: {}\nReading{source}: {}\n", sentence.statement.text(), sentence.reading);
-    if let Some(doubt) = sentence.doubt.as_ref().filter(|_| !sentence.accepted) {
+    if let Some(doubt) = sentence.open_doubt() {
         text += &format!("To review: {doubt}\n");
     }
-    if let Reading::Rule(rule) = &sentence.reading {
-        let graph = Graph::new(rule, &sentence.statement.items);
+    for graph in whole.rules.iter().filter(|own| own.place == place) {
         text += "Cause-effect graph:\n";
-        text += &tree(&graph.condition, &graph, "  ", "  ");
-        for demand in &graph.demands {
-            let branch = if demand.condition_holds { "if so " } else { "if not" };
+        text += &tree(whole, &graph.inputs(&graph.condition), "  ", "  ");
+        for claim in &graph.claims {
+            let branch = if claim.branch { "if so " } else { "if not" };
             text += &format!(
                 "  {branch} ─▶ {}\n",
-                graph.effects[demand.effect].phrase.wording(demand.occurs)
+                whole.vocabulary.effects[claim.effect].text(claim.occurs)
             );
         }
     }
     text
 }
 
-fn tree(part: &Expr<usize>, graph: &Graph, first_indent: &str, indent: &str) -> String {
+fn cause(whole: &Specification, input: &Input, holds: bool) -> String {
+    whole.vocabulary.variables[input.atom.variable].described(&input.atom, holds)
+}
+
+fn tree(whole: &Specification, part: &Expr<Input>, first_indent: &str, indent: &str) -> String {
     let (gate, inputs) = match part {
-        Expr::Var(cause) => {
-            let cause = &graph.causes[*cause];
-            let kind = if cause.keyword == Keyword::When { "trigger" } else { "state" };
-            return format!("{first_indent}{} ({kind})\n", cause.phrase.affirmative);
+        Expr::Var(input) => {
+            let kind = if input.is_trigger { "trigger" } else { "state" };
+            let source = whole.links[input.atom.variable]
+                .iter()
+                .flat_map(|own| [true, false].map(|occurs| whole.claims(own.effect, occurs)));
+            let ids: indexmap::IndexSet<_> =
+                source.flatten().map(|own| whole.rules[own.rule].id.as_str()).collect();
+            let from = if ids.is_empty() {
+                String::new()
+            } else {
+                format!(", from {}", Vec::from_iter(ids).join(", "))
+            };
+            return format!("{first_indent}{} ({kind}{from})\n", cause(whole, input, true));
         }
-        Expr::Not(inner) => return tree(inner, graph, &format!("{first_indent}NOT "), indent),
+        Expr::Not(inner) => return tree(whole, inner, &format!("{first_indent}NOT "), indent),
         Expr::And(inputs) => ("AND", inputs),
         Expr::Or(inputs) => ("OR", inputs),
     };
@@ -49,9 +59,27 @@ fn tree(part: &Expr<usize>, graph: &Graph, first_indent: &str, indent: &str) -> 
     for (index, input) in inputs.iter().enumerate() {
         let (branch, stem) =
             if index + 1 == inputs.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-        text += &tree(input, graph, &format!("{indent}{branch}"), &format!("{indent}{stem}"));
+        text += &tree(whole, input, &format!("{indent}{branch}"), &format!("{indent}{stem}"));
     }
     text
+}
+
+/// A condition on one line.
+pub(super) fn in_words(whole: &Specification, part: &Expr<Input>) -> String {
+    let inner = |own: &Expr<Input>| match own {
+        Expr::And(_) | Expr::Or(_) => format!("({})", in_words(whole, own)),
+        _ => in_words(whole, own),
+    };
+    match (part, part.parts()) {
+        (Expr::Var(input), _) => cause(whole, input, true),
+        (Expr::Not(_), [Expr::Var(input)]) => cause(whole, input, false),
+        (Expr::Not(negated), _) => format!("not {}", inner(negated)),
+        (_, parts) => parts
+            .iter()
+            .map(inner)
+            .collect::<Vec<_>>()
+            .join(if matches!(part, Expr::And(_)) { " and " } else { " or " }),
+    }
 }
 
 /// Two lines of reqwalk.toml that give the sentence the reading that it has now.

@@ -1,67 +1,121 @@
-//! Conditionals in prose, after CiRA: from sentences to cause-effect graphs to scenarios.
+//! Conditionals in prose, after CiRA: from sentences to one cause-effect graph to scenarios.
 
 mod cases;
-
-mod expectations;
+mod check;
 #[cfg(feature = "cli")]
 pub mod explain;
-mod graph;
+mod exploration;
+mod joining;
 #[cfg(feature = "reader")]
 pub mod reader;
 mod reading;
 mod scenarios;
 mod sentences;
+mod specification;
+mod vocabulary;
 
-use expectations::Rules;
-use graph::Graph;
+use std::sync::Arc;
+
+#[cfg(feature = "cli")]
+pub use check::findings;
 use reading::Reading;
 #[cfg(feature = "cli")]
-pub use scenarios::STANDARD_WHEN;
+pub use scenarios::steps::STANDARD_WHEN;
 pub use sentences::{ModelUse, Sentence, read_all};
+pub use specification::Specification;
 
 use crate::config::Config;
 use crate::error::Result;
-use crate::plan::{Gap, Plan};
+use crate::plan::{Entry, Gap, MOST_REASONS, Plan};
 use crate::text::shortened;
 
 const TECHNIQUE: &str = "conditional";
 
 /// Adds to the plan what the sentences of each of its requirements give.
-pub fn extend(plan: &mut Plan, sentences: &[Vec<Sentence>], config: &Config) -> Result<()> {
-    let graph = |sentence: &Sentence| match &sentence.reading {
-        Reading::Rule(rule) => Some(Graph::new(rule, &sentence.statement.items)),
-        _ => None,
-    };
-    let graphs: Vec<Vec<_>> = sentences.iter().map(|own| own.iter().map(graph).collect()).collect();
-    let ids: Vec<_> = plan.entries.iter().map(|entry| entry.requirement.id.clone()).collect();
-    let tested: Vec<_> = (0..ids.len()).filter(|&at| plan.entries[at].waiver.is_none()).collect();
-    let mut rules = Rules::default();
-    for &at in &tested {
-        graphs[at].iter().flatten().for_each(|graph| rules.add(&ids[at], graph));
-    }
-
-    for at in tested {
-        let entry = &mut plan.entries[at];
-        let has_several = sentences[at].len() > 1;
-        for (index, (sentence, graph)) in sentences[at].iter().zip(&graphs[at]).enumerate() {
-            let label =
-                if has_several { format!("sentence {}: ", index + 1) } else { String::new() };
-            if let Some(graph) = graph {
-                entry.technique = Some(TECHNIQUE);
-                plan.tests.extend(scenarios::scenarios(graph, &label, &rules, config, entry)?);
-            } else if sentence.reading == Reading::NotConditional {
-                entry.add_gap(Gap::Untested(match has_several {
-                    true => format!(
-                        "no scenario tests \"{}\"",
-                        shortened(&sentence.statement.text(), 60)
-                    ),
-                    false => format!("not conditional; tag a hand-written scenario @{}", ids[at]),
-                }));
-            }
-            if let Some(doubt) = sentence.doubt.as_ref().filter(|_| !sentence.accepted) {
-                entry.add_gap(Gap::ToReview(format!("{label}{doubt}")));
+pub fn extend(
+    plan: &mut Plan,
+    whole: &Arc<Specification>,
+    sentences: &[Vec<Sentence>],
+    config: &Config,
+) -> Result<()> {
+    for (at, graph) in whole.rules.iter().enumerate() {
+        let (position, index) = graph.place;
+        let entry = &mut plan.entries[position];
+        entry.technique = Some(TECHNIQUE);
+        plan.tests.extend(scenarios::scenarios(
+            whole,
+            at,
+            &label(&sentences[position], index),
+            config,
+            entry,
+        )?);
+        for &(other, index) in graph.depends_on.iter().filter(|own| own.0 != position) {
+            if sentences[other][index].open_doubt().is_some() {
+                let why = format!(
+                    "it continues {}, whose reading is not accepted yet",
+                    plan.entries[other].requirement.id
+                );
+                plan.entries[position].add_gap(Gap::Unreached(why));
             }
         }
     }
+    add_chains(plan, whole);
+    for contradiction in check::contradictions::contradictions(whole).0 {
+        for claim in contradiction.claims {
+            let entry = &mut plan.entries[whole.rules[claim.rule].place.0];
+            if entry.gaps.len() < MOST_REASONS {
+                entry.add_gap(Gap::Unreached(contradiction.account(whole)));
+            }
+        }
+    }
+    for &(position, index) in &whole.orphans {
+        let text = shortened(&sentences[position][index].statement.text(), 60);
+        plan.entries[position]
+            .add_gap(Gap::Untested(format!("\"{text}\" continues a rule, and follows none")));
+    }
+    for (entry, own) in
+        plan.entries.iter_mut().zip(sentences).filter(|(own, _)| own.waiver.is_none())
+    {
+        add_unread(entry, own);
+    }
+    plan.tests.extend(exploration::tests(whole, plan, config)?);
     Ok(())
 }
+
+/// It tells the sentences of one requirement apart.
+fn label(sentences: &[Sentence], index: usize) -> String {
+    if sentences.len() > 1 { format!("sentence {}: ", index + 1) } else { String::new() }
+}
+
+fn add_chains(plan: &mut Plan, whole: &Specification) {
+    let positions: std::collections::HashMap<_, _> =
+        whole.rules.iter().map(|own| (&own.id, own.place.0)).collect();
+    for test in (0..whole.rules.len()).flat_map(|rule| scenarios::chains::scenarios(whole, rule)) {
+        for obligation in &test.discharges {
+            plan.entries[positions[&obligation.requirement]].obligations.push(obligation.clone());
+        }
+        plan.tests.push(test);
+    }
+}
+
+fn add_unread(entry: &mut Entry, sentences: &[Sentence]) {
+    for (index, sentence) in sentences.iter().enumerate() {
+        if sentence.reading == Reading::NotConditional {
+            entry.add_gap(Gap::Untested(match sentences.len() > 1 {
+                true => {
+                    format!("no scenario tests \"{}\"", shortened(&sentence.statement.text(), 60))
+                }
+                false => format!(
+                    "not conditional; tag a hand-written scenario @{}",
+                    entry.requirement.id
+                ),
+            }));
+        }
+        if let Some(doubt) = sentence.open_doubt() {
+            entry.add_gap(Gap::ToReview(format!("{}{doubt}", label(sentences, index))));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

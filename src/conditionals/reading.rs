@@ -9,6 +9,8 @@ use crate::expression::Expr;
 
 const NOT_CONDITIONAL: &str = "not conditional";
 const REMARK: &str = "remark";
+const SEQUELS: [(&str, Sequel); 2] =
+    [("otherwise", Sequel::Otherwise), ("in that case", Sequel::InThatCase)];
 const DEEPEST_NESTING: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,10 +24,18 @@ pub enum Reading {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
+    /// How it continues the rule before it. Then its own condition may be empty.
+    pub sequel: Option<Sequel>,
     pub arrow: Arrow,
     pub condition: Expr<Cause>,
     pub then: Vec<Effect>,
     pub otherwise: Vec<Effect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sequel {
+    Otherwise,
+    InThatCase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +58,6 @@ pub struct Effect {
     pub occurs: bool,
 }
 
-#[cfg(feature = "reader")]
 impl Rule {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         let causes = self.condition.variables().into_iter().map(|cause| &cause.clause);
@@ -74,6 +83,12 @@ impl fmt::Display for Reading {
             };
             effects.iter().map(signed).collect::<Vec<_>>().join(" and ")
         };
+        if let Some((words, _)) = SEQUELS.iter().find(|(_, own)| Some(*own) == rule.sequel) {
+            write!(f, "{words} ")?;
+        }
+        if rule.condition == Expr::constant(true) {
+            return f.write_str(&effects(&rule.then));
+        }
         write!(
             f,
             "{arrow}{} then {}",
@@ -151,6 +166,15 @@ impl Parser<'_> {
     }
 
     fn rule(&mut self) -> Result<Rule, String> {
+        let sequel = SEQUELS.into_iter().find(|(words, _)| self.eat(words)).map(|(_, own)| own);
+        if sequel.is_some() {
+            let start = self.rest;
+            if let Some(then) = self.effects().ok().filter(|_| self.rest.is_empty()) {
+                let (arrow, condition) = (Arrow::If, Expr::constant(true));
+                return Ok(Rule { sequel, arrow, condition, then, otherwise: Vec::new() });
+            }
+            self.rest = start;
+        }
         let arrows = [("only", Arrow::OnlyIf), ("exactly", Arrow::IfAndOnlyIf)];
         let arrow = arrows
             .into_iter()
@@ -165,7 +189,7 @@ impl Parser<'_> {
         if !self.rest.is_empty() {
             return Err(self.expected("`and`, `else` or nothing more"));
         }
-        Ok(Rule { arrow, condition, then, otherwise })
+        Ok(Rule { sequel, arrow, condition, then, otherwise })
     }
 
     fn junction(&mut self, joint: &str) -> Result<Expr<Cause>, String> {
@@ -250,6 +274,8 @@ mod tests {
             "only if not [a | is on] and when ([b | comes] or not [c | goes]) then not [d | rings]",
             "exactly when [a | comes] or (if [b | is on] and [c | is on]) then [d | rings] and [e | rings] else [f | rings]",
             r"if not ([x[0\] | is a\|b] or [y | is C:\\]) then [z | rings]",
+            "otherwise not [a | rings] and [b | rings]",
+            "in that case if [a | is on] then [b | rings]",
             "not conditional",
             "remark",
         ] {

@@ -32,6 +32,11 @@ pub struct Sentence {
 }
 
 impl Sentence {
+    /// Why a person should check the reading, unless one has.
+    pub fn open_doubt(&self) -> Option<&String> {
+        self.doubt.as_ref().filter(|_| !self.accepted)
+    }
+
     pub fn locked(&self, id: &str) -> lock::Sentence {
         lock::Sentence {
             requirement: id.to_owned(),

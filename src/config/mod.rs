@@ -1,6 +1,7 @@
 //! reqwalk.toml.
 
 mod causal;
+mod conditionals;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -18,6 +19,8 @@ use causal::Causal;
 pub use causal::MOST_BOOTSTRAPS;
 #[cfg(feature = "statistics")]
 pub use causal::MOST_RUNS;
+use conditionals::Constraints;
+pub use conditionals::Declared;
 
 pub const FILE: &str = "reqwalk.toml";
 const VERSION: u32 = 1;
@@ -42,6 +45,13 @@ pub struct Config {
     pub walks: Walks,
     pub pickles: Pickles,
     pub causal: Causal,
+    /// From words to those that they stand for.
+    pub alias: BTreeMap<Spanned<String>, String>,
+    /// From words to those that they deny.
+    pub opposite: BTreeMap<Spanned<String>, String>,
+    pub variable: BTreeMap<Spanned<String>, Declared>,
+    pub constraints: Constraints,
+    explore: Option<Spanned<usize>>,
     state: BTreeMap<Spanned<String>, StateSettings>,
     requirement: BTreeMap<Spanned<String>, Settings>,
     #[serde(skip)]
@@ -87,6 +97,7 @@ struct Settings {
     #[serde(deserialize_with = "some_in_any_case")]
     cases: Option<Cases>,
     waived: Option<Spanned<String>>,
+    overrides: Option<Spanned<Texts>>,
     /// From a sentence to its reading.
     correct: BTreeMap<String, Spanned<String>>,
 }
@@ -223,14 +234,19 @@ impl Config {
         let mut config: Self = stored::parse_toml(source, FILE, VERSION, remedy)?;
         config.source = source.to_owned();
         config.causal.check(&config)?;
+        conditionals::check(&config)?;
         if let Some(share) = &config.gate.verified
             && !(0.0..=1.0).contains(share.get_ref())
         {
             let error = Error::new("the gate is not a share from 0 to 1", "write 90 % as 0.9");
             return Err(config.locate(error, share));
         }
-        if let Some(steps) =
-            config.walks.explore.as_ref().filter(|steps| *steps.get_ref() > MOST_EXPLORED)
+        if let Some(steps) = config
+            .walks
+            .explore
+            .iter()
+            .chain(&config.explore)
+            .find(|steps| *steps.get_ref() > MOST_EXPLORED)
         {
             let error = Error::new(
                 format!("exploration is limited to {MOST_EXPLORED} steps"),
@@ -258,9 +274,32 @@ impl Config {
         error.at_line(FILE, Lines::of(&self.source).at(value.span().start))
     }
 
-    /// The IDs that have settings of their own.
-    pub fn ids(&self) -> impl Iterator<Item = &Spanned<String>> {
-        self.requirement.keys()
+    /// The IDs that settings are for, or name.
+    pub fn ids(&self) -> impl Iterator<Item = Spanned<String>> {
+        let lists = self.requirement.values().filter_map(|own| own.overrides.as_ref());
+        let named = lists.flat_map(|list| {
+            list.get_ref().all().iter().map(|id| Spanned::new(list.span(), id.clone()))
+        });
+        self.requirement.keys().cloned().chain(named)
+    }
+
+    /// Whether the first prevails where the two demand opposite effects.
+    fn overrides(&self, id: &str, other: &str) -> bool {
+        let list = self.requirement.get(id).and_then(|own| own.overrides.as_ref());
+        list.is_some_and(|own| own.get_ref().all().iter().any(|own| own == other))
+    }
+
+    /// Each pair of which the first prevails.
+    pub fn priorities(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.requirement.iter().flat_map(|(id, own)| {
+            let others = own.overrides.iter().flat_map(|own| own.get_ref().all());
+            others.map(|other| (id.get_ref().as_str(), other.as_str()))
+        })
+    }
+
+    /// How many situations to draw for the conditionals of each document.
+    pub fn explore(&self) -> usize {
+        self.explore.as_ref().map_or(0, |own| *own.get_ref())
     }
 
     pub fn logic(&self, id: &str) -> Logic {

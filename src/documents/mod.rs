@@ -21,10 +21,10 @@ use crate::project::Project;
 use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
-#[cfg(any(feature = "solver", feature = "statistics"))]
+#[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use ids::Namer;
 pub use ids::{Index, as_tag};
-#[cfg(feature = "solver")]
+#[cfg(feature = "pickles")]
 pub use ids::{from_title, is_id, local};
 
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Gherkin (.feature), \
@@ -51,7 +51,7 @@ pub struct Drawing {
 }
 
 /// A file in a technique's own language.
-#[cfg_attr(not(any(feature = "solver", feature = "statistics")), expect(dead_code))]
+#[cfg_attr(not(any(feature = "pickles", feature = "statistics")), expect(dead_code))]
 pub struct Source {
     pub file: String,
     pub document: String,
@@ -176,7 +176,7 @@ impl Documents {
                 }
             }
             "pickles" => {
-                refuse_without(cfg!(feature = "solver"), "solver", &file)?;
+                refuse_without(cfg!(feature = "pickles"), "pickles", &file)?;
                 let source = Source { file, document, text: text()? };
                 self.pickles.extend(Some(source).filter(|own| !own.text.starts_with(GENERATED)));
                 return Ok(());

@@ -8,10 +8,10 @@ mod verbs;
 
 pub use fragment::{Setting, complete, unreduced};
 pub use negation::negative;
-pub use nouns::{after_no, uncapitalised, under_negation, with_article};
+pub use nouns::{after_no, is_plural, uncapitalised, under_negation, with_article};
 pub use present::statement;
 
-pub use verbs::{is_adverb, is_base, is_participle, is_third_person, lemma};
+pub use verbs::{is_adverb, is_base, is_gerund, is_participle, is_third_person, lemma};
 
 use crate::text::is_one_of;
 
@@ -28,7 +28,7 @@ pub fn number(word: &str) -> Option<usize> {
 }
 
 /// A statement in the affirmative and the present tense.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Clause {
     pub subject: String,
     pub predicate: String,

@@ -66,6 +66,11 @@ pub fn base_of_past(word: &str) -> Option<String> {
     irregular.map(|forms| forms[0].to_owned()).or_else(|| known_base(word.strip_suffix("ed")?))
 }
 
+/// Of a known verb, other than "being".
+pub fn is_gerund(word: &str) -> bool {
+    word != "being" && participle_of_gerund(word).is_some()
+}
+
 pub fn participle_of_gerund(word: &str) -> Option<String> {
     let stem = word.strip_suffix("ing").filter(|_| !is_base(word))?;
     let base = known_base(stem)?;

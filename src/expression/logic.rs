@@ -12,6 +12,25 @@ pub enum Expr<V> {
 }
 
 impl<V> Expr<V> {
+    /// Of one part, that part itself. Of none, it holds.
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut parts: Vec<_> = parts.into_iter().collect();
+        if parts.len() == 1 { parts.remove(0) } else { Self::And(parts) }
+    }
+
+    pub fn constant(holds: bool) -> Self {
+        if holds { Self::And(Vec::new()) } else { Self::Or(Vec::new()) }
+    }
+
+    /// The expressions of which it is directly made.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Var(_) => &[],
+            Self::Not(inner) => std::slice::from_ref(inner),
+            Self::And(parts) | Self::Or(parts) => parts,
+        }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,

@@ -2,7 +2,6 @@
 //!
 //! [`Expr`] is logic over atoms of any kind. [`Term`] adds values, arithmetic and comparison.
 
-#[cfg(feature = "solver")]
 mod conditions;
 mod logic;
 pub mod script;
@@ -12,7 +11,6 @@ mod value;
 
 pub use logic::Expr;
 pub use term::{Assignment, Term};
-#[cfg(feature = "solver")]
 pub use value::{DECIMALS, Number};
 pub use value::{Fault, Operator, Value};
 

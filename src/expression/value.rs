@@ -130,7 +130,6 @@ impl Operator {
     }
 
     /// The comparison that holds wherever this one does not.
-    #[cfg(feature = "solver")]
     pub fn opposite(self) -> Self {
         match self {
             Self::Equal => Self::Unequal,

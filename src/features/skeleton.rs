@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::ports;
-use crate::plan::{Keyword, Step, is_negative};
+use crate::plan::{Keyword, Parameter, Step, is_negative};
 use crate::text::{digest, slug};
 
 const LONGEST_NAME: usize = 56;
@@ -15,6 +15,8 @@ struct Function<'a> {
     /// The affirmative first, unless that is defined already.
     wordings: Vec<&'a str>,
     has_argument: bool,
+    /// It serves every value of the step's parameter.
+    parameter: Option<&'a Parameter>,
 }
 
 /// A skeleton for each function that `steps` need, with the steps that it serves.
@@ -28,7 +30,12 @@ impl Skeletons {
     ) -> Self {
         let mut functions: Vec<Function> = Vec::new();
         let mut positions = HashMap::new();
-        for step in steps.filter(|step| !is_defined(step.keyword, &step.text)) {
+        let (defined, missing): (Vec<_>, Vec<_>) =
+            steps.partition(|step| is_defined(step.keyword, &step.text));
+        let partly_defined: HashSet<_> =
+            defined.iter().filter_map(|step| step.parameter.as_deref()).collect();
+        for step in missing {
+            let parameter = step.parameter.as_deref().filter(|own| !partly_defined.contains(own));
             // One that serves both wordings would be ambiguous beside a definition of either.
             let is_open = |wording: &str| !is_defined(step.keyword, wording);
             let wordings = match &step.phrase {
@@ -38,7 +45,7 @@ impl Skeletons {
                 _ => vec![step.text.as_str()],
             };
             let position = *positions
-                .entry((step.keyword == Keyword::Then, wordings[0]))
+                .entry((step.keyword == Keyword::Then, parameter.ok_or(wordings[0])))
                 .or_insert(functions.len());
             if position == functions.len() {
                 functions.push(Function {
@@ -46,6 +53,7 @@ impl Skeletons {
                     keywords: BTreeSet::new(),
                     wordings: Vec::new(),
                     has_argument: false,
+                    parameter,
                 });
             }
             let function = &mut functions[position];
@@ -113,8 +121,10 @@ impl Function<'_> {
         is_defined: impl Fn(Keyword, &str) -> bool,
     ) -> String {
         let text = self.wordings[0];
-        let has_negation = self.wordings.len() > 1;
-        let matcher = if has_negation {
+        let has_negation = self.wordings.len() > 1 && self.parameter.is_none();
+        let matcher = if let Some(parameter) = self.parameter {
+            format!("regex = {}", literal(&with_value(parameter)))
+        } else if has_negation {
             format!("regex = {}", literal(&pattern(&self.wordings)))
         } else {
             literal(text)
@@ -137,11 +147,16 @@ impl Function<'_> {
         if has_negation {
             parameters += ", holds: reqwalk_harness::Holds";
         }
+        if let Some(parameter) = self.parameter {
+            parameters +=
+                if parameter.values.is_empty() { ", value: f64" } else { ", value: String" };
+        }
         let (body, inputs) = ports::lines(self.step);
         let task = match (self.step.keyword, has_negation) {
             (Keyword::Then, _) if !body.is_empty() => "observe this",
             (Keyword::Then, true) => "assert that this is {holds}",
             (Keyword::Then, false) => "assert this",
+            _ if self.parameter.is_some() => "set this to {value}",
             (_, true) => "make this {holds}",
             (_, false) => "make this so",
         };
@@ -156,7 +171,8 @@ impl Function<'_> {
     /// Two texts that differ only in what a name cannot hold get different digests in theirs,
     /// so that a skeleton printed later does not clash with one pasted earlier.
     fn name(&self, names: &mut HashSet<String>) -> String {
-        let text = self.wordings[0];
+        let without_value = self.parameter.map(|own| own.with(""));
+        let text = without_value.as_deref().unwrap_or(self.wordings[0]);
         let ascii = text.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
         let mut name = format!("{}_{}", lower_case(self.step.keyword), slug(&ascii, LONGEST_NAME))
             .trim_end_matches('_')
@@ -202,6 +218,13 @@ fn pattern(wordings: &[&str]) -> String {
     let parts =
         [escaped(&affirmative[..start]), choice, escaped(&affirmative[affirmative.len() - end..])];
     format!("^{}$", parts.join(" ").trim())
+}
+
+/// Captures the value, as in `^the humidity is (-?[0-9.]+) %$`.
+fn with_value(Parameter { before, after, values }: &Parameter) -> String {
+    let listed: Vec<_> = values.iter().map(|own| escaped(&[own])).collect();
+    let value = if values.is_empty() { "-?[0-9.]+".to_owned() } else { listed.join("|") };
+    format!("^{}({value}){}$", escaped(&[before]), escaped(&[after]))
 }
 
 fn escaped(words: &[&str]) -> String {

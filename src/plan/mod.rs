@@ -15,7 +15,7 @@ pub use evidence::Evidence;
 pub use procedure::{
     Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
 };
-pub use step::{Keyword, Phrase, Port, Step, is_negative};
+pub use step::{Keyword, Parameter, Phrase, Port, Step, is_negative};
 
 use crate::error::{Error, Result};
 use crate::requirement::Requirement;

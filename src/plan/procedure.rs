@@ -104,8 +104,16 @@ impl Procedure for Script {
             match system.run(step) {
                 Ok(observations) => observed.push(observations),
                 Err(failure) => {
-                    return Failure { message: account(test, &observed, &failure), ..failure }
-                        .into();
+                    let message = account(test, &observed, &failure);
+                    let (done, left) = test.steps.split_at(observed.len());
+                    let has =
+                        |steps: &[Step], id| steps.iter().any(|own| own.requirements.contains(id));
+                    let met = test
+                        .discharges
+                        .iter()
+                        .filter(|own| has(done, &own.requirement) && !has(left, &own.requirement));
+                    let (blamed, discharged) = (step.requirements.clone(), met.cloned().collect());
+                    return Outcome { blamed, discharged, ..Failure { message, ..failure }.into() };
                 }
             }
         }

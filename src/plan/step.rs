@@ -1,6 +1,7 @@
 //! A step of a scenario.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::Observations;
 
@@ -19,6 +20,8 @@ pub struct Step {
     pub docstring: Option<String>,
     /// Where the text is one of two wordings that one definition should serve.
     pub phrase: Option<Phrase>,
+    /// Where the text has a value in it, and one definition should serve all values.
+    pub parameter: Option<Arc<Parameter>>,
     /// What to add to the message if this step fails.
     pub on_failure: Option<String>,
     /// Those to which its failure is laid, where that is not all of its test's.
@@ -42,6 +45,21 @@ pub struct Phrase {
     pub negative: String,
 }
 
+/// The words around a value.
+#[derive(Debug, Eq, Hash, PartialEq)]
+pub struct Parameter {
+    pub before: String,
+    pub after: String,
+    /// None for a number.
+    pub values: Vec<String>,
+}
+
+impl Parameter {
+    pub fn with(&self, value: &str) -> String {
+        format!("{}{value}{}", self.before, self.after)
+    }
+}
+
 impl Step {
     pub fn new(keyword: Keyword, text: &str) -> Self {
         Self {
@@ -50,6 +68,7 @@ impl Step {
             table: Vec::new(),
             docstring: None,
             phrase: None,
+            parameter: None,
             on_failure: None,
             requirements: Vec::new(),
             variables: Observations::new(),

@@ -12,7 +12,7 @@ fn cafe() -> Project {
     project.edit(
         "Cargo.toml",
         "default-features = false",
-        "default-features = false, features = [\"solver\"]",
+        "default-features = false, features = [\"pickles\"]",
     );
     project.append("Cargo.toml", "[lib]\nname = \"cafe\"\n");
     for file in ["requirements/card.pickles", "tests/requirements.rs", "src/lib.rs"] {

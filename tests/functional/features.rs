@@ -102,8 +102,14 @@ fn nothing_is_assumed_against_another_rule() {
     ]);
     assert!(scenarios(&project).iter().all(|scenario| !scenario.contains("assumed")));
     project.reqwalk(&["explain", "R-1"]).says("since R-2 settles it there");
+    project.reqwalk(&["check"]).exits(1).says("lamp.md:3 and requirements/lamp.md:5: R-1 demands");
+    project.write("reqwalk.toml", "requirement.R-3.overrides = ['R-1', 'R-2']");
+    project.reqwalk(&["check"]).ok().says("0 findings in 3 conditionals");
+
+    let project =
+        read_as(&["when [a | comes] then [b | runs]", "when [c | comes] then not [b | runs]"]);
     project
-        .reqwalk(&["explain", "R-3"])
+        .reqwalk(&["explain", "R-2"])
         .says("Untested: it forbids \"b runs\", which R-1 produces");
 }
 
@@ -113,7 +119,7 @@ fn a_sentence_that_contradicts_itself_or_has_an_idle_cause_has_a_gap() {
         "if [a | is on] then [b | runs] and not [b | runs]",
         "if [a | is on] or [a | is on] and [c | is on] then [d | runs]",
     ]);
-    project.reqwalk(&["explain", "R-1"]).says("Untested: it both demands and forbids \"b runs\"");
+    project.reqwalk(&["explain", "R-1"]).says("Untested: R-1 both demands and forbids \"b runs\"");
     project.reqwalk(&["explain", "R-2"]).says("Untested: no case shows \"c is on\" deciding");
 }
 
@@ -160,7 +166,7 @@ fn a_users_text_stays_text() {
     );
     assert_eq!(
         scenarios(&project)[0],
-        "R-1: Given <a> is # \"on\", When the system reacts, Then it lists:"
+        "R-1: Given <a> is # \"on\", When the system reacts, Then <a> lists:"
     );
     let feature = Feature::parse(project.read(FILE), GherkinEnv::default()).unwrap();
     assert_eq!(feature.rules[0].scenarios[0].steps[2].table.as_ref().unwrap().rows.concat(), items);

@@ -78,8 +78,8 @@ fn a_tag_lets_a_scenario_stand_for_a_requirement_of_another_document() {
 }
 
 #[test]
-fn a_harness_without_the_solver_says_what_to_add() {
-    tank("").test(&[]).exits(2).says("features = [\"solver\"]");
+fn a_harness_without_pickles_says_what_to_add() {
+    tank("").test(&[]).exits(2).says("features = [\"pickles\"]");
 }
 
 #[test]

@@ -129,7 +129,53 @@ fn a_list_gives_effects_values_or_a_table() {
         lock.contains("if [the bin | is full] then [the mill | takes one of these actions:]"),
         "{lock}"
     );
-    let table =
-        "Then the mill resets the following counters:\n        | sacks |\n        | jams  |\n";
-    assert!(project.read("features/generated/mill.feature").contains(table));
+    let features = project.read("features/generated/mill.feature");
+    assert!(features.contains("Then the mill resets sacks\n      And the mill resets jams\n"));
+    assert!(features.contains("these actions:\n        | beep     |\n        | or flash |\n"));
+}
+
+/// The readings of each requirement, where a blank line ends one.
+fn readings(text: &str) -> Vec<String> {
+    let project = Project::empty();
+    let numbered: Vec<_> =
+        (1..).zip(text.split("\n\n")).map(|(number, own)| format!("M-{number}: {own}")).collect();
+    project.write("requirements/mill.txt", &numbered.join("\n\n"));
+    project.reqwalk(&["generate"]).ok();
+    let lock = project.read("reqwalk.lock");
+    lock.lines()
+        .filter_map(|own| own.strip_prefix("reading = "))
+        .map(|own| own.trim_matches('"').to_owned())
+        .collect()
+}
+
+#[test]
+fn a_list_gives_causes() {
+    let items = "  - the belt slips\n  - the lid is not shut";
+    let (first, second) = ("[the belt | slips]", "not [the lid | is shut]");
+    assert_eq!(
+        readings(&format!(
+            "The mill shall stop if any of the following holds:\n{items}\n\n\
+             The mill shall stop if all of the following conditions are met:\n{items}\n\n\
+             If any of the following is true, the mill shall stop:\n{items}\n\n\
+             If either of these holds:\n{items}\nthen the mill shall stop.\n\n\
+             The mill shall stop if any of the following holds: a) the belt slips, b) the lid is not shut."
+        )),
+        ["or", "and", "or", "or", "or"]
+            .map(|joint| format!("if {first} {joint} {second} then [the mill | stops]"))
+    );
+}
+
+#[test]
+fn a_sentence_may_continue_the_one_before() {
+    assert_eq!(
+        readings(
+            "If the bin is full, the mill shall stop. In that case, the lamp shall blink. \
+             Otherwise, if the lid is shut, the mill shall grind. Otherwise it shall wait."
+        )[1..],
+        [
+            "in that case [the lamp | blinks]",
+            "otherwise if [the lid | is shut] then [the mill | grinds]",
+            "otherwise [it | waits]"
+        ]
+    );
 }

@@ -47,17 +47,19 @@ fn skeletons_compile_and_define_every_step_once() {
         ("L-1", "A.", r#"if [the "door" (é) | is > {5} \\ $] and when [a key | is pressed] then [C++ | runs]"#),
         ("L-2", "B.", r#"if [the "door" (é) | is < {5} \\ $] and [a key | is pressed] then not [C# | runs]"#),
         ("L-3", "C.", "if [C++ | runs] then [中文 | 是]"),
+        ("L-4", "D.", "if [the fee (net) | is above $2.5] or [the mode | is A+] then [C# | stops]"),
     ]);
     project.write(
         "features/own.feature",
         "Feature: own\nScenario: s\nGiven a \"table\" \\d:\n| 1 |\nThen C# does not run\n",
     );
+    project.write("reqwalk.toml", "variable.'the mode'.values = ['A+', 'B']");
     let project = project.with_harness();
     let skeletons = project.reqwalk(&["steps"]).ok().out;
     project.append("tests/requirements.rs", &skeletons);
     project.reqwalk(&["steps"]).ok().says("Every step is defined").never_says("warning");
     project.cargo(&["test"]).exits(101).says("is not written yet").never_says("ambiguous");
-    assert_eq!(project.statuses(), "L-1 undefined, L-2 undefined, L-3 undefined");
+    assert_eq!(project.statuses(), "L-1 undefined, L-2 undefined, L-3 undefined, L-4 undefined");
 }
 
 #[test]

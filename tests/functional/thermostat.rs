@@ -1,9 +1,9 @@
-//! Faults seeded in the source of the example fail just the requirement that they break.
+//! Faults seeded in the source of the example fail the requirement that they break.
 
 use crate::support::*;
 
 #[test]
-fn each_seeded_fault_fails_its_own_requirement_and_no_other() {
+fn each_seeded_fault_fails_the_requirement_that_it_breaks() {
     let project = Project::empty().with_harness();
     std::fs::remove_file(project.path("requirements/example.md")).unwrap();
     project.append("Cargo.toml", "[lib]\nname = \"thermostat\"\n");
@@ -14,12 +14,13 @@ fn each_seeded_fault_fails_its_own_requirement_and_no_other() {
         "requirements/thermostat.md",
         "features/setpoint.feature",
         "reqwalk.lock",
+        "reqwalk.toml",
         "tests/requirements.rs",
     ] {
         project.write(file, &original(file));
     }
     let not_verified = || {
-        project.cargo(&["test", "--test", "requirements"]).says("18 requirements");
+        project.cargo(&["test", "--test", "requirements"]).says("20 requirements");
         project
             .statuses()
             .split(", ")
@@ -32,17 +33,37 @@ fn each_seeded_fault_fails_its_own_requirement_and_no_other() {
 
     for (right, wrong, broken) in [
         // A dropped condition.
-        (" && !sensors.window_open", "", "TH-01"),
-        ("Event::Down if !settings.keypad_locked", "Event::Down", "TH-10"),
-        // "And" for "or", and the reverse.
-        ("fan_switch || ", "fan_switch && ", "TH-03"),
-        ("battery_low && ", "battery_low || ", "TH-17"),
-        // A missing effect.
-        ("buzzer: frost", "buzzer: false", "TH-04"),
+        (" && !sensors.window_open", "", "TH-01 failed"),
+        ("Event::Down if !settings.keypad_locked", "Event::Down", "TH-11 failed"),
+        // "Or" for "and".
+        ("battery_low && ", "battery_low || ", "TH-19 failed"),
+        // One of two rules for an effect is missing.
+        ("buzzer: frost || ", "buzzer: ", "TH-04 failed"),
+        // The end of a chain is missing, and its start is still shown to work.
+        ("air_damper: ventilator", "air_damper: false", "TH-07 failed"),
+        // A fault that no minimal case meets.
+        ("clock: !night", "clock: !night || self.settings.holiday", "TH-15 failed"),
     ] {
         project.write("src/lib.rs", &original("src/lib.rs"));
         project.edit("src/lib.rs", right, wrong);
-        assert_eq!(not_verified(), format!("{broken} failed"), "{wrong:?} for {right:?}");
+        assert_eq!(not_verified(), broken, "{wrong:?} for {right:?}");
+    }
+
+    project.edit("reqwalk.toml", "explore = 200", "");
+    for (right, wrongs, broken) in [
+        ("1200", ["1199", "1201"], "TH-03 failed"),
+        ("5.0", ["4.9", "5.1"], "TH-04 failed"),
+        ("-10.0", ["-10.1", "-9.9"], "TH-05 failed"),
+        ("60", ["59", "61"], "TH-06 failed"),
+        ("2.4", ["2.3", "2.5"], "TH-19 failed"),
+        ("500", ["499", "501"], "TH-20 failed"),
+    ] {
+        for wrong in wrongs {
+            let source =
+                original("src/lib.rs").replacen(&format!("= {right};"), &format!("= {wrong};"), 1);
+            project.write("src/lib.rs", &source);
+            assert!(not_verified().contains(broken), "{wrong} for {right}");
+        }
     }
 }
 

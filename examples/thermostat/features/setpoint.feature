@@ -1,6 +1,6 @@
 Feature: Limits of the setpoint
 
-  @TH-15
+  @TH-17
   Scenario Outline: <presses> presses of <key> from <start> °C
     Given the setpoint is <start> °C
     When the user presses <key> <presses> times

@@ -11,7 +11,7 @@ const SEVERE_COLD: f32 = -10.0;
 const DAMP_PERCENT: u8 = 60;
 const STALE_CO2_PPM: u16 = 1200;
 const LOW_BATTERY_VOLTS: f32 = 2.4;
-const FILTER_LIFE_MINUTES: u32 = 500 * 60;
+const FILTER_LIFE_HOURS: u32 = 500;
 const COMPRESSOR_REST_MINUTES: u32 = 5;
 const BOOST_MINUTES: u32 = 30;
 const BOOST_DEGREES: f32 = 2.0;
@@ -42,13 +42,14 @@ pub struct Sensors {
     /// `None` if the sensor has failed.
     pub room: Option<f32>,
     pub outdoor: f32,
+    pub pipe: f32,
     pub humidity_percent: u8,
     pub co2_ppm: u16,
     pub window_open: bool,
     pub occupied: bool,
     pub mains: bool,
-    /// `None` if there is no battery.
-    pub battery_volts: Option<f32>,
+    pub has_battery: bool,
+    pub battery_volts: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +71,7 @@ pub struct Outputs {
     pub heater: bool,
     pub air_conditioner: bool,
     pub ventilator: bool,
+    pub air_damper: bool,
     pub frost_valve: bool,
     pub buzzer: bool,
     pub backup_stove: bool,
@@ -77,6 +79,7 @@ pub struct Outputs {
     pub water_heater: bool,
     pub backlight: bool,
     pub clock: bool,
+    pub padlock: bool,
     pub boost_icon: bool,
     pub sensor_warning: bool,
     pub battery_warning: bool,
@@ -96,7 +99,7 @@ struct Timers {
 pub struct Thermostat {
     pub settings: Settings,
     setpoint: f32,
-    filter_minutes: u32,
+    pub filter_minutes: u32,
     timers: Timers,
     was_cooling: bool,
 }
@@ -117,8 +120,10 @@ impl Thermostat {
         self.setpoint
     }
 
-    pub fn filter_minutes(&self) -> u32 {
-        self.filter_minutes
+    /// The setpoint in use.
+    pub fn target(&self, sensors: &Sensors) -> f32 {
+        let comfort = self.setpoint + if self.timers.boost > 0 { BOOST_DEGREES } else { 0.0 };
+        if !sensors.occupied || self.settings.holiday { ECO_SETPOINT } else { comfort }
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -157,30 +162,31 @@ impl Thermostat {
     }
 
     fn outputs(&self, sensors: &Sensors) -> Outputs {
-        let Settings { mode, fan_switch, holiday, night, .. } = self.settings;
-        let is_boosted = self.timers.boost > 0;
-        let comfort = self.setpoint + if is_boosted { BOOST_DEGREES } else { 0.0 };
-        let target = if !sensors.occupied || holiday { ECO_SETPOINT } else { comfort };
+        let Settings { mode, fan_switch, night, .. } = self.settings;
+        let target = self.target(sensors);
         let too_cold = sensors.room.is_some_and(|room| room < target - DEAD_BAND);
         let too_warm = sensors.room.is_some_and(|room| room > target + DEAD_BAND);
-        let frost = sensors.room.is_some_and(|room| room < FROST_LIMIT);
-        let battery_low = sensors.battery_volts.is_some_and(|volts| volts < LOW_BATTERY_VOLTS);
+        let frost = sensors.pipe < FROST_LIMIT;
+        let battery_low = sensors.battery_volts < LOW_BATTERY_VOLTS;
+        let ventilator = fan_switch || sensors.co2_ppm >= STALE_CO2_PPM;
         Outputs {
             target,
             heater: mode == Mode::Heat && too_cold && !sensors.window_open,
             air_conditioner: mode == Mode::Cool && too_warm && self.timers.compressor_rest == 0,
-            ventilator: fan_switch || sensors.co2_ppm > STALE_CO2_PPM,
+            ventilator,
+            air_damper: ventilator,
             frost_valve: frost,
-            buzzer: frost,
+            buzzer: frost || sensors.room.is_none(),
             backup_stove: sensors.outdoor < SEVERE_COLD && too_cold,
             dehumidifier: sensors.humidity_percent > DAMP_PERCENT && mode != Mode::Off,
             water_heater: self.timers.shedding == 0,
             backlight: self.timers.backlight > 0,
             clock: !night,
-            boost_icon: is_boosted,
+            padlock: self.settings.keypad_locked,
+            boost_icon: self.timers.boost > 0,
             sensor_warning: sensors.room.is_none(),
-            battery_warning: battery_low && !sensors.mains || sensors.battery_volts.is_none(),
-            filter_reminder: self.filter_minutes > FILTER_LIFE_MINUTES,
+            battery_warning: battery_low && !sensors.mains || !sensors.has_battery,
+            filter_reminder: self.filter_minutes > FILTER_LIFE_HOURS * 60,
         }
     }
 }

@@ -17,6 +17,8 @@ struct Home {
     thermostat: Thermostat,
     sensors: Sensors,
     outputs: Outputs,
+    /// How much warmer than the setpoint in use the room is.
+    excess: f32,
 }
 
 impl Home {
@@ -24,14 +26,21 @@ impl Home {
         let sensors = Sensors {
             room: Some(SETPOINT),
             outdoor: 10.0,
+            pipe: 15.0,
             humidity_percent: 45,
             co2_ppm: 600,
             window_open: false,
             occupied: true,
             mains: true,
-            battery_volts: Some(3.0),
+            has_battery: true,
+            battery_volts: 3.0,
         };
-        Self { thermostat: Thermostat::new(SETPOINT, 100), sensors, outputs: Outputs::default() }
+        Self {
+            thermostat: Thermostat::new(SETPOINT, 100),
+            sensors,
+            outputs: Outputs::default(),
+            excess: 0.0,
+        }
     }
 
     fn happens(&mut self, event: Event, holds: Holds) {
@@ -44,44 +53,42 @@ impl Home {
 
 #[when("the system reacts")]
 fn the_system_reacts(home: &mut Home) {
+    let room = home.thermostat.target(&home.sensors) + home.excess;
+    home.sensors.room = home.sensors.room.and(Some(room));
     home.outputs = home.thermostat.tick(&home.sensors);
     observe("room", home.sensors.room);
     observe("target", home.outputs.target);
 }
 
-#[given(regex = "^the mode (is|is not) (Heat|Cool|Off)$")]
-fn mode(home: &mut Home, holds: Holds, name: String) {
-    let (named, other) = match name.as_str() {
-        "Heat" => (Mode::Heat, Mode::Cool),
-        "Cool" => (Mode::Cool, Mode::Heat),
-        _ => (Mode::Off, Mode::Heat),
+#[given(regex = "^the mode is (Off|Heat|Cool)$")]
+fn mode(home: &mut Home, name: String) {
+    home.thermostat.settings.mode = match name.as_str() {
+        "Heat" => Mode::Heat,
+        "Cool" => Mode::Cool,
+        _ => Mode::Off,
     };
-    home.thermostat.settings.mode = if *holds { named } else { other };
 }
 
 #[given(regex = "^the compressor (is|is not) resting$")]
 fn compressor_is_resting(home: &mut Home, holds: Holds) {
     if *holds {
         // It rests after it has run, so let it cool the room down once.
-        for room in [SETPOINT + 5.0, SETPOINT] {
+        let mode = std::mem::replace(&mut home.thermostat.settings.mode, Mode::Cool);
+        let filter_minutes = home.thermostat.filter_minutes;
+        for room in [35.0, 10.0] {
             home.thermostat.tick(&Sensors { room: Some(room), ..home.sensors });
         }
+        home.thermostat.settings.mode = mode;
+        home.thermostat.filter_minutes = filter_minutes;
     }
 }
 
-#[given(regex = "^the room (is|is not) too cold$")]
-fn too_cold(home: &mut Home, holds: Holds) {
-    home.sensors.room = Some(SETPOINT - if *holds { 0.6 } else { 0.5 });
-}
-
-#[given(regex = "^the room (is|is not) too warm$")]
-fn too_warm(home: &mut Home, holds: Holds) {
-    home.sensors.room = Some(SETPOINT + if *holds { 0.6 } else { 0.5 });
-}
-
-#[given(regex = "^the room (is|is not) below 5 °C$")]
-fn frost(home: &mut Home, holds: Holds) {
-    home.sensors.room = Some(if *holds { 4.9 } else { 5.0 });
+#[given(regex = "^the room (is|is not) too (cold|warm)$")]
+fn room(home: &mut Home, holds: Holds, direction: String) {
+    let sign = if direction == "cold" { -1.0 } else { 1.0 };
+    if *holds || home.excess == 0.0 {
+        home.excess = sign * if *holds { 0.6 } else { 0.5 };
+    }
 }
 
 #[given(regex = "^the room sensor (has|has not) failed$")]
@@ -89,19 +96,29 @@ fn sensor_has_failed(home: &mut Home, holds: Holds) {
     home.sensors.room = home.sensors.room.filter(|_| !*holds);
 }
 
-#[given(regex = "^the outdoor temperature (is|is not) below -10 °C$")]
-fn severe_cold(home: &mut Home, holds: Holds) {
-    home.sensors.outdoor = if *holds { -10.1 } else { -10.0 };
+#[given(expr = "the pipe temperature is {float} °C")]
+fn pipe(home: &mut Home, degrees: f32) {
+    home.sensors.pipe = degrees;
 }
 
-#[given(regex = "^the humidity (is|is not) above 60 %$")]
-fn damp(home: &mut Home, holds: Holds) {
-    home.sensors.humidity_percent = if *holds { 61 } else { 60 };
+#[given(expr = "the outdoor temperature is {float} °C")]
+fn outdoor(home: &mut Home, degrees: f32) {
+    home.sensors.outdoor = degrees;
 }
 
-#[given(regex = "^the air (is|is not) stale$")]
-fn stale_air(home: &mut Home, holds: Holds) {
-    home.sensors.co2_ppm = if *holds { 1500 } else { 600 };
+#[given(expr = "the humidity is {int} %")]
+fn humidity(home: &mut Home, percent: u8) {
+    home.sensors.humidity_percent = percent;
+}
+
+#[given(expr = "the CO2 level is {int} ppm")]
+fn co2(home: &mut Home, ppm: u16) {
+    home.sensors.co2_ppm = ppm;
+}
+
+#[given(regex = "^the ventilator (runs|does not run)$")]
+fn ventilator_runs(_: &mut Home, _holds: Holds) {
+    // The steps before this one have set its causes.
 }
 
 #[given(regex = "^the window (is|is not) open$")]
@@ -119,14 +136,14 @@ fn mains_is_off(home: &mut Home, holds: Holds) {
     home.sensors.mains = !*holds;
 }
 
-#[given(regex = "^the battery (is|is not) low$")]
-fn battery_is_low(home: &mut Home, holds: Holds) {
-    home.sensors.battery_volts = Some(if *holds { 2.2 } else { 3.0 });
+#[given(expr = "the battery voltage is {float} V")]
+fn battery_voltage(home: &mut Home, volts: f32) {
+    home.sensors.battery_volts = volts;
 }
 
 #[given(regex = "^the battery (is|is not) missing$")]
 fn battery_is_missing(home: &mut Home, holds: Holds) {
-    home.sensors.battery_volts = home.sensors.battery_volts.filter(|_| !*holds);
+    home.sensors.has_battery = !*holds;
 }
 
 #[given(regex = "^the fan switch (is|is not) on$")]
@@ -154,9 +171,9 @@ fn opted_out(home: &mut Home, holds: Holds) {
     home.thermostat.settings.opted_out_of_shedding = *holds;
 }
 
-#[given(regex = "^the filter (has|has not) run for more than 500 hours$")]
-fn filter_is_old(home: &mut Home, holds: Holds) {
-    home.thermostat = Thermostat::new(SETPOINT, 500 * 60 + u32::from(*holds));
+#[given(expr = "the filter has run for {int} hours")]
+fn filter_age(home: &mut Home, hours: u32) {
+    home.thermostat.filter_minutes = hours * 60;
 }
 
 #[when(regex = "^the user (presses|does not press) Up$")]
@@ -219,6 +236,11 @@ fn ventilator(home: &mut Home, holds: Holds) {
     assert_eq!(home.outputs.ventilator, *holds);
 }
 
+#[then(regex = "^the thermostat (opens|does not open) the air damper$")]
+fn air_damper(home: &mut Home, holds: Holds) {
+    assert_eq!(home.outputs.air_damper, *holds);
+}
+
 #[then(regex = "^the thermostat (opens|does not open) the frost valve$")]
 fn frost_valve(home: &mut Home, holds: Holds) {
     assert_eq!(home.outputs.frost_valve, *holds);
@@ -241,7 +263,7 @@ fn eco_setpoint(home: &mut Home, holds: Holds) {
 
 #[then(regex = "^the thermostat (uses|does not use) the comfort setpoint$")]
 fn comfort_setpoint(home: &mut Home, holds: Holds) {
-    assert_eq!(home.outputs.target == SETPOINT, *holds);
+    assert_eq!(home.outputs.target != 16.0, *holds);
 }
 
 #[then(regex = "^the thermostat (suspends|does not suspend) the water heater$")]
@@ -276,7 +298,7 @@ fn backlight(home: &mut Home, holds: Holds) {
 
 #[then(regex = "^the thermostat (clears|does not clear) the filter counter$")]
 fn clears_filter_counter(home: &mut Home, holds: Holds) {
-    assert_eq!(home.thermostat.filter_minutes() == 0, *holds);
+    assert_eq!(home.thermostat.filter_minutes == 0, *holds);
 }
 
 #[then(regex = "^the display (shows|does not show) the clock$")]
@@ -284,7 +306,12 @@ fn clock(home: &mut Home, holds: Holds) {
     assert_eq!(home.outputs.clock, *holds);
 }
 
-#[then(regex = "^the display (shows|does not show) the sensor warning$")]
+#[then(regex = "^the display (shows|does not show) the padlock$")]
+fn padlock(home: &mut Home, holds: Holds) {
+    assert_eq!(home.outputs.padlock, *holds);
+}
+
+#[then(regex = "^the thermostat (shows|does not show) the sensor warning$")]
 fn sensor_warning(home: &mut Home, holds: Holds) {
     assert_eq!(home.outputs.sensor_warning, *holds);
 }

@@ -46,6 +46,7 @@ pub fn rule(sentence: &str, marked: &Conditional) -> Option<Rule> {
     }
 
     let mut rule = Rule {
+        sequel: None,
         arrow: arrow(marked),
         condition: expression(&marked.formula, &causes),
         then: Vec::new(),

@@ -4,9 +4,11 @@ mod clauses;
 mod cues;
 mod doubts;
 mod holes;
+mod listed_causes;
 mod lists;
 #[cfg(feature = "cli")]
 mod record;
+mod sequels;
 
 use std::ops::Range;
 
@@ -41,6 +43,13 @@ impl Reader {
     }
 
     pub fn read(&self, statement: &Statement) -> Result<Read> {
+        sequels::read(self, statement)?.map_or_else(|| self.read_with_list(statement), Ok)
+    }
+
+    fn read_with_list(&self, statement: &Statement) -> Result<Read> {
+        if let Some(read) = listed_causes::read(self, statement)? {
+            return Ok(read);
+        }
         let mut read = self.read_sentence(&lists::sentence_to_read(statement))?;
         if let Reading::Rule(rule) = &mut read.reading {
             read.doubt = lists::apply(statement, rule).or(read.doubt);

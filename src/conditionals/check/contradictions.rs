@@ -1,0 +1,83 @@
+//! Rules that demand opposite effects in a situation that can occur.
+
+use std::collections::HashSet;
+
+use crate::conditionals::specification::{Claim, Refusal, Scope, Situation, Specification};
+use crate::expression::Expr;
+use crate::text::quoted;
+
+pub struct Contradiction<'a> {
+    /// The one that produces the effect, and the one that forbids it.
+    pub claims: [&'a Claim; 2],
+    /// A situation in which both apply. `None` if the solver gave up.
+    pub witness: Option<String>,
+}
+
+/// Also gives the claims that have too many opposite ones to be compared with.
+pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Claim>) {
+    let (mut found, mut crowded, mut known) = (Vec::new(), Vec::new(), HashSet::new());
+    for graph in &whole.rules {
+        // Only one requirement's triggers happen at a time, so each pair is met from both sides.
+        let triggers = graph.triggers();
+        for claim in &graph.claims {
+            let Some(opposed) = whole.rivals(claim.effect, !claim.occurs, &triggers) else {
+                crowded.push(claim);
+                continue;
+            };
+            for other in opposed {
+                let claims = if claim.occurs { [claim, other] } else { [other, claim] };
+                let key = (claims.map(|own| own.rule), claim.effect);
+                let is_settled = whole.overrides(claim, other) || whole.overrides(other, claim);
+                let is_other_branch = claim.rule == other.rule && claim.branch != other.branch;
+                let is_met_twice =
+                    other.rule < claim.rule && whole.rules[other.rule].triggers() == triggers;
+                if is_settled || is_other_branch || is_met_twice || known.contains(&key) {
+                    continue;
+                }
+                let (scope, mut situation) =
+                    (Scope::new(whole, triggers.clone()), Situation::new(whole, &triggers));
+                let witness = match situation
+                    .require(&Expr::And(claims.map(|own| scope.fires(own)).into()))
+                {
+                    Ok(()) => Some(
+                        situation
+                            .steps()
+                            .into_iter()
+                            .map(|(_, own)| own.text)
+                            .collect::<Vec<_>>()
+                            .join(" and "),
+                    ),
+                    Err(Refusal::Unknown) => None,
+                    Err(Refusal::Impossible) => continue,
+                };
+                known.insert(key);
+                found.push(Contradiction { claims, witness });
+            }
+        }
+    }
+    found.sort_by_key(|own| own.claims.map(|own| own.rule));
+    (found, crowded)
+}
+
+impl Contradiction<'_> {
+    /// What is wrong, and what to do about it.
+    pub fn account(&self, whole: &Specification) -> String {
+        let [demanding, forbidding] = self.claims.map(|own| &whole.rules[own.rule].id);
+        let wording = &whole.vocabulary.effects[self.claims[0].effect];
+        let effect = wording.text(true);
+        let Some(witness) = &self.witness else {
+            return format!(
+                "{demanding} demands \"{effect}\" and {forbidding} forbids it, and the solver cannot tell whether both can apply"
+            );
+        };
+        if demanding == forbidding {
+            return format!("{demanding} both demands and forbids \"{effect}\" where {witness}");
+        }
+        format!(
+            "{demanding} demands \"{effect}\" and {forbidding} forbids it where {witness}; reword one, or \
+             say which prevails in reqwalk.toml, as in requirement.{}.overrides = {}",
+            quoted(forbidding),
+            quoted(demanding)
+        )
+    }
+}

@@ -1,0 +1,56 @@
+//! Requirements that say the same.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::conditionals::reading::Reading;
+use crate::conditionals::sentences::Sentence;
+use crate::conditionals::specification::{Graph, Refusal, Situation, Specification};
+use crate::conditionals::vocabulary::words;
+use crate::expression::Expr;
+use crate::requirement::Requirement;
+
+/// How many earlier rules with the same effects and variables a rule is compared with.
+const MOST_COMPARED: usize = 8;
+
+/// Pairs of positions, the earlier first.
+pub fn duplicates(
+    whole: &Specification,
+    requirements: &[Requirement],
+    sentences: &[Vec<Sentence>],
+) -> BTreeSet<[usize; 2]> {
+    let (mut pairs, mut alike) = (BTreeSet::new(), HashMap::<_, Vec<&Graph>>::new());
+    for graph in &whole.rules {
+        let effects: BTreeSet<_> =
+            graph.claims.iter().map(|own| (own.effect, own.branch, own.occurs)).collect();
+        let causes: BTreeSet<_> =
+            graph.causes.iter().map(|own| (own.atom.variable, own.atom.value)).collect();
+        let earlier = alike.entry((effects, causes)).or_default();
+        match earlier.iter().take(MOST_COMPARED).find(|own| is_equivalent(whole, own, graph)) {
+            Some(same) => pairs
+                .extend((same.place.0 != graph.place.0).then_some([same.place.0, graph.place.0])),
+            None => earlier.push(graph),
+        }
+    }
+    let mut texts = HashMap::new();
+    for (at, own) in sentences.iter().enumerate() {
+        if !own.is_empty() && own.iter().all(|own| !matches!(own.reading, Reading::Rule(_))) {
+            let text = words(requirements[at].prose.trim_end_matches('.'));
+            let first = *texts.entry((text, &requirements[at].document)).or_insert(at);
+            pairs.extend((first != at).then_some([first, at]));
+        }
+    }
+    pairs
+}
+
+fn is_equivalent(whole: &Specification, first: &Graph, second: &Graph) -> bool {
+    let atoms =
+        |own: &Graph| own.condition.substitute(&mut |&cause| Expr::Var(own.causes[cause].atom));
+    let triggers: HashSet<_> = first.triggers().into_iter().chain(second.triggers()).collect();
+    let excludes = |holding: &Graph, failing: &Graph| {
+        let mut situation =
+            Situation::new(whole, &Vec::from_iter(triggers.iter().copied())).loosened(None);
+        situation.require(&Expr::And(vec![atoms(holding), atoms(failing).negated()]))
+            == Err(Refusal::Impossible)
+    };
+    excludes(first, second) && excludes(second, first)
+}

@@ -1,0 +1,127 @@
+//! What a case may expect, and what it must set for that to be fair to the system.
+
+use crate::conditionals::specification::{Claim, Goal, MOST_RIVALS, Need, Scope, Specification};
+use crate::conditionals::vocabulary::Atom;
+use crate::config::Logic;
+use crate::expression::Expr;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// By the claim at this position in its rule.
+    Stated(usize),
+    /// The rule only forbids the effect, and another one is made to produce it.
+    Produced,
+    Assumed,
+}
+
+pub struct Expectation {
+    pub effect: usize,
+    pub occurs: bool,
+    pub basis: Basis,
+    pub needs: Vec<Need>,
+    /// No other rule gives the same result, so that the case shows this one at work.
+    pub alone: Vec<Goal>,
+    /// Without the rule, the result would then be the opposite.
+    pub contrasts: Vec<Goal>,
+}
+
+/// The triggers of a rule's cases. One that has none takes those of a rule that it keeps from acting.
+pub fn triggers(whole: &Specification, rule: usize) -> Vec<usize> {
+    let graph = &whole.rules[rule];
+    let own = graph.triggers();
+    if !own.is_empty() {
+        return own;
+    }
+    let opposed = |claim: &Claim| {
+        let others = whole.claims(claim.effect, !claim.occurs);
+        let mut others = others.iter().take(MOST_RIVALS);
+        let overridden = others.clone().find(|own| whole.overrides(claim, own));
+        let producer =
+            others.clone().next().filter(|_| !claim.occurs && others.all(|own| !own.is_standing()));
+        overridden
+            .or(producer)
+            .map(|own| whole.rules[own.rule].triggers())
+            .filter(|own| !own.is_empty())
+    };
+    graph.claims.iter().find_map(opposed).unwrap_or(own)
+}
+
+/// For the cases in which the rule's condition has this value. The stated ones come first.
+pub fn expectations(
+    whole: &Specification,
+    scope: &Scope,
+    rule: usize,
+    branch: bool,
+) -> Vec<Expectation> {
+    let graph = &whole.rules[rule];
+    let applying = || graph.claims.iter().enumerate().filter(|(_, own)| own.branch == branch);
+    let mut all: Vec<_> = applying().map(|(at, claim)| stated(whole, scope, claim, at)).collect();
+    for claim in graph.claims.iter().filter(|_| graph.logic == Logic::Equivalence) {
+        if all.iter().all(|own| own.effect != claim.effect) {
+            all.push(converse(whole, scope, claim));
+        }
+    }
+    all.sort_by_key(|own| own.basis == Basis::Assumed);
+    all
+}
+
+fn others_resting(scope: &Scope, claim: &Claim, occurs: bool) -> Vec<Goal> {
+    let rivals = scope.rivals(claim.effect, occurs).into_iter().flatten();
+    rivals.filter(|own| own.rule != claim.rule).map(|own| scope.rests(own)).collect()
+}
+
+fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) -> Expectation {
+    let opposed = scope.rivals(claim.effect, !claim.occurs).unwrap_or_default();
+    let overridden = opposed.iter().filter(|own| whole.overrides(claim, own));
+    let mut contrasts: Vec<_> = overridden.map(|own| scope.fires(own)).collect();
+    if let Some(producer) = opposed.iter().find(|own| !claim.occurs && own.rule != claim.rule) {
+        let parts = if let Expr::And(parts) = &producer.when {
+            &parts[..]
+        } else {
+            std::slice::from_ref(&producer.when)
+        };
+        contrasts
+            .extend(parts.iter().map(|own| scope.surely(own, true, scope.sees_changes(producer))));
+    }
+    if !claim.occurs && !claim.is_standing() {
+        let states = whole.states[claim.effect].iter().filter(|&&(own, _)| {
+            whole.vocabulary.variables[own].is_state && !scope.triggers.contains(&own)
+        });
+        contrasts.extend(
+            states.map(|&(own, is_inverted)| {
+                Expr::Var(Atom::is(own, 1.into())).negated_if(is_inverted)
+            }),
+        );
+    }
+    Expectation {
+        effect: claim.effect,
+        occurs: claim.occurs,
+        basis: Basis::Stated(position),
+        needs: scope.needs_of(claim),
+        alone: others_resting(scope, claim, claim.occurs),
+        contrasts,
+    }
+}
+
+/// Where the claim does not apply.
+fn converse(whole: &Specification, scope: &Scope, claim: &Claim) -> Expectation {
+    let (effect, occurs) = (claim.effect, !claim.occurs);
+    let (basis, needs, alone) = match whole.claims(effect, true).first().filter(|_| occurs) {
+        Some(first) => {
+            let producers = scope.rivals(effect, true).unwrap_or_default();
+            let goal = Expr::Or(producers.iter().map(|own| scope.wins(own)).collect());
+            let own = Need { rule: claim.rule, goal: scope.rests(claim) };
+            (
+                Basis::Produced,
+                vec![own, Need { rule: producers.first().unwrap_or(&first).rule, goal }],
+                Vec::new(),
+            )
+        }
+        None => (
+            Basis::Assumed,
+            scope.silence(effect, claim.occurs, claim.rule, |_| true),
+            others_resting(scope, claim, occurs),
+        ),
+    };
+    Expectation { effect, occurs, basis, needs, alone, contrasts: Vec::new() }
+}

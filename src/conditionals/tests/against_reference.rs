@@ -1,0 +1,146 @@
+//! Random rule sets, held against a system that follows them and against faulty ones.
+
+use std::collections::BTreeSet;
+
+use quickcheck::Gen;
+
+use super::project;
+use super::random::{Cause, KEYS, LAMPS, MODES, Rules, below};
+use super::reference::{Reference, State};
+use crate::conditionals::check::contradictions::contradictions;
+use crate::expression::Expr;
+use crate::plan::{Outcome, Role, Test, Verdict};
+
+fn failure(tests: &[&Test], rules: &Rules, seed: u64) -> Option<Outcome> {
+    let mut system = Reference::new(rules, seed);
+    tests
+        .iter()
+        .map(|own| own.procedure.run(own, &mut system))
+        .find(|own| own.verdict != Verdict::Passed)
+}
+
+#[test]
+fn a_system_that_follows_the_rules_passes_every_scenario() {
+    let (mut scenarios, mut chains, mut bad) = (0, 0, 0);
+    for seed in 0..std::env::var("N").map_or(300, |own| own.parse().unwrap()) {
+        let rules = Rules::new(&mut Gen::from_size_and_seed(8, seed), true);
+        let plan = project(&rules.readings(), &(rules.settings() + "explore = 10")).unwrap().plan;
+        let tests: Vec<_> = plan.tests.iter().collect();
+        if let Some(own) = (0..6).find_map(|seed| failure(&tests, &rules, seed)) {
+            bad += 1;
+            println!(
+                "{seed}\n{}\n{}{}\n",
+                rules.readings().join("\n"),
+                rules.settings(),
+                own.message
+            );
+        }
+        scenarios += tests.len();
+        chains += tests.iter().filter(|own| own.title.starts_with("end to end")).count();
+    }
+    assert_eq!(bad, 0);
+    assert!(scenarios > 3000 && chains > 50, "{scenarios} {chains}");
+}
+
+/// Without the rule, with one cause negated or left out, or with one threshold off by one.
+fn mutant(rules: &Rules, random: &mut Gen) -> Rules {
+    let mut mutant = rules.clone();
+    let condition = &mut mutant.rules[below(random, rules.rules.len())].condition;
+    let (chosen, kind) =
+        (*condition.variables()[below(random, condition.variables().len())], below(random, 4));
+    *condition = condition.substitute(&mut |&own| match (own, kind) {
+        _ if own != chosen => Expr::Var(own),
+        (Cause::Level(level, words, value), _) => {
+            Expr::Var(Cause::Level(level, words, value + [-1, 1][kind % 2]))
+        }
+        (Cause::Key(_), _) | (_, 0) => Expr::And(vec![Expr::Var(own), Expr::constant(false)]),
+        (_, 1) => Expr::constant(true),
+        _ => Expr::Var(own).negated(),
+    });
+    mutant
+}
+
+/// Every state that can occur, each with no key and with each key.
+fn states(rules: &Rules) -> impl Iterator<Item = State> {
+    let state = |mut code: usize| {
+        let mut digit = |base: usize| {
+            let digit = code % base;
+            code /= base;
+            digit
+        };
+        let mut state = State::default();
+        state.switches = std::array::from_fn(|_| digit(2) == 1);
+        state.levels = std::array::from_fn(|_| 1.0 + digit(7) as f64);
+        state.mode = digit(MODES.len());
+        let key = digit(KEYS + 1);
+        state.keys = std::array::from_fn(|own| own == key);
+        state
+    };
+    (0..16 * 49 * MODES.len() * (KEYS + 1)).map(state).filter(|own| rules.allows(&own.switches))
+}
+
+#[test]
+fn a_system_that_differs_from_the_rules_fails() {
+    let mut differing = 0;
+    for seed in 0..std::env::var("N").map_or(60, |own| own.parse().unwrap()) {
+        let mut random = Gen::from_size_and_seed(8, seed);
+        let rules = Rules { is_equivalence: true, ..Rules::new(&mut random, false) };
+        let mutant = mutant(&rules, &mut random);
+        let differs = |state: State| {
+            let [right, wrong] = [&rules, &mutant].map(|own| own.react(&state, false).1);
+            right
+                .iter()
+                .zip(wrong)
+                .any(|(right, wrong)| right.zip(wrong).is_some_and(|(right, wrong)| right != wrong))
+        };
+        if states(&rules).any(differs) {
+            let plan = project(
+                &rules.readings(),
+                &(rules.settings() + "explore = 2000\nwalks.shrink = 0"),
+            )
+            .unwrap()
+            .plan;
+            let (cases, drawn): (Vec<_>, Vec<_>) =
+                plan.tests.iter().partition(|own| own.role == Role::Scenario);
+            for tests in [cases, drawn] {
+                assert!(
+                    failure(&tests, &mutant, 0).is_some(),
+                    "{seed}: {:#?} {:#?}",
+                    rules.readings(),
+                    mutant.readings()
+                );
+            }
+            differing += 1;
+        }
+    }
+    assert!(differing > 30, "{differing}");
+}
+
+#[test]
+fn the_contradictions_are_those_that_brute_force_finds() {
+    let mut total = 0;
+    for seed in 0..std::env::var("N").map_or(20, |own| own.parse().unwrap()) {
+        let rules = Rules::new(&mut Gen::from_size_and_seed(8, seed), false);
+        let mut expected = BTreeSet::new();
+        for (state, lamp) in
+            states(&rules).flat_map(|own| (0..LAMPS).map(move |lamp| (own.clone(), lamp)))
+        {
+            let voices = rules.voices(lamp, &state, &state);
+            let applying = |is_lit: bool| {
+                voices.iter().filter(move |own| own.2 && own.1 == is_lit).filter_map(|own| own.0)
+            };
+            expected.extend(
+                applying(true).flat_map(|first| applying(false).map(move |second| [first, second])),
+            );
+        }
+        expected.retain(|&[first, second]| {
+            !rules.priorities.contains(&[first.max(second), first.min(second)])
+        });
+        let whole = project(&rules.readings(), &rules.settings()).unwrap().whole;
+        let found: BTreeSet<_> =
+            contradictions(&whole).0.iter().map(|own| own.claims.map(|own| own.rule)).collect();
+        assert_eq!(found, expected, "{seed}: {:#?}\n{}", rules.readings(), rules.settings());
+        total += found.len();
+    }
+    assert!(total > 5, "{total}");
+}

@@ -1,0 +1,46 @@
+//! From readings to plans, without the model.
+
+mod against_reference;
+mod examples;
+#[cfg(feature = "cli")]
+mod findings;
+mod random;
+mod reference;
+
+use std::sync::Arc;
+
+use super::{Sentence, Specification};
+use crate::config::Config;
+use crate::error::Result;
+use crate::plan::{Entry, Plan};
+use crate::requirement::Requirement;
+use crate::statements::Statement;
+
+struct Project {
+    whole: Arc<Specification>,
+    plan: Plan,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    sentences: Vec<Vec<Sentence>>,
+}
+
+/// Requirement R-n has the n-th reading, or several with " // " between them.
+fn project(readings: &[impl AsRef<str>], settings: &str) -> Result<Project> {
+    let config = Config::parse(settings)?;
+    let requirements: Vec<_> = (1..=readings.len())
+        .map(|own| Requirement { id: format!("R-{own}"), ..Requirement::default() })
+        .collect();
+    let sentence = |reading: &str| Sentence {
+        statement: Statement { sentence: reading.to_owned(), items: Vec::new() },
+        reading: reading.parse().unwrap(),
+        doubt: None,
+        accepted: false,
+        corrected: false,
+    };
+    let sentences: Vec<Vec<_>> =
+        readings.iter().map(|own| own.as_ref().split(" // ").map(sentence).collect()).collect();
+    let whole = Arc::new(Specification::new(&requirements, &sentences, &config, true)?);
+    let entries = requirements.into_iter().map(|own| Entry::new(own, None)).collect();
+    let mut plan = Plan { entries, ..Plan::default() };
+    super::extend(&mut plan, &whole, &sentences, &config)?;
+    Ok(Project { whole, plan, sentences })
+}

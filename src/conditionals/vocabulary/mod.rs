@@ -1,0 +1,182 @@
+//! One vocabulary for all rules: the same event in different words is one variable or one effect.
+
+mod causes;
+mod constraints;
+mod effects;
+mod families;
+mod keys;
+mod synonyms;
+mod thresholds;
+mod variable;
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+
+#[cfg(feature = "cli")]
+pub use keys::words;
+pub use variable::{Atom, Kind, Variable, Wording};
+
+use super::joining::Joined;
+use super::reading::Cause;
+use crate::config::Config;
+use crate::english::{self, Clause};
+use crate::error::Result;
+use crate::expression::Expr;
+use crate::plan::Phrase;
+use causes::Causes;
+use constraints::Resolver;
+use effects::Effects;
+use synonyms::Synonyms;
+
+/// Equal for clauses that mean the same, with their list.
+type Key = (keys::Words, Vec<String>);
+
+/// A clause as a rule has it.
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub struct Use<'a> {
+    clause: &'a Clause,
+    items: &'a [String],
+}
+
+pub struct Vocabulary {
+    pub variables: Vec<Variable>,
+    pub effects: Vec<Wording>,
+    /// For each variable, the effect that it is too, and whether as its opposite.
+    pub sources: Vec<Option<(usize, bool)>>,
+    /// Each holds in any situation that can occur.
+    pub constraints: Vec<Expr<Atom>>,
+    /// An effect, and one that it keeps from occurring.
+    pub masks: Vec<[(usize, bool); 2]>,
+}
+
+/// What each clause of the rules stands for.
+pub struct Meanings<'a> {
+    causes: HashMap<Use<'a>, Expr<Atom>>,
+    effects: HashMap<Use<'a>, (usize, bool)>,
+}
+
+impl<'a> Use<'a> {
+    pub fn new(clause: &'a Clause, rule: &'a Joined) -> Self {
+        Self {
+            clause,
+            items: rule
+                .tables
+                .iter()
+                .find(|(own, _)| own == clause)
+                .map_or(&[], |(_, items)| items),
+        }
+    }
+}
+
+impl Wording {
+    fn new(own: &Use, is_inverted: bool) -> Self {
+        let phrase = Phrase {
+            affirmative: own.clause.affirmative(),
+            negative: english::negative(own.clause),
+        };
+        Self { phrase, items: own.items.to_vec(), is_inverted }
+    }
+}
+
+impl<'a> Meanings<'a> {
+    pub fn cause(&self, cause: &Cause, rule: &Joined) -> Expr<Atom> {
+        let all: &HashMap<Use, _> = &self.causes;
+        all[&Use::new(&cause.clause, rule)].clone()
+    }
+
+    /// With whether the clause says its opposite.
+    pub fn effect(&self, clause: &Clause, rule: &Joined) -> (usize, bool) {
+        let all: &HashMap<Use, _> = &self.effects;
+        all[&Use::new(clause, rule)]
+    }
+
+    /// The flags that some rule wants at once.
+    fn together(&self, rules: &'a [Joined]) -> HashSet<[usize; 2]> {
+        let mut pairs = HashSet::new();
+        for rule in rules {
+            let flag = |part: &'a Expr<Cause>| match part {
+                Expr::Var(cause) => Some(self.cause(cause, rule).variables()[0].variable),
+                _ => None,
+            };
+            let mut open = vec![&rule.condition];
+            while let Some(part) = open.pop() {
+                if let Expr::And(parts) = part {
+                    let flags: Vec<_> = parts.iter().filter_map(flag).collect();
+                    pairs.extend(flags.iter().flat_map(|&a| flags.iter().map(move |&b| [a, b])));
+                }
+                open.extend(part.parts());
+            }
+        }
+        pairs
+    }
+}
+
+impl Vocabulary {
+    /// With `is_whole`, a line of reqwalk.toml about words that are not there is an error.
+    pub fn new<'a>(
+        rules: &'a [Joined],
+        config: &Config,
+        is_whole: bool,
+    ) -> Result<(Self, Meanings<'a>)> {
+        let distinct = |clauses: fn(&'a Joined) -> Vec<&'a Clause>| {
+            let all = rules
+                .iter()
+                .flat_map(|rule| clauses(rule).into_iter().map(move |own| Use::new(own, rule)));
+            Vec::from_iter(all.collect::<IndexSet<_>>())
+        };
+        let as_causes = distinct(|rule| {
+            rule.condition.variables().into_iter().map(|own| &own.clause).collect()
+        });
+        let as_effects = distinct(|rule| {
+            rule.then.iter().chain(&rule.otherwise).map(|own| &own.clause).collect()
+        });
+        let synonyms = Synonyms::new(config);
+        let mut causes = Causes::new(&as_causes, config, &synonyms);
+        let conditions: Vec<_> = as_causes.iter().map(|own| causes.add(own, &synonyms)).collect();
+        let (effects, found) = Effects::new(&as_effects, &synonyms);
+        if is_whole {
+            synonyms.unused(config)?;
+            causes.unused(&as_causes, config)?;
+        }
+
+        let (mut flags, mut sources) = (Vec::new(), vec![None; causes.variables.len()]);
+        for (own, condition) in as_causes.iter().zip(&conditions) {
+            let (variable, is_inverted) =
+                (condition.variables()[0].variable, matches!(condition, Expr::Not(_)));
+            if matches!(causes.variables[variable].kind, Kind::Flag(_)) {
+                flags.extend((!is_inverted).then_some((variable, own.clause)));
+                let source = effects
+                    .find(own, &synonyms)
+                    .map(|(effect, is_opposite)| (effect, is_opposite != is_inverted));
+                sources[variable] = sources[variable].or(source);
+            }
+        }
+        let meanings = Meanings {
+            causes: as_causes.iter().copied().zip(conditions).collect(),
+            effects: as_effects.iter().copied().zip(found).collect(),
+        };
+        let families = families::families(&flags, &meanings.together(rules));
+        for (family, members) in families.iter().enumerate() {
+            members.iter().for_each(|&own| causes.variables[own].family = Some(family));
+        }
+        let mut resolver = Resolver {
+            causes: &mut causes,
+            effects: &effects,
+            synonyms: &synonyms,
+            config,
+            is_whole,
+        };
+        let (constraints, masks) = (resolver.conditions()?, resolver.masks()?);
+        Ok((
+            Self {
+                variables: causes.variables,
+                effects: effects.wordings,
+                sources,
+                constraints,
+                masks,
+            },
+            meanings,
+        ))
+    }
+}

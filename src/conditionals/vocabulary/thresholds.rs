@@ -1,0 +1,228 @@
+//! Finds the comparison with a number in a clause.
+
+use crate::english;
+use crate::expression::Operator::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use crate::expression::{Number, Value};
+use crate::text::{is_one_of, regex};
+
+/// With more, the sum of two numbers might not be exact.
+pub const MOST_DIGITS: usize = 12;
+pub const MOST_DECIMALS: usize = 6;
+
+const MORE: &str = "more greater higher larger bigger longer older heavier faster warmer hotter";
+const LESS: &str = "less fewer lower smaller shorter younger lighter slower colder cooler";
+/// Before a comparison, each of these says that the quantity is there now.
+const BEING: &str = "is are was were rises rise rose risen falls fall fell fallen drops drop dropped \
+    climbs climb climbed sinks goes go went gone gets get becomes become stays stay remains remain";
+
+/// The words of a clause around its comparison, as in "the humidity is", "above 60", " %".
+#[derive(Debug, PartialEq)]
+pub struct Threshold {
+    pub before: String,
+    pub after: String,
+    /// All of them hold.
+    pub bounds: Vec<(Operator, Number)>,
+    /// That of the last digit that is written.
+    pub unit: Number,
+}
+
+/// A number with the signs that touch it, as in "$5" and "14%".
+struct Written<'a> {
+    prefix: &'a str,
+    value: Number,
+    decimals: usize,
+    suffix: &'a str,
+}
+
+fn written(word: &str) -> Option<Written<'_>> {
+    if let Some(small) = english::number(word) {
+        return Some(Written { prefix: "", value: (small as i64).into(), decimals: 0, suffix: "" });
+    }
+    let unsigned = word.trim_start_matches(['-', '−', '+']);
+    let bare = unsigned.trim_start_matches(['$', '€', '£']);
+    let end = bare.find(|own: char| !own.is_ascii_digit() && !".,".contains(own));
+    let digits = bare[..end.unwrap_or(bare.len())].trim_end_matches(['.', ',']);
+    let (suffix, (whole, fraction)) =
+        (&bare[digits.len()..], digits.split_once('.').unwrap_or((digits, "")));
+    let is_grouped = whole.split(',').skip(1).all(|own| own.len() == 3);
+    let is_unit = suffix.chars().all(|own| own.is_alphabetic() || "%°/²³,".contains(own));
+    let is_short = digits.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS
+        && fraction.len() <= MOST_DECIMALS;
+    let size = Value::decimal(&format!("{}.{fraction}", whole.replace(',', "")))
+        .filter(|_| is_grouped && is_unit && is_short)?
+        .as_number()?;
+    Some(Written {
+        prefix: &unsigned[..unsigned.len() - bare.len()],
+        value: if word.starts_with(['-', '−']) { -size } else { size },
+        decimals: fraction.len(),
+        suffix,
+    })
+}
+
+/// How many of the first words name a comparison, and which.
+fn comparison(words: &[&str]) -> Option<(usize, Operator)> {
+    let (length, operator) = match *words {
+        ["strictly", ..] => return comparison(&words[1..]).map(|(length, own)| (length + 1, own)),
+        ["equal", "to", "or", ..] | ["at", "or", ..] => {
+            let skipped = if words[0] == "at" { 2 } else { 3 };
+            let (length, own) = comparison(&words[skipped..])?;
+            return Some((skipped + length, inclusive(own)));
+        }
+        ["equals", "or", "exceeds", ..] | ["reaches" | "meets", "or", "exceeds", ..] => {
+            (3, AtLeast)
+        }
+        [word, "than", ..] if is_one_of(word, MORE) => (2, Greater),
+        [word, "than", ..] if is_one_of(word, LESS) => (2, Less),
+        ["in", "excess", "of", ..] => (3, Greater),
+        ["above" | "over" | "exceeds" | "exceed" | "exceeded" | ">", ..] => (1, Greater),
+        ["below" | "under" | "<", ..] => (1, Less),
+        ["at", "least", ..] => (2, AtLeast),
+        ["at", "most", ..] | ["up", "to", ..] => (2, AtMost),
+        [">=" | "≥", ..] => (1, AtLeast),
+        ["<=" | "≤", ..] => (1, AtMost),
+        ["other", "than", ..] => (2, Unequal),
+        ["equal", "to", ..] => (2, Equal),
+        ["exactly" | "equals", ..] => (1, Equal),
+        _ => return None,
+    };
+    Some(match words[length..] {
+        ["or", "equal", "to", ..] => (length + 3, inclusive(operator)),
+        _ => (length, operator),
+    })
+}
+
+fn inclusive(operator: Operator) -> Operator {
+    match operator {
+        Greater => AtLeast,
+        Less => AtMost,
+        other => other,
+    }
+}
+
+/// For the "or more" after a number.
+fn onwards(words: &[&str]) -> Option<Operator> {
+    match *words {
+        ["or", word, ..] if is_one_of(word, MORE) || is_one_of(word, "above over") => Some(AtLeast),
+        ["or", word, ..] if is_one_of(word, LESS) || is_one_of(word, "below under") => Some(AtMost),
+        _ => None,
+    }
+}
+
+/// The bounds that these words start with, and the words that are left.
+fn bounds<'a>(
+    words: &[&'a str],
+    follows_be: bool,
+) -> Option<(Vec<(Operator, Written<'a>)>, Vec<&'a str>)> {
+    if let ["between", low, rest @ ..] = words {
+        let and = rest.iter().take(3).position(|&own| own == "and")?;
+        let (mut low, mut high) = (written(low)?, written(rest.get(and + 1)?)?);
+        if low.value > high.value {
+            (low.value, high.value) = (high.value, low.value);
+        }
+        let rest = rest[and + 2..].iter().copied().filter(|own| !own.contains("inclusive"));
+        let [from, to] = if words.iter().any(|own| own.contains("exclusive")) {
+            [Greater, Less]
+        } else {
+            [AtLeast, AtMost]
+        };
+        return Some((
+            vec![(from, low), (to, high)],
+            rest.filter(|own| !own.contains("exclusive")).collect(),
+        ));
+    }
+    if let Some((length, operator)) = comparison(words) {
+        let mut all = vec![(operator, written(words.get(length)?)?)];
+        let rest = &words[length + 1..];
+        // As in "above 5 V and below 9 V".
+        let and = rest.iter().take(3).position(|own| is_one_of(own, "and but"));
+        return Some(match and.and_then(|at| bounds(&rest[at + 1..], false)) {
+            Some((more, rest)) => {
+                all.extend(more);
+                (all, rest)
+            }
+            None => (all, rest.to_vec()),
+        });
+    }
+    let (number, rest) = (written(words[0])?, &words[1..]);
+    match (0..rest.len().min(3)).find_map(|at| Some((at, onwards(&rest[at..])?))) {
+        Some((at, operator)) => {
+            Some((vec![(operator, number)], [&rest[..at], &rest[at + 2..]].concat()))
+        }
+        // "Is one of" and "is 5 of 7" are no values.
+        None => (follows_be && rest.len() <= 1 && words[0] != "one")
+            .then(|| (vec![(Equal, number)], rest.to_vec())),
+    }
+}
+
+/// `speed>=30` as three words.
+fn spaced(text: &str) -> String {
+    let is_sign = |own: char| "<>=≥≤".contains(own);
+    let mut spaced = String::new();
+    for (before, own) in
+        " ".chars().chain(text.chars()).zip(text.chars()).filter(|&(_, own)| own != '`')
+    {
+        spaced.extend((is_sign(before) != is_sign(own)).then_some(' '));
+        spaced.push(own);
+    }
+    spaced
+}
+
+pub fn threshold(clause: &str) -> Option<Threshold> {
+    if !clause
+        .split(' ')
+        .any(|own| own.contains(|own: char| own.is_ascii_digit()) || english::number(own).is_some())
+    {
+        return None;
+    }
+    // The comparison may be a part of a code span.
+    let clause = &*regex!(r"`([^`]* -?[0-9.]+)`").replace(clause, "$1");
+    let text =
+        if clause.contains(['<', '>', '≥', '≤']) { spaced(clause) } else { clause.to_owned() };
+    let words: Vec<_> = text.split_whitespace().collect();
+    let (at, (bounds, rest)) = (0..words.len()).find_map(|at| {
+        let follows_be = at > 0 && is_one_of(words[at - 1], "is are");
+        Some((at, bounds(&words[at..], follows_be)?))
+    })?;
+    let is_quoted = words[..at].concat().matches(['"', '“', '”']).count() % 2 == 1;
+    // "One or more files" is about whether there is any.
+    if is_quoted
+        || rest.first() == Some(&"or")
+        || at == 0 && words[..3.min(words.len())].contains(&"one")
+    {
+        return None;
+    }
+    let last = &bounds.last()?.1;
+    let is_verb = words[at].starts_with("exceed")
+        || words[at].ends_with(['>', '<', '=', '≥', '≤'])
+        || is_one_of(words[at], "equals reaches meets");
+    let mut before = with_plain_verb(&words[..at], is_verb);
+    before.push(last.prefix);
+    let decimals = bounds.iter().map(|(_, own)| own.decimals).max()?;
+    Some(Threshold {
+        before: before.join(" "),
+        after: [&[last.suffix][..], &rest].concat().join(" "),
+        unit: Number::new(1, 10_i64.pow(decimals as u32)),
+        bounds: bounds.iter().map(|(operator, own)| (*operator, own.value)).collect(),
+    })
+}
+
+/// "The level has risen" as "the level is". `lacks_verb` where the comparison was the verb.
+fn with_plain_verb<'a>(mut words: &[&'a str], mut lacks_verb: bool) -> Vec<&'a str> {
+    if let [start @ .., verb, "to"] = words
+        && is_one_of(verb, BEING)
+    {
+        (words, lacks_verb) = (start, true);
+    }
+    while let [start @ .., last] = words
+        && !start.is_empty()
+        && (is_one_of(last, BEING) && !lacks_verb
+            || lacks_verb && is_one_of(last, "is are has have been"))
+    {
+        if start == ["there"] {
+            return words.to_vec();
+        }
+        (words, lacks_verb) = (start, true);
+    }
+    let be = if english::is_plural(&words.join(" ")) { "are" } else { "is" };
+    words.iter().copied().chain(lacks_verb.then_some(be)).collect()
+}
