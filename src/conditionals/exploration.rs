@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use quickcheck::{Arbitrary, Gen};
 
 use super::scenarios::steps;
-use super::specification::{Goal, Scope, Situation, Specification};
+use super::specification::{Goal, Graph, Input, Scope, Situation, Specification};
 use super::vocabulary::Atom;
 use crate::config::{Config, Logic, seed_of_environment};
 use crate::error::Result;
@@ -78,6 +78,16 @@ fn below(random: &mut Gen, end: usize) -> usize {
     *random.choose(&Vec::from_iter(0..end)).unwrap_or(&0)
 }
 
+/// One of the rule's triggers or, if that alone cannot set it off, all of them.
+fn happening(rule: &Graph, random: &mut Gen) -> Vec<usize> {
+    let all = rule.triggers();
+    let suffices = |chosen: &usize| {
+        let is_absent = |own: &Input| own.is_trigger && own.atom.variable != *chosen;
+        rule.inputs(&rule.condition).evaluate(&|own| is_absent(own).then_some(false)) != Some(false)
+    };
+    random.choose(&all).copied().filter(suffices).map_or(all, |own| vec![own])
+}
+
 impl Exploration {
     fn draw(&self, random: &mut Gen) -> Draw {
         let whole = &self.whole;
@@ -92,7 +102,7 @@ impl Exploration {
             .map(|&own| &whole.rules[own]);
         let rules: Vec<_> = rules.collect();
         let effects: IndexSet<_> = rules.iter().flat_map(|own| own.effects()).collect();
-        let triggers = rules[0].triggers();
+        let triggers = happening(rules[0], random);
         let rivals = effects
             .iter()
             .flat_map(|&own| [true, false].map(|occurs| whole.rivals(own, occurs, &triggers)))

@@ -102,6 +102,7 @@ pub struct Thermostat {
     pub filter_minutes: u32,
     timers: Timers,
     was_cooling: bool,
+    was_ventilating: bool,
 }
 
 impl Thermostat {
@@ -113,6 +114,7 @@ impl Thermostat {
             filter_minutes,
             timers: Timers::default(),
             was_cooling: false,
+            was_ventilating: false,
         }
     }
 
@@ -144,6 +146,7 @@ impl Thermostat {
 
     /// Decides the outputs for the next minute.
     pub fn tick(&mut self, sensors: &Sensors) -> Outputs {
+        self.filter_minutes += u32::from(self.was_ventilating);
         let outputs = self.outputs(sensors);
         let Timers { compressor_rest, boost, backlight, shedding } = &mut self.timers;
         for timer in [compressor_rest, boost, backlight, shedding] {
@@ -153,7 +156,7 @@ impl Thermostat {
             self.timers.compressor_rest = COMPRESSOR_REST_MINUTES;
         }
         self.was_cooling = outputs.air_conditioner;
-        self.filter_minutes += u32::from(outputs.ventilator);
+        self.was_ventilating = outputs.ventilator;
         outputs
     }
 

@@ -2,7 +2,7 @@
 
 use cucumber::{given, then, when};
 use reqwalk_harness::{Holds, observe};
-use thermostat::{Event, Mode, Outputs, Sensors, Thermostat};
+use thermostat::{Event, Mode, Outputs, Sensors, Settings, Thermostat};
 
 fn main() -> std::process::ExitCode {
     reqwalk_harness::run::<Home>()
@@ -73,13 +73,12 @@ fn mode(home: &mut Home, name: String) {
 fn compressor_is_resting(home: &mut Home, holds: Holds) {
     if *holds {
         // It rests after it has run, so let it cool the room down once.
-        let mode = std::mem::replace(&mut home.thermostat.settings.mode, Mode::Cool);
-        let filter_minutes = home.thermostat.filter_minutes;
+        let cooling = Settings { mode: Mode::Cool, ..Settings::default() };
+        let settings = std::mem::replace(&mut home.thermostat.settings, cooling);
         for room in [35.0, 10.0] {
-            home.thermostat.tick(&Sensors { room: Some(room), ..home.sensors });
+            home.thermostat.tick(&Sensors { room: Some(room), ..Home::at_rest().sensors });
         }
-        home.thermostat.settings.mode = mode;
-        home.thermostat.filter_minutes = filter_minutes;
+        home.thermostat.settings = settings;
     }
 }
 

@@ -19,7 +19,12 @@ pub fn duplicates(
     sentences: &[Vec<Sentence>],
 ) -> BTreeSet<[usize; 2]> {
     let (mut pairs, mut alike) = (BTreeSet::new(), HashMap::<_, Vec<&Graph>>::new());
-    for graph in &whole.rules {
+    // Longer requirements often share a sentence, and are not the same for that.
+    let is_all = |own: &&Graph| {
+        own.depends_on.iter().filter(|place| place.0 == own.place.0).count()
+            == sentences[own.place.0].len()
+    };
+    for graph in whole.rules.iter().filter(is_all) {
         let effects: BTreeSet<_> =
             graph.claims.iter().map(|own| (own.effect, own.branch, own.occurs)).collect();
         let causes: BTreeSet<_> =
@@ -33,7 +38,9 @@ pub fn duplicates(
     }
     let mut texts = HashMap::new();
     for (at, own) in sentences.iter().enumerate() {
-        if !own.is_empty() && own.iter().all(|own| !matches!(own.reading, Reading::Rule(_))) {
+        if own.first().is_some_and(
+            |own| !matches!(&own.reading, Reading::Rule(rule) if rule.sequel.is_some()),
+        ) {
             let text = words(requirements[at].prose.trim_end_matches('.'));
             let first = *texts.entry((text, &requirements[at].document)).or_insert(at);
             pairs.extend((first != at).then_some([first, at]));

@@ -59,7 +59,7 @@ pub fn findings(
     for pair in duplicates::duplicates(whole, requirements, sentences) {
         let [first, second] = pair.map(|at| &requirements[at].id);
         if !is_waived(first) && !is_waived(second) {
-            all.push(finding("duplicate", &pair, format!("{second} repeats a rule of {first}")));
+            all.push(finding("duplicate", &pair, format!("{second} says the same as {first}")));
         }
     }
     for (at, (requirement, own)) in

@@ -9,7 +9,7 @@ use crate::text::{outside_quotes, regex};
 pub fn vague_words(sentences: &[Sentence]) -> Vec<String> {
     let vague = regex!(
         r"(?xi)(?-u:\b)(?:
-            (?:appropriate|adequate|efficient|prompt|graceful|seamless|intuitive)ly
+            (?:appropriate|adequate|efficient|prompt|seamless|intuitive)ly
             | appropriate | adequate | reasonabl[ey] | acceptable | suitable | seamless | intuitive
             | quickly | rapidly | timely | fast\ enough | easy | easily | user[-\ ]friendly
             | approximately | roughly | several | usually | and/or | etc | and\ so\ on | tbd | tbc

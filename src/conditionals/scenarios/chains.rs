@@ -25,14 +25,11 @@ pub fn scenarios(whole: &Specification, rule: usize) -> Vec<Test> {
         let Some(claim) = whole.rules[rule].claims.iter().find(|own| own.branch == branch) else {
             continue;
         };
-        for mut path in longer(whole, &[Hop { claim, through: None }]) {
-            let Some(mut test) = scenario(whole, &path) else { continue };
-            while let Some(found) =
-                longer(whole, &path).into_iter().find_map(|own| Some((scenario(whole, &own)?, own)))
-            {
-                (test, path) = found;
-            }
-            tests.push(test);
+        for start in longer(whole, &[Hop { claim, through: None }]) {
+            let paths: Vec<_> =
+                std::iter::successors(Some(start), |own| longer(whole, own).into_iter().next())
+                    .collect();
+            tests.extend(paths.iter().rev().find_map(|own| scenario(whole, own)));
         }
     }
     tests

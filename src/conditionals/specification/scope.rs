@@ -155,7 +155,9 @@ impl<'a> Scope<'a> {
 
     /// That nothing which happens here changes the variable, by itself or through other rules.
     pub fn unchanged(&self, variable: usize) -> Goal {
-        let Some(link) = &self.whole.links[variable] else { return Expr::constant(true) };
+        let Some(link) = self.whole.links[variable].as_ref().filter(|own| own.is_movable) else {
+            return Expr::constant(true);
+        };
         let side = |occurs: bool| {
             let is_so =
                 Expr::Var(Atom::is(variable, 1.into())).negated_if(occurs == link.is_inverted);

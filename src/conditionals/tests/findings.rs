@@ -45,6 +45,7 @@ fn rules_that_cannot_apply_together_do_not_contradict() {
         ["when [k | comes]", "when [j | comes]"],
         ["when [t | rises above 30]", "when [u | rises above 30]"],
         ["if [the door | is open]", "if [the door | is closed]"],
+        ["if [it | is set to TRUE]", "if [it | is set to FALSE]"],
         ["if [the mode | is Heat]", "if [the mode | is Cool]"],
     ] {
         let rules = [
@@ -84,8 +85,8 @@ fn a_duplicate_may_be_in_other_words() {
     assert_eq!(
         found(&rules, ""),
         [
-            "duplicate R-1 R-2: R-2 repeats a rule of R-1",
-            "duplicate R-4 R-5: R-5 repeats a rule of R-4"
+            "duplicate R-1 R-2: R-2 says the same as R-1",
+            "duplicate R-4 R-5: R-5 says the same as R-4"
         ]
     );
 }

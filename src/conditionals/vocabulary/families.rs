@@ -33,8 +33,7 @@ fn family(clause: &Clause) -> Option<(Vec<String>, &'static str)> {
         && !value.contains(' ');
     let pair = OPPOSITES.into_iter().find(|own| is_one_of(value, own));
     let kind = if is_name { "" } else { pair? };
-    (!is_one_of(&clause.subject, "it they this there"))
-        .then(|| (keys::words(&clause.subject), kind))
+    Some((keys::words(&clause.subject), kind))
 }
 
 /// `together` has the flags that some rule wants at once. Those may be roles rather than values.
