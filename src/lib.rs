@@ -20,6 +20,8 @@ mod features;
 mod files;
 #[cfg(feature = "cli")]
 mod finding;
+#[cfg(any(fuzzing, all(test, feature = "pickles", feature = "statistics")))]
+pub mod fuzzing;
 mod generation;
 mod json;
 mod lock;
@@ -39,6 +41,7 @@ mod state_graphs;
 mod statements;
 mod stored;
 mod text;
+mod xml;
 
 use std::path::PathBuf;
 

@@ -72,7 +72,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let modelled = [modelled, crate::pickles::extend(&mut plan, models, &config.pickles)].concat();
     #[cfg(feature = "statistics")]
     let modelled = [modelled, crate::causal::extend(&mut plan, suites, project)].concat();
-    hand_written::extend(&mut plan, project, &index)?;
+    hand_written::extend(&mut plan, project, &index, is_whole)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
     }
@@ -128,8 +128,9 @@ fn mark_reworded(
         let id = entry.requirement.id.clone();
         if let Some(old) = written_for(&id).filter(|&old| Some(old) != now.get(id.as_str())) {
             entry.add_gap(Gap::ToReview(
-                "it was reworded after its hand-written scenarios were written".to_owned(),
+                "it was reworded after its hand-written scenarios were written, so they are suspect".to_owned(),
             ));
+            entry.is_reworded = true;
             reworded.insert(id, old.clone());
         }
     }

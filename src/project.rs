@@ -10,6 +10,7 @@ use crate::text::slug;
 
 const REQUIREMENTS: &str = "requirements";
 
+#[cfg_attr(test, derive(Default))]
 pub struct Project {
     pub root: PathBuf,
     /// The package's name, which keeps the members of a workspace apart under `target/`.

@@ -12,6 +12,10 @@ pub struct Requirement {
     pub text: String,
     /// The name that qualifies the document's own IDs, such as `photo-albums`.
     pub document: String,
+    /// Empty if it has none.
+    pub title: String,
+    /// The headings above it, the outermost first.
+    pub section: Vec<String>,
     pub span: Span,
     /// The part of its text that is in Given-When-Then.
     pub scenarios: Vec<Scenario>,

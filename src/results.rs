@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::plan::{Outcome, Verdict};
+use crate::project::Project;
+use crate::report::Provenance;
 use crate::stored::Versioned;
 use crate::text::digest;
 use crate::{files, report};
@@ -29,6 +31,9 @@ struct Header {
     run: String,
     /// Milliseconds since 1970.
     started: u64,
+    /// Of nextest's processes on one machine, only the first asks git.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    provenance: Option<Provenance>,
 }
 
 /// Each later line. One without an outcome says that the test has started.
@@ -52,7 +57,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn start(project: &str, output: &Path) -> Result<Self> {
+    pub fn start(project: &Project, output: &Path) -> Result<Self> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let process = format!("{}-{}", now.as_nanos(), std::process::id());
         let run = named_run()
@@ -69,7 +74,9 @@ impl Recorder {
         let recorder = Self { file: Mutex::new(files::lockable(&path)?), path, is_first };
         recorder.append(&Header {
             version: VERSION,
-            project: project.to_owned(),
+            project: project.name.clone(),
+            provenance: (is_first || env::var_os("NEXTEST").is_none())
+                .then(|| Provenance::of(project)),
             run,
             started: now.as_millis() as u64,
         })?;
@@ -123,6 +130,7 @@ pub struct Results {
     pub other_runs: usize,
     /// When its last process started.
     pub started: Option<SystemTime>,
+    pub provenances: BTreeSet<Provenance>,
 }
 
 impl Results {
@@ -144,7 +152,8 @@ impl Results {
         let started =
             own.map(|(header, _)| UNIX_EPOCH + Duration::from_millis(header.started + 1)).max();
         let mut results = Self { other_runs: runs.len() - 1, started, ..Self::default() };
-        for (_, records) in found.into_iter().filter(|(header, _)| header.run == run) {
+        for (header, records) in found.into_iter().filter(|(header, _)| header.run == run) {
+            results.provenances.extend(header.provenance);
             let records = records?;
             // Within a process, a test's outcome replaces the record of its start.
             let last: HashMap<_, _> = records

@@ -7,10 +7,12 @@ use cucumber::codegen::WorldInventory;
 use reqwalk::internal::{Failure, Observations, Simulation, Step, System, Test};
 
 use crate::runner::Runner;
+use crate::watchdog::Watch;
 use crate::{Hook, Scenario, observations, panics, variables};
 
 pub struct Driver<'a, W> {
     runner: &'a Runner<W>,
+    watch: &'a Watch,
     scenario: Scenario,
     world: Option<W>,
 }
@@ -24,13 +26,19 @@ fn failure_in(what: &str) -> impl Fn(Failure) -> Failure {
 }
 
 impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
-    pub fn new(runner: &'a Runner<W>, test: &Test) -> Self {
+    pub fn new(runner: &'a Runner<W>, test: &Test, watch: &'a Watch) -> Self {
         let tags = test.requirements.iter().chain(&test.tags).cloned().collect();
         Self {
             runner,
+            watch,
             scenario: Scenario { name: test.title.clone(), tags, has_failed: false },
             world: None,
         }
+    }
+
+    fn watched<T>(&self, what: &str, work: impl Future<Output = T>) -> Result<T, Failure> {
+        self.watch
+            .during(what.to_owned(), &[], || panics::catch(|| self.runner.runtime.block_on(work)))
     }
 
     /// Runs the after hooks and drops the world.
@@ -40,16 +48,13 @@ impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
             .run_hooks(&self.runner.harness.after, &mut world)
             .map_err(failure_in("an after hook"));
         // Its parts may need the runtime to close down.
-        let dropped = panics::catch(|| self.runner.runtime.block_on(async { drop(world) }));
+        let dropped = self.watched("dropping the world", async { drop(world) });
         hooks.and(dropped.map_err(failure_in("dropping the world")))
     }
 
     fn run_hooks(&mut self, hooks: &[Hook<W>], world: &mut W) -> Result<(), Failure> {
-        let run = |hook: &Hook<W>| {
-            panics::catch(|| {
-                self.runner.runtime.block_on(async { hook(&self.scenario, world).await })
-            })
-        };
+        let run =
+            |hook: &Hook<W>| self.watched("a hook", async { hook(&self.scenario, world).await });
         // Every hook runs, since a later one may clean up.
         let result = hooks.iter().map(run).fold(Ok(()), Result::and);
         self.scenario.has_failed |= result.is_err();
@@ -61,7 +66,7 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
     fn new_world(&mut self) -> Result<(), Failure> {
         self.end_world()?;
         self.scenario.has_failed = false;
-        let made = panics::catch(|| self.runner.runtime.block_on(async { W::new().await }));
+        let made = self.watched("making the world", async { W::new().await });
         let made = made.and_then(|world| world.map_err(|cause| failure(cause.to_string())));
         let mut world = made.map_err(failure_in("making the world"))?;
         let hooks = self.run_hooks(&self.runner.harness.before, &mut world);
@@ -87,7 +92,8 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
             });
         };
         let result = variables::with(&step.variables, || {
-            panics::catch(|| self.runner.runtime.block_on(function(world, context)))
+            let run = || panics::catch(|| self.runner.runtime.block_on(function(world, context)));
+            self.watch.during(format!("\"{step}\""), &step.requirements, run)
         });
         self.scenario.has_failed |= result.is_err();
         let observed = observations::take();

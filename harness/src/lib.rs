@@ -42,6 +42,7 @@ mod runner;
 mod simulation;
 mod suite;
 mod variables;
+mod watchdog;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;

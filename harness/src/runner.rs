@@ -12,6 +12,7 @@ use reqwalk::internal::{Outcome, Plan, Role, Skeletons, Test, Verdict, lockable}
 use crate::Harness;
 use crate::definitions::{Definitions, Missing};
 use crate::driver::Driver;
+use crate::watchdog::Watch;
 
 pub struct Runner<W> {
     pub harness: Harness<W>,
@@ -85,15 +86,15 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             .map_err(|cause| format!("cannot lock {}: {cause}", path.display()))
     }
 
-    pub fn run(&self, test: &Test) -> Outcome {
+    pub fn run(&self, test: &Test, watch: &Watch) -> Outcome {
         match self.unrunnable(test) {
-            None => self.drive(test),
+            None => self.drive(test, watch),
             // A walk still shows something for the requirements before its first missing step.
             Some(undefined)
                 if (test.role == Role::Walk || !undefined.blamed.is_empty())
                     && undefined.verdict == Verdict::Undefined =>
             {
-                match self.drive(test) {
+                match self.drive(test, watch) {
                     failed @ Outcome { verdict: Verdict::Failed, .. } => failed,
                     Outcome { discharged, .. } => Outcome { discharged, ..undefined },
                 }
@@ -102,8 +103,8 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
         }
     }
 
-    fn drive(&self, test: &Test) -> Outcome {
-        let mut driver = Driver::new(self, test);
+    fn drive(&self, test: &Test, watch: &Watch) -> Outcome {
+        let mut driver = Driver::new(self, test, watch);
         let mut outcome = test.procedure.run(test, &mut driver);
         match driver.end_world() {
             Err(failure) if outcome.verdict == Verdict::Passed => outcome = failure.into(),

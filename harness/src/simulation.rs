@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::panics;
+use crate::{panics, watchdog};
 
 /// What causal tests sample until they have enough runs.
 ///
@@ -118,9 +118,12 @@ impl internal::Simulation for Sampled {
 
     fn outputs(&self, inputs: &Observations, seed: u64) -> Result<Observations, Failure> {
         let unusable = |message| Failure { message, is_pending: true };
-        match panics::catch(|| (self.function)(inputs.clone().into_iter().collect(), seed))?
-            .map_err(unusable)?
-        {
+        let run = || panics::catch(|| (self.function)(inputs.clone().into_iter().collect(), seed));
+        let what = format!(
+            "the simulation, with {} and the seed {seed},",
+            Value::from_iter(inputs.clone())
+        );
+        match watchdog::SAMPLING.during(what, &[], run)?.map_err(unusable)? {
             Value::Object(outputs) => Ok(outputs.into_iter().collect()),
             other => Err(unusable(format!(
                 "the function returns {other}, and not a struct or a map of its outputs"

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
@@ -15,8 +16,8 @@ use reqwalk::internal::{
     seed_of_environment,
 };
 
-use crate::Harness;
 use crate::runner::Runner;
+use crate::{Harness, watchdog};
 
 pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<ExitCode, Error> {
     let mut arguments = Arguments::from_args();
@@ -59,7 +60,7 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
         return Ok(libtest_mimic::run(&arguments, tests.iter().map(stand_in).collect()).exit_code());
     }
 
-    let recorder = Arc::new(Recorder::start(&project.name, &output)?);
+    let recorder = Arc::new(Recorder::start(&project, &output)?);
     let entries = runner.plan.entries_by_id();
     let is_nextest = env::var_os("NEXTEST").is_some() && arguments.exact;
     let mut trials = Vec::new();
@@ -76,8 +77,15 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
                 may_ignore.then_some(Verdict::Undefined),
                 project.config.ignores_inconclusive().then_some(Verdict::Inconclusive),
             ];
-            trial(&runner, &recorder, index, fingerprint(test, &entries), ignorable)
-                .with_ignored_flag(ignored.is_some())
+            trial(
+                &runner,
+                &recorder,
+                index,
+                fingerprint(test, &entries),
+                ignorable,
+                project.config.timeout(),
+            )
+            .with_ignored_flag(ignored.is_some())
         } else {
             stand_in(test)
         });
@@ -96,13 +104,16 @@ fn trial<W: World + WorldInventory + Debug>(
     index: usize,
     fingerprint: String,
     ignorable: [Option<Verdict>; 2],
+    timeout: Duration,
 ) -> Trial {
     let (runner, recorder) = (Arc::clone(runner), Arc::clone(recorder));
     Trial::ignorable_test(runner.plan.tests[index].name.clone(), move || {
         let test = &runner.plan.tests[index];
         let _turn = runner.turn(test)?;
         recorder.record(&test.name, &fingerprint, None)?;
-        let outcome = runner.run(test);
+        let own = Arc::clone(&runner);
+        let outcome =
+            watchdog::run(timeout, test, move |watch| own.run(&own.plan.tests[index], watch));
         recorder.record(&test.name, &fingerprint, Some(&outcome))?;
         match outcome.verdict {
             Verdict::Passed => Ok(Completion::Completed),
@@ -123,8 +134,8 @@ fn report<W>(
 ) -> Result<Report, Error> {
     let results = Results::load(&project.name, std::slice::from_ref(&recorder.path), None)?
         .unwrap_or_default();
-    let report = Report::new(&runner.plan, &results, &project.config);
-    let whereabouts = report.write_files(output)?;
+    let report = Report::new(&runner.plan, &results, project);
+    let whereabouts = report.write_files(&runner.plan, output)?;
     if arguments.format != Some(FormatSetting::Json) {
         println!("{}{whereabouts}\n", report.table());
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use reqwalk_statistics::Claim;
 
 use super::drawing::Drawing;
 use super::running::{Measurement, Shared};
@@ -11,7 +12,7 @@ use super::test::{CausalTest, Owner};
 use super::{Suite, wording};
 use crate::documents::{Documents, Index, Namer, as_tag, refuse_duplicates};
 use crate::error::Result;
-use crate::plan::{Gap, Obligation, Plan, Test};
+use crate::plan::{Arrow, Gap, Network, Obligation, Picture, Plan, Test};
 use crate::project::Project;
 use crate::requirement::Requirement;
 
@@ -95,6 +96,7 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
     for (drawing, tests) in chosen {
         let (tests, ids): (Vec<_>, Vec<Vec<_>>) = tests.into_iter().unzip();
         let shared = Arc::new(Shared::new(project, &drawing.document, tests, total));
+        let mut owed = Vec::new();
         for (at, (test, ids)) in shared.tests.iter().zip(ids).enumerate() {
             let reading = wording::sentence(&test.question, test.effect);
             let description =
@@ -109,6 +111,7 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
                 shared.origin().into_iter().for_each(|own| entry.add_note(own));
                 entry.readings.push(format!("a causal test: {reading}"));
             }
+            owed.push(discharges.clone());
             let named = Test::named(
                 &ids[0],
                 &test.name.replace("_||_", "does not affect").replace("->", "affects"),
@@ -121,7 +124,55 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
                 ..named
             });
         }
-        plan.simulations.push(drawing.document);
+        plan.simulations.push(drawing.document.clone());
+        plan.painters.push(Box::new(move || {
+            vec![Picture::Network(network(&drawing, &shared.tests, &owed))]
+        }));
     }
     modelled
+}
+
+/// An arrow for each test, and for each edge that has none.
+fn network(
+    Drawing { dag, document, arrows: edges, .. }: &Drawing,
+    tests: &[CausalTest],
+    owed: &[Vec<Obligation>],
+) -> Network {
+    let arrow = |(test, obligations): (&CausalTest, &Vec<Obligation>)| {
+        let (from, to) =
+            (dag.position(&test.question.treatment)?, dag.position(&test.question.outcome)?);
+        let is_absence =
+            matches!(test.question.claim, Claim::None { .. }) || !dag.has_edge(from, to);
+        Some(Arrow {
+            from,
+            to,
+            label: wording::sentence(&test.question, test.effect),
+            obligations: obligations.clone(),
+            is_absence,
+        })
+    };
+    let mut arrows: Vec<_> = tests.iter().zip(owed).filter_map(arrow).collect();
+    for edge in edges {
+        if !arrows
+            .iter()
+            .any(|own| (own.from, own.to, own.is_absence) == (edge.from, edge.to, false))
+        {
+            arrows.push(Arrow {
+                from: edge.from,
+                to: edge.to,
+                label: String::new(),
+                obligations: Vec::new(),
+                is_absence: false,
+            });
+        }
+    }
+    let node =
+        |own| format!("{}{}", dag.name(own), if dag.is_hidden(own) { " (hidden)" } else { "" });
+    Network {
+        name: format!("Causal DAG of {document}"),
+        nodes: dag.all().map(node).collect(),
+        starts: Vec::new(),
+        arrows,
+        shows_verdicts: true,
+    }
 }

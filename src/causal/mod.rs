@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod check;
+mod convergence;
 pub mod ctf;
 pub mod data;
 mod dot;

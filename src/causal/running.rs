@@ -113,13 +113,11 @@ impl Shared {
     ) -> std::result::Result<Vec<Outcome>, Failure> {
         let settings = &self.settings.clone()?;
         let questions: Vec<Question> = self.tests.iter().map(|own| own.question.clone()).collect();
-        let (answers, origin) = if !self.recorded.is_empty() {
+        let (answers, origin, table, settings) = if !self.recorded.is_empty() {
             let runs = Runs::of_files(&questions, &self.recorded)?;
             let files: Vec<_> = self.recorded.iter().map(|(_, file)| file.as_str()).collect();
-            (
-                statistics::answer(&questions, &runs.table()?, &runs.as_sampled(settings)),
-                files.join(", "),
-            )
+            let (table, settings) = (runs.table()?, runs.as_sampled(settings));
+            (statistics::answer(&questions, &table, &settings), files.join(", "), table, settings)
         } else {
             let simulation = simulation.ok_or_else(|| Failure {
                 message: sampling::how_to_give_runs(&self.document),
@@ -133,19 +131,23 @@ impl Shared {
                     sample.grow(size)
                 });
             sample.save(&path, settings.tests)?;
-            (answers?, path.display().to_string())
+            let looks = statistics::looks(self.budget).len();
+            (answers?, path.display().to_string(), sample.table()?, Settings { looks, ..*settings })
         };
-        Ok(self
-            .tests
-            .iter()
-            .zip(&answers)
-            .map(|(test, answer)| outcome(test, answer, &origin))
-            .collect())
+        let figures = super::convergence::figures(&questions, &answers, &table, &settings);
+        let all = self.tests.iter().zip(&answers).zip(figures);
+        Ok(all.map(|((test, answer), figures)| outcome(test, answer, &origin, figures)).collect())
     }
 }
 
-fn outcome(test: &CausalTest, answer: &Answer, origin: &str) -> Outcome {
-    let evidence = evidence(test, answer);
+fn outcome(
+    test: &CausalTest,
+    answer: &Answer,
+    origin: &str,
+    figures: [(String, serde_json::Value); 3],
+) -> Outcome {
+    let mut evidence = evidence(test, answer);
+    evidence.figures.extend(figures);
     let verdict = match answer.verdict {
         statistics::Verdict::Pass => Verdict::Passed,
         statistics::Verdict::Fail => Verdict::Failed,

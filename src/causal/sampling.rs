@@ -103,7 +103,11 @@ impl<'a> Sample<'a> {
             self.lines.iter().map(String::as_str).zip(1..).skip(before),
             &format!("the simulation of {}", self.document),
         )?;
-        Ok(self.runs.table()?)
+        Ok(self.table()?)
+    }
+
+    pub fn table(&self) -> Result<Table> {
+        self.runs.table()
     }
 
     /// `tests` counts those that share the rate of false alarms.

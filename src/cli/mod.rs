@@ -87,6 +87,9 @@ enum Command {
         /// Folders with results, such as those of several machines
         #[arg(value_name = "DIR")]
         folders: Vec<PathBuf>,
+        /// The report.json of an earlier run, to show what has changed since
+        #[arg(long, value_name = "FILE")]
+        compare: Option<PathBuf>,
         /// Print the report as JSON
         #[arg(long)]
         json: bool,
@@ -122,8 +125,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Pickles(arguments) => has_findings = pickles::run(&Project::here()?, &arguments)?,
         Command::Causal(arguments) => has_findings = causal::run(&Project::here()?, &arguments)?,
         Command::Steps => steps::run(&Project::here()?)?,
-        Command::Report { folders, json } => {
-            has_findings = report::run(&Project::here()?, folders, json)?
+        Command::Report { folders, compare, json } => {
+            has_findings = report::run(&Project::here()?, folders, compare, json)?
         }
     }
     Ok(if has_findings { ExitCode::from(FINDINGS) } else { ExitCode::SUCCESS })

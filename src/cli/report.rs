@@ -8,12 +8,18 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::pipeline::{self, Options};
 use crate::project::Project;
-use crate::report::Report;
+use crate::report::{Earlier, Report};
 use crate::results::{Results, named_run};
 use crate::text::counted;
 
 /// Returns whether there are findings.
-pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<bool> {
+pub fn run(
+    project: &Project,
+    mut folders: Vec<PathBuf>,
+    compare: Option<PathBuf>,
+    json: bool,
+) -> Result<bool> {
+    let earlier = compare.as_deref().map(Earlier::load).transpose()?;
     let output = cargo::output(project);
     let are_given = !folders.is_empty();
     if !are_given {
@@ -44,15 +50,16 @@ pub fn run(project: &Project, mut folders: Vec<PathBuf>, json: bool) -> Result<b
         return Ok(true);
     }
     let options = Options { spare: Some(output.clone()), ..Options::default() };
-    let mut report =
-        Report::new(&pipeline::prepare(project, &options)?.plan, &results, &project.config);
+    let plan = pipeline::prepare(project, &options)?.plan;
+    let mut report = Report::new(&plan, &results, project);
+    report.changes = earlier.map(|own| own.changes(&report.requirements));
     if are_given && results.other_runs > 0 && !report.complete {
         report.warnings.push(format!(
             "the results of {} were left out; to merge machines, set REQWALK_RUN to one name on all of them",
             counted(results.other_runs, "other run")
         ));
     }
-    let whereabouts = report.write_files(&output)?;
+    let whereabouts = report.write_files(&plan, &output)?;
     say(if json { report.json().trim_end().to_owned() } else { report.table() + &whereabouts })?;
     Ok(report.has_findings())
 }

@@ -6,6 +6,7 @@ mod check;
 pub mod explain;
 mod exploration;
 mod joining;
+mod picture;
 #[cfg(feature = "reader")]
 pub mod reader;
 mod reading;
@@ -60,6 +61,8 @@ pub fn extend(
         }
     }
     add_chains(plan, whole);
+    let painted = Arc::clone(whole);
+    plan.painters.push(Box::new(move || picture::pictures(&painted)));
     for contradiction in check::contradictions::contradictions(whole).0 {
         for claim in contradiction.claims {
             let entry = &mut plan.entries[whole.rules[claim.rule].place.0];
@@ -80,6 +83,33 @@ pub fn extend(
     }
     plan.tests.extend(exploration::tests(whole, plan, config)?);
     Ok(())
+}
+
+/// Each line is the reading of a requirement.
+#[cfg(any(test, fuzzing))]
+pub fn plan_readings(text: &str) {
+    use crate::requirement::Requirement;
+    let sentence = |line: &str| {
+        let statement = crate::statements::Statement {
+            sentence: line.to_owned(),
+            items: vec!["an item".to_owned()],
+        };
+        Some(vec![Sentence {
+            statement,
+            reading: line.parse().ok()?,
+            doubt: None,
+            accepted: false,
+            corrected: false,
+        }])
+    };
+    let (sentences, config): (Vec<_>, _) =
+        (text.lines().filter_map(sentence).take(4).collect(), Config::default());
+    let requirements: Vec<_> = (0..sentences.len())
+        .map(|own| Requirement { id: own.to_string(), ..Requirement::default() })
+        .collect();
+    let Ok(whole) = Specification::new(&requirements, &sentences, &config, true) else { return };
+    let entries = requirements.into_iter().map(|own| Entry::new(own, None)).collect();
+    _ = extend(&mut Plan { entries, ..Plan::default() }, &Arc::new(whole), &sentences, &config);
 }
 
 /// It tells the sentences of one requirement apart.

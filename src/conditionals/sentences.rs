@@ -12,8 +12,6 @@ use crate::requirement::Requirement;
 use crate::statements::{Statement, is_remark, statements};
 use crate::text::{counted, shortened};
 
-const LONGEST_REQUIREMENT: usize = 50_000;
-
 /// Which sentences the model reads.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum ModelUse {
@@ -116,10 +114,6 @@ fn with_corrections(
     config: &Config,
 ) -> Result<Vec<(Statement, Option<Reading>)>> {
     let id = &requirement.id;
-    if requirement.prose.len() > LONGEST_REQUIREMENT {
-        let message = format!("{id} is longer than {LONGEST_REQUIREMENT} bytes");
-        return Err(Error::new(message, "split it into several requirements").at(&requirement.span));
-    }
     let mut statements: Vec<_> =
         statements(&requirement.prose).into_iter().map(|statement| (statement, None)).collect();
     for correction in config.corrections(id) {

@@ -93,8 +93,8 @@ pub(super) fn check(config: &Config) -> Result<()> {
         let mut others = settings.overrides.iter().flat_map(|own| own.get_ref().all());
         if let Some(other) = others.find(|other| config.overrides(other, id.get_ref())) {
             let error = Error::new(
-                format!("{id} and {other} each override the other"),
-                "delete one of the lines",
+                format!("{id} overrides {other}, which overrides {id}"),
+                "let only one of two requirements prevail",
             );
             return Err(config.locate(error, id));
         }

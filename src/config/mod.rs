@@ -4,8 +4,9 @@ mod causal;
 mod conditionals;
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer};
@@ -41,6 +42,10 @@ pub struct Config {
     undefined: Option<Reaction>,
     #[serde(deserialize_with = "some_in_any_case")]
     inconclusive: Option<Reaction>,
+    /// How tags start that look like IDs, and are not for requirements.
+    pub other_tags: Vec<String>,
+    timeout: Option<NonZeroU64>,
+    pub columns: Columns,
     pub gate: Gate,
     pub walks: Walks,
     pub pickles: Pickles,
@@ -73,6 +78,16 @@ pub enum Cases {
     Minimal,
     Paths,
     All,
+}
+
+/// Names that go before the usual ones.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Columns {
+    pub id: Option<Spanned<Texts>>,
+    pub text: Option<Spanned<Texts>>,
+    pub title: Option<Spanned<Texts>>,
+    pub section: Option<Spanned<Texts>>,
 }
 
 /// What a run does about a test that shows nothing.
@@ -295,6 +310,11 @@ impl Config {
             let others = own.overrides.iter().flat_map(|own| own.get_ref().all());
             others.map(|other| (id.get_ref().as_str(), other.as_str()))
         })
+    }
+
+    /// How long one step may take.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.map_or(60, NonZeroU64::get))
     }
 
     /// How many situations to draw for the conditionals of each document.

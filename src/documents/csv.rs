@@ -1,11 +1,12 @@
 //! CSV, as spreadsheets and trackers export it.
 
 use super::Findings;
+use super::columns::Names;
 use super::table::{self, Row};
 use crate::error::{Error, Result};
 use crate::text::{Lines, regex};
 
-pub(super) fn requirements(source: &str, file: &str) -> Result<Findings> {
+pub(super) fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings> {
     let lines = Lines::of(source);
     // The separator is the one that gives the best header, and failing that the most IDs.
     let fit = |separator: &u8| {
@@ -43,12 +44,12 @@ pub(super) fn requirements(source: &str, file: &str) -> Result<Findings> {
             table.push(row);
         }
     }
-    match table::requirements(&table, file)? {
+    match table::requirements(&table, file, names)? {
         Some(requirements) => Ok(Findings { requirements, ..Findings::default() }),
         None if table.is_empty() => Ok(Findings::default()),
         None => Err(Error::new(
             "no column holds the requirements' text",
-            "add a header row that names the columns \"ID\" and \"Description\"; if it holds \
+            "name it \"Description\", or say which it is in reqwalk.toml: columns.text = \"NAME\"; if it holds \
              recorded runs, name it in reqwalk.toml: causal.data.\"DAG\" = \"FILE\"",
         )
         .at_line(file, table[0].line)),

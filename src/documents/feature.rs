@@ -32,9 +32,11 @@ pub fn requirements(source: &str, file: &str, needs_tag: bool) -> Result<Finding
         findings.requirements.extend(ids.into_iter().map(|id| Found {
             id: Some(id),
             text: text.clone(),
+            title: written.title.clone(),
             line,
             end_line: line + scenario.steps.len(),
             scenarios: vec![scenario.clone()],
+            ..Found::default()
         }));
     }
     Ok(findings)

@@ -34,6 +34,13 @@ pub fn joined(blocks: Vec<Block>) -> Vec<Block> {
             Kind::Item(_) if lead_in.is_some_and(|depth| block.depth > depth) => {
                 Some(format!("And {}", block.text))
             }
+            Kind::Item(_)
+                if joined
+                    .last()
+                    .is_some_and(|open| block.depth > open.depth && has_open_list(&open.text)) =>
+            {
+                Some(format!("| {} |", block.text.replace('|', "/")))
+            }
             _ => None,
         });
         let is_bare = is_one_of(
@@ -51,7 +58,8 @@ pub fn joined(blocks: Vec<Block>) -> Vec<Block> {
             _ if block.kind == Kind::Code => {}
             _ => {
                 let text = block.id().map_or(block.text.as_str(), |(_, rest)| rest);
-                let start = opening(text).filter(|_| is_text);
+                let above = joined.last().filter(|own| matches!(own.kind, Kind::Heading(_)));
+                let start = opening(text, above.map_or("", |own| &own.text)).filter(|_| is_text);
                 reached = start.and_then(|start| last_keyword(&text[start..], None));
                 joined.push(block);
             }
@@ -90,7 +98,7 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
     while next < lines.len() {
         let first = next;
         next += 1;
-        let start = opening(bare(first));
+        let start = opening(bare(first), lines[..first].last().unwrap_or(&""));
         let mut own = start.map_or(Vec::new(), |start| pieces(&bare(first)[start..], None));
         let (mut end, mut rows) = (next, Vec::new());
         while let Some(&(reached, _)) = own.last().filter(|_| end < lines.len())
@@ -158,9 +166,16 @@ fn is_scenario(pieces: &[(Keyword, &str)]) -> bool {
             && (has(Keyword::When) || pieces.iter().any(|(_, text)| may_declare(text)))
 }
 
-/// Where "Given" opens the line, or follows a title.
-fn opening(line: &str) -> Option<usize> {
-    if opens_with(line, "given") && line.starts_with(['G', 'g']) {
+/// Its last step ends in a colon, and has only rows below it so far.
+fn has_open_list(steps: &str) -> bool {
+    let mut lines = steps.rsplit('\n');
+    lines.next().is_some_and(|own| own.ends_with(':') || own.starts_with("| "))
+}
+
+/// Where "Given" opens the line, or follows a title. Below "Scenario:", a "When" may open it too.
+fn opening(line: &str, above: &str) -> Option<usize> {
+    let is_announced = above.starts_with("Scenario: ") && line.starts_with("WHEN ");
+    if is_announced || opens_with(line, "given") && line.starts_with(['G', 'g']) {
         return Some(0);
     }
     let found = regex!(r"(?:[:.–—-] (given)| (Given|GIVEN))(?::? |:?$)").captures(line)?;

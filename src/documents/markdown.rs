@@ -4,9 +4,20 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::block::{Block, Kind};
 use super::table::Row;
+use crate::error::{Error, Result};
 use crate::text::{Lines, is_one_of, regex};
 
-pub fn blocks(source: &str) -> Vec<Block> {
+const DEEPEST: usize = 100;
+
+/// The text of a field, with a line for each paragraph and item.
+pub fn plain_text(source: &str) -> String {
+    let lines = |blocks: Vec<Block>| {
+        super::outline::gather(None, "", 0, 0, &super::given_when_then::joined(blocks)).text
+    };
+    blocks(source, "").map_or_else(|_| source.to_owned(), lines)
+}
+
+pub fn blocks(source: &str, file: &str) -> Result<Vec<Block>> {
     // The parser's own option would take any text between two rules for front matter.
     let front_matter = regex!(r"^---\n(?:(?:[a-z_]+:|[ #-] ).*\n|\n)*?---\n")
         .find(source)
@@ -29,9 +40,16 @@ pub fn blocks(source: &str) -> Vec<Block> {
             reader.push("*", lines.at(bytes.start));
         }
         reader.take(event, lines.at(bytes.start), lines.at(last_byte));
+        if reader.lists.len() + reader.quotes > DEEPEST {
+            let error = Error::new(
+                format!("lists or quotations are nested more than {DEEPEST} deep"),
+                "flatten them",
+            );
+            return Err(error.at_line(file, lines.at(bytes.start)));
+        }
     }
     reader.end_block();
-    reader.blocks
+    Ok(reader.blocks)
 }
 
 #[derive(Default)]

@@ -1,34 +1,49 @@
 //! From documents to requirements.
 
+#[cfg(any(feature = "reqifz", feature = "xlsx"))]
+mod archive;
 mod block;
+mod columns;
 pub mod csv;
+mod doorstop;
 mod feature;
+mod formats;
 mod given_when_then;
 mod ids;
 mod json;
 mod markdown;
+mod openfasttrace;
 mod outline;
 mod plain;
+mod reqif;
+mod strictdoc;
 pub mod table;
 mod wording;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
+
 use crate::error::{Error, Result};
-use crate::files::{self, GENERATED};
+use crate::files;
 use crate::project::Project;
 use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
 #[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use ids::Namer;
-pub use ids::{Index, as_tag};
+pub use ids::{Index, as_tag, is_id};
 #[cfg(feature = "pickles")]
-pub use ids::{from_title, is_id, local};
+pub use ids::{from_title, local};
 
-const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Gherkin (.feature), \
-    state graphs (.json, .graphml), PICKLES (.pickles) and causal DAGs (.dot, .gv)";
+use columns::Names;
+use formats::{Content, File};
+
+const LONGEST_REQUIREMENT: usize = 50_000;
+const MOST_REQUIREMENTS: usize = 100_000;
 
 #[derive(Default)]
 pub struct Documents {
@@ -71,6 +86,8 @@ struct Found {
     /// As it is written.
     id: Option<String>,
     text: String,
+    title: String,
+    section: Vec<String>,
     line: usize,
     end_line: usize,
     /// Where the format has them apart from the text.
@@ -91,8 +108,8 @@ pub fn load_besides(project: &Project, given: &[PathBuf]) -> Result<Documents> {
     load_from(project, &own.chain(given.iter().cloned()).collect::<Vec<_>>(), true)
 }
 
-fn load_from(project: &Project, sources: &[PathBuf], reads_features: bool) -> Result<Documents> {
-    let mut documents = Documents::default();
+fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<Documents> {
+    let mut files = Vec::new();
     // Recorded runs may lie among the documents, and are none.
     let runs = project.config.causal.data.values().flat_map(|files| files.all());
     let mut seen: HashSet<_> =
@@ -105,23 +122,82 @@ fn load_from(project: &Project, sources: &[PathBuf], reads_features: bool) -> Re
         }
         for path in files::below(source)? {
             if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                documents.add(project, &path, source)?;
+                files.push((path, source));
             }
         }
     }
     let features = project.features();
-    if reads_features && features.is_dir() {
+    if is_whole && features.is_dir() {
         for path in
             files::below(&features)?.iter().filter(|path| files::extension(path) == "feature")
         {
             if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                documents.add(project, path, &features)?;
+                files.push((path.clone(), &features));
             }
         }
+    }
+    let (mut documents, names) = (Documents::default(), Names::new(&project.config.columns));
+    let mut folders = IndexMap::<_, Vec<_>>::new();
+    for (path, source) in &files {
+        let (is_named, document) = (path == *source, document_name(project, path, source));
+        let file = File {
+            path,
+            name: project.shown(path),
+            document,
+            is_named,
+            needs_tag: path.starts_with(&features) && !is_named,
+        };
+        match formats::read(&file, &names)? {
+            Content::Requirements(findings) if findings.requirements.is_empty() => {
+                documents.add(findings, &file.name, &file.document)?;
+                documents.warnings.push(format!(
+                    "{} holds no requirement: start each with an ID, as in \"REQ-1: …\", or word it with \"shall\"",
+                    file.name
+                ));
+            }
+            Content::Requirements(findings) => {
+                documents.add(findings, &file.name, &file.document)?
+            }
+            Content::Item(item) => folders
+                .entry(document_name(project, &path.with_file_name("index"), source))
+                .or_default()
+                .push(item),
+            Content::Drawing(own) => documents.drawings.push(own),
+            Content::Pickles(own) => documents.pickles.push(own),
+            Content::Dag(own) => documents.dags.push(own),
+            Content::CausalTests(own) => documents.causal_tests.push(own),
+            Content::Unread(why) => {
+                documents.warnings.push(format!("{} was not read: {why}", file.name))
+            }
+            Content::Nothing => {}
+        }
+    }
+    for (document, items) in folders {
+        let all = doorstop::requirements(items);
+        if all.iter().all(|(_, own)| own.requirements.is_empty()) {
+            documents
+                .warnings
+                .extend(all.iter().map(|(file, _)| format!("{file} holds no requirement")));
+        }
+        all.into_iter().try_for_each(|(file, own)| documents.add(own, &file, &document))?;
+    }
+    if is_whole {
+        names.refuse_unused(&project.config)?;
     }
     documents.requirements = feature::joined_by_id(documents.requirements)?;
     refuse_duplicates(&documents.requirements)?;
     Ok(documents)
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn of_text(format: &str, text: &str) -> Result<Documents> {
+    let (mut documents, columns) = (Documents::default(), Default::default());
+    documents.add(
+        formats::of_text(format, text, "file", &Names::new(&columns))?,
+        "file",
+        "file",
+    )?;
+    refuse_duplicates(&documents.requirements).map(|()| documents)
 }
 
 pub fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
@@ -136,94 +212,45 @@ pub fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
 }
 
 impl Documents {
-    fn add(&mut self, project: &Project, path: &Path, source: &Path) -> Result<()> {
-        let file = project.shown(path);
-        // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
-        let text = || files::read(path).map(|text| text.replace('\u{a0}', " "));
-        let document = document_name(project, path, source);
-        let findings = match files::extension(path).as_str() {
-            "md" | "markdown" => outline::requirements(markdown::blocks(&text()?), &file)?,
-            "txt" | "text" => outline::requirements(plain::blocks(&text()?), &file)?,
-            "feature" => {
-                // Among the hand-written features, only a tag makes a scenario part of a model.
-                let needs_tag = path.starts_with(project.features()) && path != source;
-                let source = files::read(path)?;
-                if needs_tag && (source.starts_with(GENERATED) || !feature::may_be_marked(&source))
-                {
-                    return Ok(());
-                }
-                feature::requirements(&source, &file, needs_tag)?
-            }
-            format @ ("json" | "graphml") => {
-                let (text, is_json) = (files::read(path)?, format == "json");
-                match if is_json { json::content(&text, &file)? } else { json::Content::Models } {
-                    json::Content::Requirements(findings) => findings,
-                    json::Content::CausalTests => {
-                        refuse_without(cfg!(feature = "statistics"), "statistics", &file)?;
-                        self.causal_tests.push(Source { file, document, text });
-                        return Ok(());
-                    }
-                    json::Content::Other if path != source => {
-                        self.warnings.push(format!(
-                            "{file} was not read: it has neither \"requirements\" nor \"models\""
-                        ));
-                        return Ok(());
-                    }
-                    json::Content::Models | json::Content::Other => {
-                        self.drawings.push(Drawing { file, document, source: text, is_json });
-                        return Ok(());
-                    }
-                }
-            }
-            "pickles" => {
-                refuse_without(cfg!(feature = "pickles"), "pickles", &file)?;
-                let source = Source { file, document, text: text()? };
-                self.pickles.extend(Some(source).filter(|own| !own.text.starts_with(GENERATED)));
-                return Ok(());
-            }
-            "dot" | "gv" => {
-                refuse_without(cfg!(feature = "statistics"), "statistics", &file)?;
-                self.dags.push(Source { file, document, text: text()? });
-                return Ok(());
-            }
-            "csv" | "tsv" => csv::requirements(&text()?, &file)?,
-            "png" | "jpg" | "jpeg" | "gif" | "svg" if path != source => return Ok(()),
-            _ if path != source => {
-                self.warnings.push(format!("{file} was not read: reqwalk reads {FORMATS}"));
-                return Ok(());
-            }
-            _ => {
-                let remedy = format!("save it in a format that it does read: {FORMATS}");
-                return Err(Error::new("reqwalk does not read this format", remedy).at(file));
-            }
-        };
+    fn add(&mut self, findings: Findings, file: &str, document: &str) -> Result<()> {
         for (line, why) in findings.passed_over {
             self.warnings.push(format!("{file}:{line}: {why}"));
         }
-        if findings.requirements.is_empty() {
-            self.warnings.push(format!(
-                "{file} holds no requirement: start each with an ID, as in \"REQ-1: …\", or word \
-                 it with \"shall\""
-            ));
+        if findings.requirements.len() > MOST_REQUIREMENTS {
+            return Err(Error::new(
+                "the file has more than 100,000 requirements",
+                "split it into smaller files",
+            )
+            .at(file));
         }
-        let mut namer = ids::Namer::new(&document);
-        for Found { id, text, line, end_line, scenarios } in findings.requirements {
+        let mut namer = ids::Namer::new(document);
+        for Found { id, text, title, section, line, end_line, scenarios } in findings.requirements {
+            let span = Span { file: file.to_owned(), line, end_line };
+            if text.len() > LONGEST_REQUIREMENT {
+                let message = format!(
+                    "{} is longer than {LONGEST_REQUIREMENT} bytes",
+                    id.as_deref().unwrap_or("a requirement")
+                );
+                return Err(Error::new(message, "split it into several requirements").at(span));
+            }
             let lines: Vec<_> =
                 text.lines().map(one_line).filter(|line| !line.is_empty()).collect();
             let text = lines.join("\n");
             let id = namer.id(id.as_deref(), &text);
             if text.is_empty() {
-                self.warnings.push(format!("{file}:{line}: {id} has no text"));
+                self.warnings.push(format!("{span}: {id} has no text"));
             }
-            let span = Span { file: file.clone(), line, end_line };
             let (scenarios, prose) = match scenarios.is_empty() {
                 true => given_when_then::separate(&text),
                 false => (scenarios, String::new()),
             };
+            let (document, title) = (document.to_owned(), one_line(&title));
             self.requirements.push(Requirement {
                 id,
                 text,
-                document: document.clone(),
+                document,
+                title,
+                section,
                 span,
                 scenarios,
                 prose,
@@ -231,12 +258,6 @@ impl Documents {
         }
         Ok(())
     }
-}
-
-fn refuse_without(is_built: bool, feature: &str, file: &str) -> Result<()> {
-    let message = format!("this file needs the feature `{feature}`, which this build leaves out");
-    let remedy = format!("add features = [\"{feature}\"] to reqwalk-harness in Cargo.toml");
-    is_built.then_some(()).ok_or_else(|| Error::new(message, remedy).at(file))
 }
 
 /// The path below the requirements folder, so that no other document can change it.

@@ -1,14 +1,39 @@
 //! Finds the requirements among the blocks of a document.
 
 use super::block::{Block, Kind};
+use super::columns::Names;
 use super::table::{self, Row};
 use super::wording::{self, Section};
 use super::{Findings, Found, given_when_then, ids};
 use crate::english;
 use crate::error::Result;
-use crate::text::regex;
+use crate::text::{regex, shortened};
 
-pub fn requirements(blocks: Vec<Block>, file: &str) -> Result<Findings> {
+pub const UNCLOSED: &str =
+    "this code block or comment is never closed, so the rest of the file is not read";
+const LONGEST_HEADING: usize = 200;
+
+/// The open headings, each with its level.
+#[derive(Default)]
+pub struct Headings(Vec<(usize, String)>);
+
+impl Headings {
+    pub fn enter(&mut self, level: usize, text: &str) {
+        self.leave(level);
+        self.0.push((level, shortened(text, LONGEST_HEADING)));
+    }
+
+    /// Those of this level and below.
+    pub fn leave(&mut self, level: usize) {
+        self.0.retain(|&(outer, _)| outer < level);
+    }
+
+    pub fn path(&self) -> Vec<String> {
+        self.0.iter().map(|(_, text)| text.clone()).collect()
+    }
+}
+
+pub fn requirements(blocks: Vec<Block>, file: &str, names: &Names) -> Result<Findings> {
     let blocks = &given_when_then::joined(blocks);
     let has_ids = blocks.iter().any(|block| match &block.kind {
         Kind::Table(rows) => has_ids(rows),
@@ -16,16 +41,15 @@ pub fn requirements(blocks: Vec<Block>, file: &str) -> Result<Findings> {
     });
     let mut finder = Finder {
         file,
+        names,
+        headings: Headings::default(),
         has_ids,
         sections: Vec::new(),
         condition: None,
         findings: Findings::default(),
     };
     for block in blocks.iter().filter(|block| block.kind == Kind::Unclosed) {
-        finder.pass_over(
-            block,
-            "this code block or comment is never closed, so the rest of the file is not read",
-        );
+        finder.pass_over(block, UNCLOSED);
     }
     let mut next = 0;
     while let [block, after @ ..] = &blocks[next..] {
@@ -49,8 +73,10 @@ fn is_among_requirements(blocks: &[Block], at: usize) -> bool {
 
 struct Finder<'a> {
     file: &'a str,
+    names: &'a Names<'a>,
     has_ids: bool,
-    /// The open headings, each with its level.
+    headings: Headings,
+    /// What each open heading is for, with its level.
     sections: Vec<(usize, Section)>,
     /// That of a lead-in above requirements with IDs of their own, and the last line that it covers.
     condition: Option<(String, usize)>,
@@ -76,6 +102,7 @@ impl Finder<'_> {
             (section, _) => section,
         };
         self.sections.push((level, section));
+        self.headings.enter(level, &heading.text);
         let Some((id, title)) = heading.id() else {
             if heading.text.ends_with('.') && wording::is_demand(&heading.text) {
                 self.pass_over(heading, "this is a heading; if it is a requirement, give it an ID");
@@ -113,7 +140,11 @@ impl Finder<'_> {
         let mut found = gather(Some(id), "", heading.line, heading.end_line, own);
         if found.text.trim().is_empty() || is_rule {
             found.text.insert_str(0, title);
+        } else {
+            found.title = title.to_owned();
         }
+        found.section = self.headings.path();
+        found.section.pop();
         self.findings.requirements.push(found);
         Ok(own.len())
     }
@@ -139,7 +170,7 @@ impl Finder<'_> {
     }
 
     fn table(&mut self, rows: &[Row]) -> Result<()> {
-        let found = table::requirements(rows, self.file)?.unwrap_or_default();
+        let found = table::requirements(rows, self.file, self.names)?.unwrap_or_default();
         let is_aside = self.section().is_aside();
         let counts = |found: &Found| match found.id {
             Some(_) => self.section() != Section::Index || wording::is_demand(&found.text),
@@ -149,7 +180,9 @@ impl Finder<'_> {
                     && (!self.has_ids || wording::is_demand(&found.text))
             }
         };
-        let found: Vec<_> = found.into_iter().filter(counts).collect();
+        let within =
+            |own: Found| Found { section: [self.headings.path(), own.section].concat(), ..own };
+        let found: Vec<_> = found.into_iter().filter(counts).map(within).collect();
         self.findings.requirements.extend(found);
         Ok(())
     }
@@ -176,13 +209,9 @@ impl Finder<'_> {
             && block.line <= last.end_line + 2
             && wording::goes_on(text)
         {
-            *last = gather(
-                last.id.take(),
-                &last.text,
-                last.line,
-                block.end_line,
-                std::slice::from_ref(block),
-            );
+            let more = gather(None, "", last.line, block.end_line, std::slice::from_ref(block));
+            last.text += &more.text;
+            last.end_line = more.end_line;
             return 0;
         }
         if wording::is_annotation(text) || wording::is_about_the_document(text) {
@@ -246,7 +275,8 @@ impl Finder<'_> {
             Some((condition, _)) => format!("{condition}, {}", english::uncapitalised(start, true)),
             None => start.to_owned(),
         };
-        self.findings.requirements.push(gather(id, start, first.line, first.end_line, more));
+        let found = gather(id, start, first.line, first.end_line, more);
+        self.findings.requirements.push(Found { section: self.headings.path(), ..found });
         more.len()
     }
 }
@@ -278,7 +308,13 @@ fn has_criteria(body: &[Block]) -> bool {
 }
 
 /// A requirement from its first words and the blocks that go on from them, less annotations.
-fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &[Block]) -> Found {
+pub fn gather(
+    id: Option<String>,
+    start: &str,
+    line: usize,
+    end_line: usize,
+    more: &[Block],
+) -> Found {
     let label = regex!(r"^(?i-u:description|statement|text|requirement|acceptance criteria) ?: *");
     let mut found = Found { id, text: start.to_owned(), line, end_line, ..Found::default() };
     let mut in_list = start.ends_with(':');
@@ -290,7 +326,7 @@ fn gather(id: Option<String>, start: &str, line: usize, end_line: usize, more: &
             Kind::Heading(_) => {
                 in_aside = wording::section(&block.text).is_aside();
                 // Without it, the steps below would go on from those above.
-                if has_scenario && !in_aside {
+                if (has_scenario || block.text.starts_with("Scenario: ")) && !in_aside {
                     found.text +=
                         &format!("\nScenario: {}", block.text.trim_start_matches("Scenario: "));
                 }

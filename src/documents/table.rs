@@ -2,26 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::columns::{self, Names, Role};
 use super::{Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
 use crate::plan::Keyword;
-use crate::text::{is_one_of, mentions, words};
+use crate::text::{is_one_of, mentions, one_line, shortened};
 
-/// The best name first.
-const TEXT_NAMES: [&str; 11] = [
-    "requirement text",
-    "acceptance criteria",
-    "acceptance criterion",
-    "statement",
-    "requirement statement",
-    "requirement description",
-    "description",
-    "text",
-    "requirement",
-    "requirements",
-    "summary",
-];
-const NOT_TEXT: &str = "rationale comment comments note notes verification reason";
 /// Columns that say again, in short, what the text says.
 const DIGESTS: &str = "summary title name story";
 /// Titles may stand above the header.
@@ -44,7 +30,7 @@ impl Row {
     }
 
     fn names(&self) -> Vec<String> {
-        self.cells.iter().map(|cell| words(cell).collect::<Vec<_>>().join(" ")).collect()
+        self.cells.iter().map(|cell| columns::plain(cell)).collect()
     }
 
     fn scenario(&self, id_column: Option<usize>, columns: &[(Keyword, usize)]) -> Found {
@@ -57,11 +43,8 @@ impl Row {
 
     /// How many of its cells have the name of an ID column or a text column.
     pub fn known_names(&self) -> usize {
-        let is_known = |name: &&String| {
-            id_rank(name).is_some()
-                || TEXT_NAMES.contains(&name.as_str())
-                || is_one_of(name, "given when then")
-        };
+        let is_known =
+            |name: &&String| columns::is_usual(name) || is_one_of(name, "given when then");
         self.names().iter().filter(is_known).count()
     }
 
@@ -72,13 +55,15 @@ impl Row {
 }
 
 /// `None` for a table in which no column holds requirements.
-pub(super) fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>>> {
+pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Option<Vec<Found>>> {
     let table = Table::new(rows, file);
-    let id_ranks: Vec<_> =
-        table.columns().filter_map(|column| Some((id_rank(table.name(column))?, column))).collect();
+    let id_ranks: Vec<_> = table
+        .columns()
+        .filter_map(|column| Some((columns::rank(Role::Id, table.name(column))?, column)))
+        .collect();
     let of_ids =
         || table.columns().find(|&column| 2 * table.count(column, ids::is_id) > table.data.len());
-    let likely_id = id_ranks.iter().min().map(|&(_, column)| column).or_else(of_ids);
+    let likely_id = names.best(Role::Id, &table.names).or_else(of_ids);
     let mut steps = Vec::new();
     for column in table.columns() {
         let before = steps.last().map(|&(keyword, _)| keyword);
@@ -90,9 +75,38 @@ pub(super) fn requirements(rows: &[Row], file: &str) -> Result<Option<Vec<Found>
     {
         return Ok(Some(table.data.iter().map(|row| row.scenario(likely_id, &steps)).collect()));
     }
-    let Some(text_column) = table.text_column(likely_id)? else { return Ok(None) };
-    let id_column = table.best("ID", &id_ranks)?.or(likely_id);
-    Ok(Some(table.data.iter().filter_map(|row| table.found(row, id_column, text_column)).collect()))
+    let text_column = match names.chosen(Role::Text, &table.names) {
+        None => table.text_column(likely_id)?,
+        chosen => chosen,
+    };
+    let Some(text_column) = text_column else { return Ok(None) };
+    if names.chosen(Role::Id, &table.names).is_none() {
+        table.best("ID", &id_ranks)?;
+    }
+    let [title, section] = [Role::Title, Role::Section]
+        .map(|own| names.best(own, &table.names).filter(|&own| own != text_column));
+    let (mut all, mut heading) = (Vec::new(), String::new());
+    for row in &table.data {
+        let cell =
+            |column: Option<usize>| column.map_or(String::new(), |own| one_line(row.cell(own)));
+        // A cell that spans several rows has its text in the first.
+        heading = Some(cell(section)).filter(|own| !own.is_empty()).unwrap_or(heading);
+        match table.found(row, likely_id, text_column) {
+            Some(found)
+                if !(found.text.trim().is_empty()
+                    && title.is_some_and(|own| table.name(own).ends_with("heading"))
+                    && !cell(title).is_empty()) =>
+            {
+                let section =
+                    Vec::from_iter((!heading.is_empty()).then(|| shortened(&heading, 200)));
+                all.push(Found { title: cell(title), section, ..found });
+            }
+            Some(_) => heading = cell(title),
+            None if row.filled() == 1 => heading = one_line(&row.cells.concat()),
+            None => {}
+        }
+    }
+    Ok(Some(all))
 }
 
 struct Table<'a> {
@@ -143,7 +157,7 @@ impl<'a> Table<'a> {
         for column in 0..row.cells.len() {
             let (name, cell) = (self.name(column), row.cell(column));
             let is_condition = column < text_column && wording::opens_with_condition(cell);
-            let is_beside = mentions(name, NOT_TEXT) || mentions(name, DIGESTS) || cell == own;
+            let is_beside = columns::is_commentary(name) || mentions(name, DIGESTS) || cell == own;
             if column == text_column {
                 text += &format!("{own}\n");
             } else if !is_beside && wording::is_demand(cell) {
@@ -166,14 +180,15 @@ impl<'a> Table<'a> {
 
     /// By its name or else by its wording. Of named ones, one with "shall" in it wins.
     fn text_column(&self, id_column: Option<usize>) -> Result<Option<usize>> {
-        let may_be_text =
-            |column: &usize| Some(*column) != id_column && !mentions(self.name(*column), NOT_TEXT);
+        let may_be_text = |column: &usize| {
+            Some(*column) != id_column && !columns::is_commentary(self.name(*column))
+        };
         let demands = |column| self.count(column, wording::is_demand);
         let candidates: Vec<_> =
             self.columns().filter(may_be_text).map(|column| (demands(column), column)).collect();
         let rank = |&(demands, column): &(usize, usize)| {
-            let rank = TEXT_NAMES.iter().position(|known| *known == self.name(column))?;
-            Some((rank + if demands == 0 { TEXT_NAMES.len() } else { 0 }, column))
+            let rank = columns::rank(Role::Text, self.name(column))?;
+            Some((rank + if demands == 0 { usize::MAX / 2 } else { 0 }, column))
         };
         let named = self.best("text", &candidates.iter().filter_map(rank).collect::<Vec<_>>())?;
         let wording = |&(demands, column): &(usize, usize)| {
@@ -194,29 +209,12 @@ impl<'a> Table<'a> {
         if let (&[first, second, ..], Some(header)) = (&tied[..], self.header) {
             let (first, second) = (header.cell(first), header.cell(second));
             let message = format!("the columns {first:?} and {second:?} could each be the {what}");
-            let remedy =
-                "name the right one \"ID\" or \"Requirement text\", and the other something else";
+            let remedy = format!(
+                "say which in reqwalk.toml, as in columns.{} = {first:?}",
+                what.to_lowercase()
+            );
             return Err(Error::new(message, remedy).at_line(self.file, header.line));
         }
         Ok(tied.first().copied())
-    }
-}
-
-/// Lower is better.
-fn id_rank(name: &str) -> Option<usize> {
-    let ends_in_id =
-        name.rsplit(' ').next().is_some_and(|last| is_one_of(last, "id uid identifier key"));
-    match name {
-        "id" => Some(0),
-        "uid" | "identifier" | "reqid" | "req_id" | "requirement_id" | "requirementid" => Some(1),
-        _ if !ends_in_id
-            || name.split(' ').count() > 5
-            || mentions(name, "parent test related linked") =>
-        {
-            None
-        }
-        _ if mentions(name, "requirement req") => Some(1),
-        "key" | "issue key" => Some(2),
-        _ => Some(3),
     }
 }

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use super::written::{self, Written};
 
-use crate::documents::Index;
-use crate::error::Result;
+use crate::documents::{Index, is_id};
+use crate::error::{Error, Result};
 use crate::files::{self, GENERATED};
 use crate::plan::{Obligation, Plan, Test};
 use crate::project::Project;
-use crate::text::slug;
+use crate::text::{quoted, slug, suggestion};
 
 const TECHNIQUE: &str = "hand-written";
 
-pub fn extend(plan: &mut Plan, project: &Project, index: &Index) -> Result<()> {
+pub fn extend(plan: &mut Plan, project: &Project, index: &Index, is_whole: bool) -> Result<()> {
     let folder = project.features();
     if !folder.is_dir() {
         return Ok(());
@@ -22,11 +22,19 @@ pub fn extend(plan: &mut Plan, project: &Project, index: &Index) -> Result<()> {
         .entries
         .iter()
         .filter_map(|entry| family(&entry.requirement.id))
-        .map(str::to_owned)
+        .map(str::to_lowercase)
         .collect();
-    let mut reader = Reader { plan, index, families, file: String::new(), group: String::new() };
+    let mut reader = Reader {
+        plan,
+        index,
+        families,
+        is_whole,
+        other_tags: &project.config.other_tags,
+        file: String::new(),
+        group: String::new(),
+    };
     for path in files::below(&folder)?.iter().filter(|path| files::extension(path) == "feature") {
-        let source = files::read(path)?;
+        let source = files::read(path)?.replace('\u{a0}', " ");
         if !source.starts_with(GENERATED) {
             reader.file = project.shown(path);
             reader.group = slug(&path.file_stem().unwrap_or_default().to_string_lossy(), 60);
@@ -53,12 +61,23 @@ struct Reader<'a> {
     plan: &'a mut Plan,
     index: &'a Index<'a>,
     families: HashSet<String>,
+    /// All of the project's documents are there.
+    is_whole: bool,
+    other_tags: &'a [String],
     file: String,
     /// How the names of its tests start, if they are for no requirement.
     group: String,
 }
 
 impl Reader<'_> {
+    fn looks_like_id(&self, tag: &str) -> bool {
+        let is_shaped = tag.contains(['/', '~'])
+            || is_id(tag) && tag.starts_with(char::is_uppercase) && tag.contains(['-', '_']);
+        let is_related = family(tag).is_some_and(|own| self.families.contains(&own.to_lowercase()));
+        (is_shaped || is_related)
+            && !self.other_tags.iter().any(|own| tag.starts_with(own.trim_start_matches('@')))
+    }
+
     fn add(&mut self, Written { title, tags, background, steps, line }: Written) -> Result<()> {
         let place = format!("{}:{line}", self.file);
         let (mut positions, mut other_tags) = (Vec::new(), Vec::new());
@@ -69,14 +88,15 @@ impl Reader<'_> {
                 None => other_tags.push(tag.clone()),
             }
         }
-        let looks_like_id = |tag: &&String| {
-            tag.contains('/') || family(tag).is_some_and(|family| self.families.contains(family))
-        };
-        for tag in other_tags.iter().filter(looks_like_id) {
-            let warning = format!("{place}: no requirement has the ID in the tag @{tag}");
-            if self.plan.warnings.last() != Some(&warning) {
-                self.plan.warnings.push(warning);
-            }
+        if let Some(tag) = other_tags.iter().find(|own| self.is_whole && self.looks_like_id(own)) {
+            let near =
+                suggestion(tag, self.plan.entries.iter().map(|own| own.requirement.id.as_str()));
+            let start = quoted(family(tag).unwrap_or(tag));
+            let remedy = format!(
+                "{near}delete the tag or, if it is for something else, put other_tags = [{start}] at the top of reqwalk.toml"
+            );
+            return Err(Error::new(format!("no requirement has the ID in the tag @{tag}"), remedy)
+                .at(place));
         }
 
         let group = positions

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::model::Model;
+use super::model::{Model, export};
 use super::running::{Shared, Travel};
 use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
-use crate::plan::{Obligation, Plan, Role, Test};
+use crate::plan::{Obligation, Picture, Plan, Role, Test};
 
 const TECHNIQUE: &str = "pickles";
 /// Returns the IDs of the requirements for whose prose a scenario stands.
@@ -41,8 +41,15 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
         }
 
         let document = model.specification.document.clone();
+        let mut by_scenario = vec![Vec::new(); model.specification.scenarios.len()];
+        for (goal, own) in suite.goals.iter().zip(&obligations) {
+            by_scenario[goal.aim.scenario()].extend(own.iter().cloned());
+        }
         let shared = Arc::new(Shared::new(model, suite, obligations, settings.shrink));
-        let tests = tests(&shared);
+        let (tests, painted) = (tests(&shared), Arc::clone(&shared));
+        plan.painters.push(Box::new(move || {
+            vec![Picture::Network(export::network(&painted.model, &by_scenario))]
+        }));
         if !tests.is_empty() {
             plan.views.insert(
                 format!("{document}.tests.pickles"),

@@ -76,7 +76,7 @@ pub fn run(plan: &Plan, behave: impl FnMut(&str, &mut State, &State)) -> Ran {
         results.add(test.name.clone(), fingerprint(test, &entries), outcome.clone());
         outcomes.push(outcome);
     }
-    Ran { outcomes, report: Report::new(plan, &results, &Config::default()) }
+    Ran { outcomes, report: Report::new(plan, &results, &Default::default()) }
 }
 
 impl Ran {

@@ -3,6 +3,7 @@
 //! Techniques write the plan. The runner and the reports know only the plan and the results.
 
 mod evidence;
+mod picture;
 mod procedure;
 mod step;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use evidence::Evidence;
+pub use picture::{Arrow, Logic, Network, Painter, Picture};
 pub use procedure::{
     Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
 };
@@ -31,6 +33,7 @@ pub struct Plan {
     pub tests: Vec<Test>,
     /// Files that show tests in a technique's own language, by their path among the features.
     pub views: BTreeMap<String, View>,
+    pub painters: Vec<Painter>,
     /// Input that was not read or not used.
     pub warnings: Vec<String>,
     /// Decisions that a person may want to overrule.
@@ -53,6 +56,8 @@ pub struct Entry {
     /// Worth knowing, but no bar to being verified.
     pub notes: Vec<String>,
     pub waiver: Option<String>,
+    /// What a person wrote for it was written for other words.
+    pub is_reworded: bool,
 }
 
 /// Something that must be shown for a requirement. One passing test that shows it is enough.
@@ -111,6 +116,7 @@ impl Entry {
             gaps: Vec::new(),
             notes: Vec::new(),
             waiver,
+            is_reworded: false,
         }
     }
 

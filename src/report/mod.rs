@@ -1,30 +1,68 @@
 //! From the plan and the results of a run to a status for each requirement.
 
+mod changes;
+mod cucumber;
+#[cfg(feature = "cli")]
+mod earlier;
+mod html;
 mod junit;
+mod markdown;
+mod matrix;
+mod provenance;
 mod status;
 mod table;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
 
+pub use changes::Changes;
+#[cfg(feature = "cli")]
+pub use earlier::Earlier;
+pub use provenance::Provenance;
 pub use status::{Row, Status};
 
-use crate::config::Config;
 use crate::error::Result;
 use crate::files;
-use crate::plan::{Plan, Role, Verdict, fingerprint};
+use crate::plan::{Plan, Role, Test, Verdict, fingerprint};
+use crate::project::Project;
 use crate::results::Results;
+use crate::text::counted;
 use status::Scenario;
 
 const VERSION: u32 = 1;
 const JSON_FILE: &str = "report.json";
-const JUNIT_FILE: &str = "junit.xml";
+const HTML_FILE: &str = "report.html";
+type Renderer = fn(&Report, &Context) -> String;
+const FILES: [(&str, Renderer); 6] = [
+    (JSON_FILE, |own, _| own.json()),
+    ("junit.xml", |own, _| junit::render(own)),
+    ("summary.md", |own, _| markdown::render(own)),
+    ("traceability.csv", matrix::render),
+    ("cucumber.json", cucumber::render),
+    (HTML_FILE, html::render),
+];
+
+/// What some formats need of the plan.
+struct Context<'a> {
+    plan: &'a Plan,
+    tests: HashMap<&'a str, &'a Test>,
+}
+
+impl<'a> Context<'a> {
+    fn test(&self, scenario: &Scenario) -> &'a Test {
+        self.tests[scenario.name.as_str()]
+    }
+}
 
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
+    #[serde(skip)]
+    project: String,
+    #[serde(flatten)]
+    provenance: Option<Provenance>,
     /// Every scenario has a result.
     pub complete: bool,
     pub scenarios: usize,
@@ -38,6 +76,8 @@ pub struct Report {
     /// Hand-written scenarios that carry no requirement's ID.
     pub other_scenarios: Vec<Scenario>,
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
     #[serde(skip)]
     ignores_undefined: bool,
     #[serde(skip)]
@@ -53,7 +93,8 @@ pub struct Gate {
 }
 
 impl Report {
-    pub fn new(plan: &Plan, results: &Results, config: &Config) -> Self {
+    pub fn new(plan: &Plan, results: &Results, project: &Project) -> Self {
+        let config = &project.config;
         let entries = plan.entries_by_id();
         let outcomes: Vec<_> = plan
             .tests
@@ -84,7 +125,9 @@ impl Report {
             all.push((test, scenario));
         }
         let row = |entry: &crate::plan::Entry| {
-            Row::new(entry, by_id.remove(entry.requirement.id.as_str()).unwrap_or_default())
+            let mut scenarios = by_id.remove(entry.requirement.id.as_str()).unwrap_or_default();
+            scenarios.iter_mut().for_each(|own| own.suspect = entry.is_reworded && own.is_written);
+            Row::new(entry, scenarios)
         };
         let requirements: Vec<_> = plan.entries.iter().map(row).collect();
 
@@ -93,9 +136,14 @@ impl Report {
             / (requirements.len() - count(Status::Waived)).max(1) as f64;
         let scenarios_run = all.iter().filter(|(_, scenario)| scenario.verdict.is_some()).count();
         let evidence = || all.iter().filter_map(|(_, scenario)| scenario.evidence.as_ref());
+        let mixed = (results.provenances.len() > 1)
+            .then(|| "the results are of different commits or seeds".to_owned());
         let adequate = evidence().filter(|own| own.adequate).count();
         Self {
             version: VERSION,
+            project: project.name.clone(),
+            provenance: results.provenances.first().cloned(),
+            changes: None,
             adequacy: evidence().next().map(|_| adequate as f64 / evidence().count() as f64),
             complete: scenarios_run == all.len(),
             scenarios: all.len(),
@@ -112,7 +160,7 @@ impl Report {
                 .map(|(_, own)| own)
                 .collect(),
             requirements,
-            warnings: plan.warnings.clone(),
+            warnings: plan.warnings.iter().cloned().chain(mixed).collect(),
             ignores_undefined: config.ignores_undefined(),
             ignores_inconclusive: config.ignores_inconclusive(),
         }
@@ -145,17 +193,66 @@ impl Report {
         table::render(self)
     }
 
+    /// Each status that some requirement has.
+    fn counts(&self) -> impl Iterator<Item = (Status, usize)> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.requirements.iter().for_each(|own| *counts.entry(own.status).or_default() += 1);
+        counts.into_iter()
+    }
+
+    fn headline(&self) -> String {
+        let counts: Vec<_> =
+            self.counts().map(|(status, count)| format!("{count} {}", status.name())).collect();
+        let line =
+            format!("{}: {}", counted(self.requirements.len(), "requirement"), counts.join(", "));
+        line.trim_end_matches([':', ' ']).to_owned()
+    }
+
+    /// What a reader must know of the run, each with its name.
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let run = format!(
+            "{}, {} of {} ran",
+            if self.complete { "complete" } else { "incomplete" },
+            self.scenarios_run,
+            counted(self.scenarios, "scenario")
+        );
+        let commit = self.provenance.as_ref().and_then(|own| own.commit.as_ref());
+        let mut facts = vec![
+            ("Run", run),
+            (
+                "Commit",
+                commit.map_or("unknown".to_owned(), |own| {
+                    own.replace("-dirty", ", with uncommitted changes")
+                }),
+            ),
+        ];
+        facts.extend(self.provenance.as_ref().map(|own| match self.adequacy {
+            Some(_) if own.causal_seed != own.seed => {
+                ("Seed", format!("{}, and {} for causal tests", own.seed, own.causal_seed))
+            }
+            _ => ("Seed", own.seed.to_string()),
+        }));
+        facts.extend(self.adequacy.map(|own| ("Adequacy", table::adequacy(own))));
+        facts.extend(self.gate.as_ref().map(|own| ("Gate", table::gate(own))));
+        facts
+    }
+
     /// Returns a line that says where the files are.
-    pub fn write_files(&self, output: &Path) -> Result<String> {
-        files::write(&output.join(JSON_FILE), &self.json())?;
-        files::write(&output.join(JUNIT_FILE), &junit::render(self))?;
-        Ok(format!("Reports: {JSON_FILE} and {JUNIT_FILE} in {}", output.display()))
+    pub fn write_files(&self, plan: &Plan, output: &Path) -> Result<String> {
+        let context = Context {
+            plan,
+            tests: plan.tests.iter().map(|own| (own.name.as_str(), own)).collect(),
+        };
+        FILES.iter().try_for_each(|(file, render)| {
+            files::write(&output.join(file), &render(self, &context))
+        })?;
+        Ok(format!("Report: {}, with other formats beside it", output.join(HTML_FILE).display()))
     }
 }
 
 /// So that the report of an earlier run is never taken for that of a new one.
 pub fn remove_files(output: &Path) {
-    for file in [JSON_FILE, JUNIT_FILE] {
+    for (file, _) in FILES {
         let _ = std::fs::remove_file(output.join(file));
     }
 }

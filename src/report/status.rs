@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::plan::{Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
 
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Verified,
@@ -30,6 +30,8 @@ impl Status {
 pub struct Row {
     pub id: String,
     pub text: String,
+    pub title: String,
+    pub section: Vec<String>,
     pub file: String,
     pub line: usize,
     pub technique: &'static str,
@@ -51,6 +53,10 @@ pub struct Scenario {
     pub message: String,
     /// False where the verdict is laid to another requirement.
     pub concerns_it: bool,
+    /// A person wrote it before the requirement was reworded.
+    pub suspect: bool,
+    #[serde(skip)]
+    pub is_written: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     #[serde(skip)]
@@ -66,6 +72,8 @@ impl Scenario {
             verdict: outcome.map(|outcome| outcome.verdict),
             message: outcome.map(|outcome| outcome.message.clone()).unwrap_or_default(),
             concerns_it: true,
+            suspect: false,
+            is_written: test.written_at.is_some(),
             evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
             is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
             discharged: Vec::new(),
@@ -91,6 +99,18 @@ impl Scenario {
             }
         }
         shares
+    }
+
+    /// How it went for its requirement, in a word or a few.
+    pub fn result(&self) -> &'static str {
+        match self.verdict {
+            None => "not run",
+            Some(Verdict::Passed) => "passed",
+            Some(_) if !self.concerns_it => "stopped at another requirement",
+            Some(Verdict::Failed) => "failed",
+            Some(Verdict::Undefined) => "undefined",
+            Some(Verdict::Inconclusive) => "inconclusive",
+        }
     }
 
     /// A walk that stopped at another requirement's step has passed as far as it got.
@@ -173,6 +193,8 @@ impl Row {
         Self {
             id: requirement.id.clone(),
             text: requirement.text.clone(),
+            title: requirement.title.clone(),
+            section: requirement.section.clone(),
             file: requirement.span.file.clone(),
             line: requirement.span.line,
             technique: entry.technique.unwrap_or("none"),

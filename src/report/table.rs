@@ -1,13 +1,24 @@
 //! The report for a terminal.
 
-use std::collections::BTreeMap;
-
-use super::Report;
+use super::{Gate, Report};
 use crate::text::{counted, shortened};
 
 /// Rounded down, so that 100 means all.
 fn percent(share: f64) -> f64 {
     (share * 1000.0 + 1e-9).floor() / 10.0
+}
+
+pub fn adequacy(share: f64) -> String {
+    format!("{} % of the statistical tests had enough runs", percent(share))
+}
+
+pub fn gate(gate: &Gate) -> String {
+    let verdict = if gate.passed { "passed" } else { "not met" };
+    format!(
+        "{verdict}: {} % verified, at least {} % wanted",
+        percent(gate.verified),
+        percent(gate.minimum)
+    )
 }
 
 pub fn render(report: &Report) -> String {
@@ -18,9 +29,7 @@ pub fn render(report: &Report) -> String {
         format!("{id:width$}  {status:12}  {covered:>7}  {why}").trim_end().to_owned()
     };
     let mut lines = vec![line("Requirement", "Status", "Covered", "")];
-    let mut counts = BTreeMap::<_, usize>::new();
     for row in rows {
-        *counts.entry(row.status).or_default() += 1;
         let covered = if row.obligations > 0 {
             format!("{}/{}", row.covered, row.obligations)
         } else {
@@ -31,16 +40,8 @@ pub fn render(report: &Report) -> String {
         lines.extend(whys.map(|why| line("", "", "", &why)));
     }
 
-    let counts: Vec<_> =
-        counts.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
-    lines.push(
-        format!("\n{}: {}", counted(rows.len(), "requirement"), counts.join(", "))
-            .trim_end_matches([':', ' '])
-            .to_owned(),
-    );
-    lines.extend(report.adequacy.map(|share| {
-        format!("Adequacy: {} % of the statistical tests had enough runs", percent(share))
-    }));
+    lines.push(format!("\n{}", report.headline()));
+    lines.extend(report.adequacy.map(|own| format!("Adequacy: {}", adequacy(own))));
     if !report.complete {
         lines.push(format!(
             "Partial run: results for {} of {}",
@@ -63,14 +64,16 @@ pub fn render(report: &Report) -> String {
                 .to_owned(),
         );
     }
-    if let Some(gate) = &report.gate {
-        let verdict = if gate.passed { "passed" } else { "not met" };
-
-        lines.push(format!(
-            "Gate {verdict}: {} % verified, at least {} % wanted",
-            percent(gate.verified),
-            percent(gate.minimum)
-        ));
+    lines.extend(report.gate.as_ref().map(|own| format!("Gate {}", gate(own))));
+    if let Some(changes) = &report.changes {
+        lines.extend(changes.kinds().map(|(name, ids)| format!("{name}: {}", ids.join(", "))));
+        lines.extend(
+            changes
+                .kinds()
+                .next()
+                .is_none()
+                .then(|| "Nothing has changed since the earlier report".to_owned()),
+        );
     }
     lines.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
     lines.join("\n") + "\n"

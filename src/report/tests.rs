@@ -54,7 +54,7 @@ fn row(procedure: CountTo) -> (Status, Vec<String>) {
     let (test, mut results) = (&plan.tests[0], Results::default());
     let outcome = test.procedure.run(test, &mut Counter::default());
     results.add(test.name.clone(), fingerprint(test, &plan.entries_by_id()), outcome);
-    let row = Report::new(&plan, &results, &Config::default()).requirements.remove(0);
+    let row = Report::new(&plan, &results, &Project::default()).requirements.remove(0);
     (row.status, row.reasons)
 }
 

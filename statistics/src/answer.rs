@@ -16,6 +16,7 @@ const SETTLED_FREEDOM: f64 = 3.0 / SETTLED_KURTOSIS;
 const AGREEMENT: f64 = 0.8;
 /// Fewer show nothing about adequacy.
 const FEWEST_RESAMPLES: usize = 10;
+const BINS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Answer {
@@ -43,6 +44,10 @@ pub struct TermAnswer {
     pub interval: [f64; 2],
     /// `None` without resamples, or if all give the same.
     pub kurtosis: Option<f64>,
+    /// The estimate of no effect.
+    pub neutral: f64,
+    /// The least and the greatest estimate of the resamples, and how many fall into each bin between.
+    pub histogram: Option<(f64, f64, [usize; BINS])>,
 }
 
 impl Answer {
@@ -90,12 +95,17 @@ impl Answer {
                 passing += usize::from(passes(&draws));
             }
         }
-        let terms = estimate.terms.iter().zip(&values).map(|(own, values)| TermAnswer {
-            name: own.name.clone(),
-            estimate: estimate.shown(own.figures[0].value),
-            interval: judge.interval(own).map(|end| estimate.shown(end)),
-            kurtosis: kurtosis(values),
-        });
+        let terms =
+            estimate.terms.iter().zip(&values).map(|(own, values)| TermAnswer {
+                name: own.name.clone(),
+                estimate: estimate.shown(own.figures[0].value),
+                interval: judge.interval(own).map(|end| estimate.shown(end)),
+                kurtosis: kurtosis(values),
+                neutral: estimate.shown(0.0),
+                histogram: histogram(values.iter().map(|&own| {
+                    if judge.settings.is_classical { own } else { estimate.shown(own) }
+                })),
+            });
         let Judgement { verdict, reason, outlook } = judge.judgement(rows);
         let mut answer = Self {
             verdict,
@@ -148,4 +158,13 @@ impl Answer {
             self.verdict = Verdict::Inconclusive;
         }
     }
+}
+
+fn histogram(values: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64, [usize; BINS])> {
+    let (low, high) = (values.clone().reduce(f64::min)?, values.clone().reduce(f64::max)?);
+    let mut counts = [0; BINS];
+    values.for_each(|own| {
+        counts[(((own - low) / (high - low) * BINS as f64) as usize).min(BINS - 1)] += 1
+    });
+    Some((low, high, counts))
 }

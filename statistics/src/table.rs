@@ -93,6 +93,15 @@ impl Table {
         self.columns.first().map_or(0, |(_, column)| column.values.len())
     }
 
+    /// With one of so many rows, in no pattern that a design of runs would have too.
+    pub fn thinned(&self, every: u32) -> Self {
+        let is_kept = |row: &usize| (*row as u32).wrapping_mul(0x9E37_79B9) <= u32::MAX / every;
+        let rows: Vec<_> = (0..self.rows()).filter(is_kept).collect();
+        Self::new(self.columns.iter().map(|(name, own)| {
+            (name.clone(), Column { values: own.at(&rows), kind: own.kind.clone() })
+        }))
+    }
+
     pub(crate) fn column(&self, name: &str) -> Result<&Column, String> {
         self.columns.get(name).ok_or_else(|| format!("the runs have no variable {name}"))
     }

@@ -26,7 +26,13 @@ pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Cl
             };
             for other in opposed {
                 let claims = if claim.occurs { [claim, other] } else { [other, claim] };
-                let key = (claims.map(|own| own.rule), claim.effect);
+                let [first, second] = claims.map(|own| own.rule);
+                // Two values of one variable forbid each other, which is one fault.
+                let set =
+                    whole.vocabulary.alternatives.iter().find(|own| own.contains(&claim.effect));
+                let key = set.map_or(([first, second], claim.effect), |own| {
+                    ([first.min(second), first.max(second)], own[0])
+                });
                 let is_settled = whole.overrides(claim, other) || whole.overrides(other, claim);
                 let is_other_branch = claim.rule == other.rule && claim.branch != other.branch;
                 let is_met_twice =
@@ -35,7 +41,7 @@ pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Cl
                     continue;
                 }
                 let (scope, mut situation) =
-                    (Scope::new(whole, triggers.clone()), Situation::new(whole, &triggers));
+                    (Scope::new(whole, triggers.clone()), Situation::new(whole, &triggers).dense());
                 let witness = match situation
                     .require(&Expr::And(claims.map(|own| scope.fires(own)).into()))
                 {
@@ -75,7 +81,7 @@ impl Contradiction<'_> {
         }
         format!(
             "{demanding} demands \"{effect}\" and {forbidding} forbids it where {witness}; reword one, or \
-             say which prevails in reqwalk.toml, as in requirement.{}.overrides = {}",
+             declare in reqwalk.toml that this cannot occur (`variable`, `constraints`) or which prevails: requirement.{}.overrides = {}",
             quoted(forbidding),
             quoted(demanding)
         )

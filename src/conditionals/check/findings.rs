@@ -95,7 +95,7 @@ fn impossible_part(
     part: &Expr<Input>,
 ) -> Option<Expr<Input>> {
     let goal = part.substitute(&mut |own| Expr::Var(own.atom));
-    match (Situation::new(whole, &graph.triggers()).loosened(None).require(&goal), part) {
+    match (Situation::new(whole, &graph.triggers()).loosened(None).dense().require(&goal), part) {
         (Err(Refusal::Impossible), _) => Some(part.clone()),
         (_, Expr::And(parts)) => parts
             .iter()

@@ -157,12 +157,32 @@ impl Joined {
             place,
             depends_on: vec![place],
             arrow: rule.arrow,
-            condition: rule.condition.clone(),
+            condition: with_past_apart(&rule.condition),
             then: each(&rule.then),
             otherwise: each(&rule.otherwise),
             tables: listing.map(|own| (own.clone(), items.to_vec())).collect(),
         }
     }
+}
+
+/// In "the level was low and the level is high", the tense tells two things apart.
+fn with_past_apart(condition: &Expr<Cause>) -> Expr<Cause> {
+    let causes = condition.variables();
+    condition.substitute(&mut |cause| {
+        let Clause { subject, predicate } = &cause.clause;
+        let has_present = || {
+            causes.iter().any(|own| {
+                own.clause.subject == *subject && opens_with(&own.clause.predicate, "is are")
+            })
+        };
+        let predicate = match predicate.split_once(' ') {
+            Some((verb @ ("was" | "were"), rest)) if has_present() => {
+                format!("{verb} previously {rest}")
+            }
+            _ => predicate.clone(),
+        };
+        Expr::Var(Cause { clause: Clause { subject: subject.clone(), predicate }, ..*cause })
+    })
 }
 
 /// "Resets the following counters:" as "resets sacks" and "resets jams".

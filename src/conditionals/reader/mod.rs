@@ -18,6 +18,7 @@ use super::reading::Reading;
 use crate::english::Clause;
 use crate::error::{Error, Result};
 use crate::statements::Statement;
+use crate::text::regex;
 
 pub struct Reader(Model);
 
@@ -43,6 +44,10 @@ impl Reader {
     }
 
     pub fn read(&self, statement: &Statement) -> Result<Read> {
+        let statement = &Statement {
+            sentence: with_plain_comparisons(&statement.sentence),
+            items: statement.items.clone(),
+        };
         sequels::read(self, statement)?.map_or_else(|| self.read_with_list(statement), Ok)
     }
 
@@ -74,6 +79,19 @@ impl Reader {
         let reading = rule.map_or(Reading::NotConditional, Reading::Rule);
         Ok(Read { reading, doubt, causal: prediction.causal, marked })
     }
+}
+
+/// The "or" of "meets or exceeds 5" joins no causes.
+fn with_plain_comparisons(sentence: &str) -> String {
+    let verbs = regex!(r"(?:meets|reaches|equals) or exceeds (\W?[0-9])")
+        .replace_all(sentence, "is at least $1");
+    let more = regex!(
+        r"(?:(?:greater|more|higher) than or equal to|equal to or (?:greater|more|higher) than|(?:at|equal to) or above) (\W?[0-9])"
+    );
+    let less = regex!(
+        r"(?:(?:less|lower|smaller) than or equal to|equal to or (?:less|lower|smaller) than|(?:at|equal to) or below) (\W?[0-9])"
+    );
+    less.replace_all(&more.replace_all(&verbs, "at least $1"), "at most $1").into_owned()
 }
 
 /// As in "all do not", against "not all do".

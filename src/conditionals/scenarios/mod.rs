@@ -9,6 +9,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::cases::{self, MOST_CASES, MOST_CAUSES, MOST_ENUMERATED_CAUSES};
 use super::specification::{Graph, MOST_RIVALS, Refusal, Specification};
+use super::vocabulary::has_limit;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::expression::Operator;
@@ -79,6 +80,15 @@ pub fn scenarios(
             )));
         }
     }
+    for cause in &graph.causes {
+        let variable = &whole.vocabulary.variables[cause.atom.variable];
+        if variable.is_flag() && has_limit(&variable.text(1.into())) {
+            writer.note(format!(
+                "\"{}\" is only true or false, so its step must choose the values",
+                shortened(&variable.text(1.into()), 60)
+            ));
+        }
+    }
     for (index, case) in suite.cases.iter().enumerate() {
         let is_shown =
             |cause: &usize| suite.pairs[*cause].is_some_and(|pair| pair.contains(&index));
@@ -145,11 +155,11 @@ impl Writer<'_> {
                 }
                 _ => continue,
             };
-            if let Some(value) = aim.value.filter(|_| !attempt.has_value) {
+            if let Some(value) = aim.value.filter(|_| !attempt.has_value && !self.is_sequel()) {
                 let text = self.whole.vocabulary.variables
                     [self.graph.causes[aim.cause].atom.variable]
                     .text(value);
-                self.entry.add_note(format!(
+                self.note(format!(
                     "\"{text}\" is not tried, since another cause or rule settles the outcome there"
                 ));
             }
@@ -235,9 +245,19 @@ impl Writer<'_> {
         }
     }
 
+    fn note(&mut self, note: String) {
+        self.entry.add_note(format!("{}{note}", self.label));
+    }
+
+    /// The rule that a sequel continues has shown those causes already.
+    fn is_sequel(&self) -> bool {
+        self.graph.depends_on.len() > 1 && self.graph.depends_on[1] < self.graph.place
+    }
+
     fn report_refusal(&mut self, what: &str, refusal: Refusal) {
         match refusal {
-            Refusal::Impossible => self.entry.add_note(format!("{what} cannot occur")),
+            Refusal::Impossible if self.is_sequel() => {}
+            Refusal::Impossible => self.note(format!("{what} cannot occur")),
             Refusal::Unknown => {
                 self.entry.add_gap(Gap::Untested(format!("the solver gave up on {what}")))
             }
@@ -263,7 +283,7 @@ impl Writer<'_> {
         };
         let kind = if matches!(basis, Basis::Stated(_)) { "case" } else { "negative case" };
         if !self.planner.scope.is_cut() {
-            self.entry.add_note(format!("a {kind} does not check \"{phrase}\", since {why}"));
+            self.note(format!("a {kind} does not check \"{phrase}\", since {why}"));
         }
     }
 

@@ -4,6 +4,7 @@ use crate::conditionals::joining::{Joined, Place, contrary};
 use crate::conditionals::reading::{Arrow, Cause, Effect};
 use crate::conditionals::vocabulary::{Atom, Meanings};
 use crate::config::Logic;
+use crate::english::Clause;
 use crate::expression::Expr;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Graph {
     pub causes: Vec<Input>,
     pub condition: Expr<usize>,
     pub claims: Vec<Claim>,
+    /// In the rule's own words, each with whether it is an effect.
+    pub clauses: Vec<(Clause, bool)>,
 }
 
 /// What a rule states: under a condition, an effect occurs or does not.
@@ -87,7 +90,13 @@ impl Graph {
         claims.extend(rule.otherwise.iter().map(|own| claim(own, false, &otherwise, false)));
         let mut seen = std::collections::HashSet::new();
         claims.retain(|own| seen.insert((own.branch, own.effect, own.occurs)));
+        let written = rule.condition.variables().into_iter().map(|own| (own.clause.clone(), false));
         Self {
+            clauses: written
+                .chain(
+                    rule.then.iter().chain(&rule.otherwise).map(|own| (own.clause.clone(), true)),
+                )
+                .collect(),
             id: id.to_owned(),
             place: rule.place,
             depends_on: rule.depends_on.clone(),

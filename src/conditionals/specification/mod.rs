@@ -181,6 +181,13 @@ fn claims(rules: &[Graph], vocabulary: &Vocabulary) -> Vec<[Claims; 2]> {
     };
     for claim in rules.iter().flat_map(|rule| &rule.claims) {
         add(claim.clone());
+        let sets = vocabulary
+            .alternatives
+            .iter()
+            .filter(|own| claim.occurs && own.contains(&claim.effect));
+        for &effect in sets.flatten().filter(|&&own| own != claim.effect) {
+            add(Claim { effect, occurs: false, ..claim.clone() });
+        }
         for &[(masking, is_inverted), (effect, occurs)] in &vocabulary.masks {
             if masking == claim.effect && claim.occurs != is_inverted {
                 add(Claim { effect, occurs, is_mask: true, ..claim.clone() });

@@ -28,6 +28,8 @@ pub struct Situation<'a> {
     triggers: Vec<usize>,
     /// Variables that need not be as the rules make them. `None` for all.
     loose: Option<Vec<usize>>,
+    /// A quantity may lie between the values that its written digits allow.
+    pub(super) is_dense: bool,
     pub(super) goals: Vec<Goal>,
     /// Each with the number of links between it and a goal.
     values: IndexMap<usize, (Number, usize)>,
@@ -42,6 +44,7 @@ impl<'a> Situation<'a> {
             whole,
             triggers: triggers.to_vec(),
             loose: Some(Vec::new()),
+            is_dense: false,
             goals: Vec::new(),
             values: IndexMap::new(),
         }
@@ -50,6 +53,10 @@ impl<'a> Situation<'a> {
     /// These variables, or else all, may be other than the rules make them.
     pub fn loosened(self, loose: Option<Vec<usize>>) -> Self {
         Self { loose, ..self }
+    }
+
+    pub fn dense(self) -> Self {
+        Self { is_dense: true, ..self }
     }
 
     pub fn value(&self, variable: usize) -> Option<Number> {

@@ -23,14 +23,15 @@ pub fn solution(situation: &Situation) -> Result<HashMap<usize, Number>, Refusal
             false => Expr::Var(Term::binary(
                 atom.operator,
                 own,
-                Value::Number(atom.value / variables[atom.variable].scale()).into(),
+                Value::Number(atom.value / variables[atom.variable].scale(situation.is_dense))
+                    .into(),
             )),
         }
     };
     let domain = |&variable: &usize| match is_flag(variable) {
         true if situation.is_still(variable) => Domain::only(Value::Bool(false)),
         true => Domain::booleans(),
-        false => variables[variable].domain(),
+        false => variables[variable].domain(situation.is_dense),
     };
     let mut conditions: Vec<_> = goals
         .iter()
@@ -50,7 +51,7 @@ pub fn solution(situation: &Situation) -> Result<HashMap<usize, Number>, Refusal
         let value = if is_flag(variable) {
             Value::Bool(value == 1.into())
         } else {
-            Value::Number(value / variables[variable].scale())
+            Value::Number(value / variables[variable].scale(situation.is_dense))
         };
         Some((depths.get_index_of(&variable)?, value))
     };
@@ -60,7 +61,7 @@ pub fn solution(situation: &Situation) -> Result<HashMap<usize, Number>, Refusal
         (
             variable,
             value.as_number().map_or(i64::from(value == Value::Bool(true)).into(), |own| {
-                own * variables[variable].scale()
+                own * variables[variable].scale(situation.is_dense)
             }),
         )
     };

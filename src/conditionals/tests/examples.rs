@@ -42,11 +42,53 @@ fn a_threshold_is_tried_on_each_side() {
         ("the total | exceeds $1,000", "the total is $1001", "the total is $1000"),
         ("the queue | has five or more jobs", "the queue has 5 jobs", "the queue has 4 jobs"),
         ("the air | is at or below -10 °C", "the air is -10 °C", "the air is -9 °C"),
+        ("the file | is no larger than 10 MB", "the file is 10 MB", "the file is 11 MB"),
+        ("the level | reaches 90 %", "the level is 90 %", "the level is 89 %"),
+        ("the fee | is 5 € and above", "the fee is 5 €", "the fee is 4 €"),
         ("the drift | is over 0.000001", "the drift is 0.000002", "the drift is 0.000001"),
     ] {
         let expected = [format!("{holding}, b runs"), format!("{failing}, b does not run")];
         assert_eq!(scenarios(&[&format!("if [{cause}] then [b | runs]")], ""), expected);
     }
+}
+
+#[test]
+fn a_number_that_is_not_plainly_a_threshold_stays_in_its_step() {
+    for predicate in [
+        "is between 30 s and 2 min",
+        "exceeds 1 million euros",
+        "exceeds 1 000 mm",
+        "is more than 1 hour 30 minutes",
+        "exceeds three (3)",
+        "is sent over 4G",
+        "is 5 degrees below zero",
+        "is 10 % above 50 °C",
+        "speeds up to 50 km/h",
+        "has a version of at least 2.10",
+        "is 007",
+    ] {
+        let all = scenarios(&[&format!("if [x | {predicate}] then [b | runs]")], "");
+        assert_eq!((all.len(), &*all[0]), (2, &*format!("x {predicate}, b runs")));
+    }
+    let plan = project(&["if [x | is within ±0.5 mm] then [b | runs]"], "").unwrap().plan;
+    assert!(remarks(&plan, 0)[0].ends_with("its step must choose the values"));
+}
+
+#[test]
+fn quantities_are_one_only_if_they_measure_the_same() {
+    for (causes, count) in [
+        ("[the user | is older than 18] and [the user | has more than 3 cards]", 2),
+        ("[the delay | is above 5 s] or [the delay | is below 2 seconds]", 1),
+        ("[the level | was below 10 %] and [the level | is above 20 %]", 2),
+    ] {
+        let whole = project(&[format!("if {causes} then [b | runs]")], "").unwrap().whole;
+        assert_eq!(whole.vocabulary.variables.len(), count, "{causes}");
+    }
+    let rules = [
+        "if [the age | is above 17] then [b | runs]",
+        "if [the age | is at least 18] then [b | runs]",
+    ];
+    assert_eq!(scenarios(&rules, "")[0], "the age is 18, b runs");
 }
 
 #[test]
@@ -106,6 +148,8 @@ fn one_event_has_one_wording_and_an_opposite_is_its_negation() {
 fn a_setting_about_words_that_are_not_there_is_refused() {
     for (settings, message) in [
         ("alias.gate = 'door'", "no cause or effect has the words \"gate\""),
+        ("opposite.open = 'shutt'", "no cause or effect has the words \"shutt\""),
+        ("alias.door = 'door'", "leads back to itself"),
         ("variable.speed.step = 5", "no cause compares \"speed\""),
         (
             "constraints.exclusive = [['the door is open', 'the door is opne']]",

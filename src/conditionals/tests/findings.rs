@@ -121,3 +121,30 @@ fn vague_words_count_outside_quotations() {
         ]
     );
 }
+
+#[test]
+fn one_effect_in_other_words_or_another_value_of_a_variable_contradicts() {
+    for (effects, settings) in [
+        (&["[the hub | turns on the fan]", "not [the hub | turns the fan on]"][..], ""),
+        (
+            &[
+                "[the hub | locks the door]",
+                "not [the door | is locked]",
+                "[the guard | locks the door]",
+            ],
+            "",
+        ),
+        (&["[the mode | is Eco]", "[the mode | is Off]"], "variable.mode.values = ['Eco', 'Off']"),
+    ] {
+        let rules: Vec<_> = effects
+            .iter()
+            .zip(0..)
+            .map(|(own, at)| format!("if [p{at} | is on] then {own}"))
+            .collect();
+        let all = found(&Vec::from_iter(rules.iter().map(String::as_str)), settings);
+        assert!(
+            all.len() == effects.len() - 1 && all[0].starts_with("contradiction R-1 R-2"),
+            "{all:?}"
+        );
+    }
+}

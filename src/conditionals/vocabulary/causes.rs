@@ -7,14 +7,14 @@ use indexmap::IndexMap;
 
 use super::keys::{self, Parts, Words};
 use super::synonyms::Synonyms;
-use super::thresholds::{Threshold, threshold};
+use super::thresholds::{Threshold, threshold, unit};
 use super::variable::{Atom, Kind, Variable, Wording};
 use super::{Key, Use};
 use crate::config::{Config, Declared};
 use crate::error::{Error, Result};
 use crate::expression::{Expr, Operator};
 use crate::plan::Parameter;
-use crate::text::{is_one_of, suggestion};
+use crate::text::{is_one_of, regex, suggestion};
 
 /// Between a variable and one of its values.
 const HAVING: [&[&str]; 5] =
@@ -30,24 +30,13 @@ pub struct Causes<'a> {
     units: HashMap<Words, Option<(Words, String)>>,
 }
 
-/// The words after a number, in one spelling.
-fn unit(after: &str) -> Words {
-    let spelt =
-        after.replace('%', " percent").replace('°', " degree ").replace("per cent", "percent");
-    let word = |own: String| match own.as_str() {
-        "celsius" => "c".to_owned(),
-        "fahrenheit" => "f".to_owned(),
-        _ if own.len() > 3 => own.trim_end_matches('s').to_owned(),
-        _ => own,
-    };
-    keys::words(&spelt).into_iter().map(word).collect()
-}
-
 /// The words before a number, in one tense.
 fn measured(before: &str, synonyms: &Synonyms) -> Words {
-    let is_helper = |word: &String| is_one_of(word, "is are was were has have been");
-    let words = synonyms.apply(keys::words(before)).0.into_iter();
-    words.filter(|own| !is_helper(own)).map(|own| crate::english::lemma(&own)).collect()
+    let mut words = synonyms.apply(keys::words(before)).0;
+    // "The user has 3 cards" is not about what the user is.
+    let having = words.pop_if(|own| is_one_of(own, "has have"));
+    words.retain(|own| !is_one_of(own, "is are was were has have been"));
+    words.iter().chain(&having).map(|own| crate::english::lemma(own)).collect()
 }
 
 impl<'a> Causes<'a> {
@@ -92,6 +81,7 @@ impl<'a> Causes<'a> {
             .find_map(|end| {
                 self.declared
                     .get_index_of(&words[..end])
+                    .filter(|&at| self.declared[at].1.values.is_empty())
                     .filter(|_| end == words.len() || self.is_verb(&words[end]))
             })
             .map(|at| &mut self.declared[at])?;
@@ -112,7 +102,7 @@ impl<'a> Causes<'a> {
             return self.quantity(found, synonyms);
         }
         let parts = Parts::of(own.clause);
-        if let Some(choice) = self.choice(own, &parts, synonyms) {
+        if let Some(choice) = self.choice(own, synonyms) {
             return choice;
         }
         let (words, is_inverted) = synonyms.apply(parts.key());
@@ -136,17 +126,21 @@ impl<'a> Causes<'a> {
         synonyms: &Synonyms,
     ) -> Expr<Atom> {
         let name = measured(&before, synonyms);
-        let only = self.units.get(&name).cloned().flatten();
+        let only = self.units.get(&name).cloned().flatten().filter(|_| after.is_empty());
         let (own_unit, after) = only.unwrap_or_else(|| (unit(&after), after));
         let declared = self.declaration(&name);
         let variable =
             self.variable(([name, vec!["#".to_owned()], own_unit].concat(), Vec::new()), || {
                 Kind::Quantity {
                     parameter: Arc::new(Parameter { before, after, values: Vec::new() }),
+                    grain: digit,
                     step: declared.and_then(Declared::step),
                     range: declared.and_then(Declared::range),
                 }
             });
+        if let Kind::Quantity { grain, .. } = &mut self.variables[variable].kind {
+            *grain = digit.min(*grain);
+        }
         let atom = |(operator, value)| {
             let is_unequal = operator == Operator::Unequal;
             let operator = if is_unequal { Operator::Equal } else { operator };
@@ -155,26 +149,38 @@ impl<'a> Causes<'a> {
         Expr::all(bounds.into_iter().map(atom))
     }
 
-    /// For "the mode is Heat", if the mode is declared with that value.
-    fn choice(&mut self, own: &Use, parts: &Parts, synonyms: &Synonyms) -> Option<Expr<Atom>> {
-        let name = measured(&own.clause.subject, synonyms);
-        let (written, declared, is_used) = self.declared.get_mut(&name)?;
-        let bare = |words: &[String]| words.join(" ").replace(['"', '\''], "").to_lowercase();
-        let (predicate, is_inverted) = synonyms.apply(parts.predicate.clone());
+    /// The position of a declared variable, and what the clause says that its value is, in each way to read it.
+    fn said(&self, own: &Use, synonyms: &Synonyms) -> Option<(usize, Vec<String>, bool)> {
+        let at = self.declared.get_index_of(&measured(&own.clause.subject, synonyms))?;
+        let (predicate, is_inverted) = synonyms.apply(Parts::of(own.clause).predicate);
         let words = keys::words(&own.clause.predicate);
         let said = HAVING
             .iter()
             .filter(|own| predicate.iter().take(own.len()).eq(own.iter()))
             .map(|own| bare(&predicate[own.len()..]));
-        let said: Vec<_> = said.chain(words.get(1..).map(bare)).collect();
+        Some((at, said.chain(words.get(1..).map(bare)).collect(), is_inverted))
+    }
+
+    /// For "the mode is Heat", the positions of the variable and of the value, if both are declared.
+    pub fn valued(&mut self, own: &Use, synonyms: &Synonyms) -> Option<(usize, usize, bool)> {
+        let (at, said, is_inverted) = self.said(own, synonyms)?;
+        let (_, declared, is_used) = &mut self.declared[at];
         let value =
             declared.values.iter().position(|value| said.contains(&bare(&keys::words(value))))?;
         *is_used = true;
-        let before = format!("{} is ", written.get_ref());
-        let parameter = Parameter { before, after: String::new(), values: declared.values.clone() };
-        let variable = self.variable(([name, vec!["=".to_owned()]].concat(), Vec::new()), || {
-            Kind::Choice(Arc::new(parameter))
-        });
+        Some((at, value, is_inverted))
+    }
+
+    fn choice(&mut self, own: &Use, synonyms: &Synonyms) -> Option<Expr<Atom>> {
+        let (at, value, is_inverted) = self.valued(own, synonyms)?;
+        let (name, (written, declared, _)) = self.declared.get_index(at)?;
+        let key = ([&name[..], &["=".to_owned()]].concat(), Vec::new());
+        let parameter = Parameter {
+            before: format!("{} is ", written.get_ref()),
+            after: String::new(),
+            values: declared.values.clone(),
+        };
+        let variable = self.variable(key, || Kind::Choice(Arc::new(parameter)));
         Some(Expr::Var(Atom::is(variable, (value as i64).into())).negated_if(is_inverted))
     }
 
@@ -183,13 +189,52 @@ impl<'a> Causes<'a> {
         self.by_key.retain(|_, own| *own < first);
     }
 
-    pub fn unused(&self, uses: &[Use], config: &Config) -> Result<()> {
-        let Some((name, ..)) = self.declared.values().find(|(.., is_used)| !is_used) else {
+    pub fn refuse_unused(
+        &mut self,
+        uses: &[Use],
+        config: &Config,
+        synonyms: &Synonyms,
+    ) -> Result<()> {
+        let is_kept =
+            |name: &&toml::Spanned<String>| self.declared.values().any(|own| own.0 == *name);
+        if let Some(name) = config.variable.keys().find(|own| !is_kept(own)) {
+            return Err(config.locate(
+                Error::new(
+                    format!("the variable \"{name}\" is declared twice"),
+                    "delete one of them",
+                ),
+                name,
+            ));
+        }
+        for own in uses {
+            let named = regex!("^is (?:set to )?(\\p{Lu}\\w*)$").captures(&own.clause.predicate);
+            if let Some((named, (at, ..))) = named.zip(self.said(own, synonyms))
+                && self.valued(own, synonyms).is_none()
+                && let (name, Declared { values, .. }, _) = self.declared[at]
+                && !values.is_empty()
+            {
+                let remedy =
+                    format!("{}add it", suggestion(&named[1], values.iter().map(String::as_str)));
+                let message = format!(
+                    "a requirement says \"{}\", which is not among the values",
+                    own.clause.affirmative()
+                );
+                return Err(config.locate(Error::new(message, remedy), name));
+            }
+        }
+        let Some((name, declared, _)) = self.declared.values().find(|(.., is_used)| !is_used)
+        else {
             return Ok(());
         };
-        let near = suggestion(name.get_ref(), uses.iter().map(|own| own.clause.subject.as_str()));
-        let message =
-            format!("no cause compares \"{name}\" with a number or with one of its values");
-        Err(config.locate(Error::new(message, format!("{near}delete the line")), name))
+        let others =
+            uses.iter().map(|own| own.clause.subject.as_str()).filter(|own| own != name.get_ref());
+        let with = if declared.values.is_empty() { "a number" } else { "one of these values" };
+        let remedy = format!("{}delete the line", suggestion(name.get_ref(), others));
+        Err(config
+            .locate(Error::new(format!("no cause compares \"{name}\" with {with}"), remedy), name))
     }
+}
+
+fn bare(words: &[String]) -> String {
+    words.join(" ").replace(['"', '\''], "").to_lowercase()
 }

@@ -12,13 +12,16 @@ pub struct Effects {
     pub wordings: Vec<Wording>,
     /// By its key, and by its gist.
     known: HashMap<Key, usize>,
-    /// For a gist, the key of the one clause that says who does it. `None` if several do.
+    /// For a gist, who does it. `None` if several do.
     agents: HashMap<Words, Option<Words>>,
+    /// The gists that some effect has without saying who does it.
+    impersonal: HashSet<Words>,
 }
 
 /// A clause as effects are looked up.
 struct Sense {
     key: Words,
+    subject: Words,
     gist: Option<Words>,
     has_agent: bool,
     is_inverted: bool,
@@ -37,7 +40,14 @@ impl Sense {
             *flips == is_inverted && (new != old || key == parts.key() || has_agent)
         });
         let gist = gist.map(|((words, _), _)| [vec!["~".to_owned()], words].concat());
-        Self { key, gist, has_agent, is_inverted, is_meant }
+        Self {
+            key,
+            subject: synonyms.apply(parts.subject).0,
+            gist,
+            has_agent,
+            is_inverted,
+            is_meant,
+        }
     }
 }
 
@@ -48,11 +58,15 @@ impl Effects {
         let mut effects = Self::default();
         for sense in senses.iter().filter(|own| own.has_agent) {
             if let Some(gist) = &sense.gist {
-                let agent =
-                    effects.agents.entry(gist.clone()).or_insert_with(|| Some(sense.key.clone()));
-                agent.take_if(|own| *own != sense.key);
+                let agent = effects
+                    .agents
+                    .entry(gist.clone())
+                    .or_insert_with(|| Some(sense.subject.clone()));
+                agent.take_if(|own| *own != sense.subject);
             }
         }
+        effects.impersonal =
+            senses.iter().filter(|own| !own.has_agent).filter_map(|own| own.gist.clone()).collect();
         let mut well_worded = HashSet::new();
         let add = |(own, sense): (&Use, Sense)| {
             let names = effects.names(&sense, own, true);
@@ -61,8 +75,11 @@ impl Effects {
                     effects.wordings.push(Wording::new(own, sense.is_inverted));
                     effects.wordings.len() - 1
                 });
-            if sense.is_meant && well_worded.insert(effect) {
-                effects.wordings[effect] = Wording::new(own, false);
+            // What several do is worded without any of them.
+            let is_common = !sense.has_agent
+                && sense.gist.as_ref().is_some_and(|own| effects.agents.get(own) == Some(&None));
+            if (sense.is_meant || is_common) && well_worded.insert(effect) {
+                effects.wordings[effect] = Wording::new(own, sense.is_inverted);
             }
             names.into_iter().for_each(|own| _ = effects.known.entry(own).or_insert(effect));
             (effect, sense.is_inverted)
@@ -73,8 +90,10 @@ impl Effects {
 
     /// What the user does is no effect of the system's, so a cause with an agent goes by its key alone.
     fn names(&self, sense: &Sense, own: &Use, is_effect: bool) -> Vec<Key> {
-        let is_clear =
-            |gist: &&Words| !sense.has_agent || is_effect && self.agents[*gist].is_some();
+        let is_clear = |gist: &&Words| {
+            !sense.has_agent
+                || is_effect && (self.agents[*gist].is_some() || self.impersonal.contains(*gist))
+        };
         let all = [&sense.key].into_iter().chain(sense.gist.iter().filter(is_clear));
         all.map(|words| (words.clone(), own.items.to_vec())).collect()
     }

@@ -9,12 +9,13 @@ mod synonyms;
 mod thresholds;
 mod variable;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexSet;
 
 #[cfg(feature = "cli")]
 pub use keys::words;
+pub use thresholds::has_limit;
 pub use variable::{Atom, Kind, Variable, Wording};
 
 use super::joining::Joined;
@@ -46,6 +47,8 @@ pub struct Vocabulary {
     pub sources: Vec<Option<(usize, bool)>>,
     /// Each holds in any situation that can occur.
     pub constraints: Vec<Expr<Atom>>,
+    /// Effects that give one variable different values.
+    pub alternatives: Vec<IndexSet<usize>>,
     /// An effect, and one that it keeps from occurring.
     pub masks: Vec<[(usize, bool); 2]>,
 }
@@ -135,9 +138,15 @@ impl Vocabulary {
         let mut causes = Causes::new(&as_causes, config, &synonyms);
         let conditions: Vec<_> = as_causes.iter().map(|own| causes.add(own, &synonyms)).collect();
         let (effects, found) = Effects::new(&as_effects, &synonyms);
+        let mut sets = BTreeMap::<_, IndexSet<_>>::new();
+        for (own, &(effect, _)) in as_effects.iter().zip(&found) {
+            if let Some((variable, _, false)) = causes.valued(own, &synonyms) {
+                sets.entry(variable).or_default().insert(effect);
+            }
+        }
         if is_whole {
             synonyms.unused(config)?;
-            causes.unused(&as_causes, config)?;
+            causes.refuse_unused(&[&as_causes[..], &as_effects].concat(), config, &synonyms)?;
         }
 
         let (mut flags, mut sources) = (Vec::new(), vec![None; causes.variables.len()]);
@@ -174,6 +183,7 @@ impl Vocabulary {
                 effects: effects.wordings,
                 sources,
                 constraints,
+                alternatives: sets.into_values().collect(),
                 masks,
             },
             meanings,

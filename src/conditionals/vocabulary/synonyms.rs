@@ -16,6 +16,9 @@ struct Synonym<'a> {
     forms: Vec<[Words; 2]>,
     is_opposite: bool,
     is_used: Cell<bool>,
+    meant: &'a str,
+    /// Some clause has the words that it stands for.
+    has_target: Cell<bool>,
 }
 
 /// Aliases come first, so that an opposite needs to name only one of them.
@@ -34,11 +37,22 @@ impl<'a> Synonyms<'a> {
     pub fn new(config: &'a Config) -> Self {
         let aliases = config.alias.iter().map(|own| (own, false));
         let all = aliases.chain(config.opposite.iter().map(|own| (own, true)));
-        let synonym = |((written, meant), is_opposite): ((&'a Spanned<String>, &String), bool)| {
-            let pairs = forms(written.get_ref()).into_iter().zip(forms(meant));
-            let forms = pairs.filter(|(from, _)| !from.is_empty()).map(<[_; 2]>::from).collect();
-            Synonym { written, forms, is_opposite, is_used: Cell::new(false) }
-        };
+        let synonym =
+            |((written, meant), is_opposite): ((&'a Spanned<String>, &'a String), bool)| {
+                let pairs = forms(written.get_ref()).into_iter().zip(forms(meant));
+                let forms = pairs
+                    .filter(|(from, to)| !from.is_empty() && !to.is_empty())
+                    .map(<[_; 2]>::from)
+                    .collect();
+                Synonym {
+                    written,
+                    forms,
+                    is_opposite,
+                    is_used: Cell::new(false),
+                    meant,
+                    has_target: Cell::new(false),
+                }
+            };
         Self(all.map(synonym).collect())
     }
 
@@ -47,6 +61,9 @@ impl<'a> Synonyms<'a> {
         let mut is_inverted = false;
         for synonym in &self.0 {
             let place = |from: &Words| key.windows(from.len()).position(|own| own == from);
+            if synonym.forms.iter().any(|[_, to]| place(to).is_some()) {
+                synonym.has_target.set(true);
+            }
             // The longer wording may hold the shorter one, as "main door" holds "door".
             let found = synonym.forms.iter().find_map(|[from, to]| {
                 let is_done = to.len() > from.len() && place(to).is_some();
@@ -71,9 +88,29 @@ impl<'a> Synonyms<'a> {
     }
 
     pub fn unused(&self, config: &Config) -> Result<()> {
-        let Some(own) = self.0.iter().find(|own| !own.is_used.get()) else { return Ok(()) };
-        let message = format!("no cause or effect has the words \"{}\"", own.written);
-        Err(config
-            .locate(Error::new(message, "mend the spelling, or delete the line"), own.written))
+        for own in &self.0 {
+            let leads_back = |other: &Synonym| {
+                keys::words(other.written.get_ref()) == keys::words(own.meant)
+                    && keys::words(other.meant) == keys::words(own.written.get_ref())
+            };
+            let missing = if own.is_used.get() || own.forms.is_empty() {
+                own.meant
+            } else {
+                own.written.get_ref()
+            };
+            let error = match own.is_used.get() && own.has_target.get() {
+                _ if self.0.iter().any(leads_back) => Error::new(
+                    format!("\"{}\" leads back to itself", own.written),
+                    "declare each pair once, with two different phrases",
+                ),
+                false => Error::new(
+                    format!("no cause or effect has the words \"{missing}\""),
+                    "mend the spelling, or delete the line",
+                ),
+                true => continue,
+            };
+            return Err(config.locate(error, own.written));
+        }
+        Ok(())
     }
 }

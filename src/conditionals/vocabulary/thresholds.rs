@@ -1,5 +1,6 @@
 //! Finds the comparison with a number in a clause.
 
+use super::keys::{self, Words};
 use crate::english;
 use crate::expression::Operator::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::expression::{Number, Value};
@@ -9,8 +10,11 @@ use crate::text::{is_one_of, regex};
 pub const MOST_DIGITS: usize = 12;
 pub const MOST_DECIMALS: usize = 6;
 
-const MORE: &str = "more greater higher larger bigger longer older heavier faster warmer hotter";
-const LESS: &str = "less fewer lower smaller shorter younger lighter slower colder cooler";
+const MORE: &str = "more greater higher larger bigger longer older heavier faster warmer hotter \
+    wider taller thicker deeper later stronger brighter louder farther further";
+const LESS: &str = "less fewer lower smaller shorter younger lighter slower colder cooler \
+    narrower thinner shallower earlier weaker dimmer quieter cheaper closer nearer";
+const MULTIPLES: &str = "hundred thousand million billion dozen half quarter";
 /// Before a comparison, each of these says that the quantity is there now.
 const BEING: &str = "is are was were rises rise rose risen falls fall fell fallen drops drop dropped \
     climbs climb climbed sinks goes go went gone gets get becomes become stays stay remains remain";
@@ -45,11 +49,13 @@ fn written(word: &str) -> Option<Written<'_>> {
     let (suffix, (whole, fraction)) =
         (&bare[digits.len()..], digits.split_once('.').unwrap_or((digits, "")));
     let is_grouped = whole.split(',').skip(1).all(|own| own.len() == 3);
+    // "007" is a code.
+    let is_amount = !(whole.len() > 1 && whole.starts_with('0'));
     let is_unit = suffix.chars().all(|own| own.is_alphabetic() || "%°/²³,".contains(own));
     let is_short = digits.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS
         && fraction.len() <= MOST_DECIMALS;
     let size = Value::decimal(&format!("{}.{fraction}", whole.replace(',', "")))
-        .filter(|_| is_grouped && is_unit && is_short)?
+        .filter(|_| is_grouped && is_amount && is_unit && is_short)?
         .as_number()?;
     Some(Written {
         prefix: &unsigned[..unsigned.len() - bare.len()],
@@ -63,6 +69,9 @@ fn written(word: &str) -> Option<Written<'_>> {
 fn comparison(words: &[&str]) -> Option<(usize, Operator)> {
     let (length, operator) = match *words {
         ["strictly", ..] => return comparison(&words[1..]).map(|(length, own)| (length + 1, own)),
+        ["no" | "not", ..] => {
+            return comparison(&words[1..]).map(|(length, own)| (length + 1, own.opposite()));
+        }
         ["equal", "to", "or", ..] | ["at", "or", ..] => {
             let skipped = if words[0] == "at" { 2 } else { 3 };
             let (length, own) = comparison(&words[skipped..])?;
@@ -76,6 +85,7 @@ fn comparison(words: &[&str]) -> Option<(usize, Operator)> {
         ["in", "excess", "of", ..] => (3, Greater),
         ["above" | "over" | "exceeds" | "exceed" | "exceeded" | ">", ..] => (1, Greater),
         ["below" | "under" | "<", ..] => (1, Less),
+        ["reaches" | "reach" | "reached", ..] => (1, AtLeast),
         ["at", "least", ..] => (2, AtLeast),
         ["at", "most", ..] | ["up", "to", ..] => (2, AtMost),
         [">=" | "≥", ..] => (1, AtLeast),
@@ -102,8 +112,10 @@ fn inclusive(operator: Operator) -> Operator {
 /// For the "or more" after a number.
 fn onwards(words: &[&str]) -> Option<Operator> {
     match *words {
-        ["or", word, ..] if is_one_of(word, MORE) || is_one_of(word, "above over") => Some(AtLeast),
-        ["or", word, ..] if is_one_of(word, LESS) || is_one_of(word, "below under") => Some(AtMost),
+        ["or" | "and", word, ..] if is_one_of(word, "above over up") => Some(AtLeast),
+        ["or" | "and", word, ..] if is_one_of(word, "below under") => Some(AtMost),
+        ["or", word, ..] if is_one_of(word, MORE) => Some(AtLeast),
+        ["or", word, ..] if is_one_of(word, LESS) => Some(AtMost),
         _ => None,
     }
 }
@@ -113,9 +125,23 @@ fn bounds<'a>(
     words: &[&'a str],
     follows_be: bool,
 ) -> Option<(Vec<(Operator, Written<'a>)>, Vec<&'a str>)> {
-    if let ["between", low, rest @ ..] = words {
-        let and = rest.iter().take(3).position(|&own| own == "and")?;
+    let (start, joint) = match words {
+        ["between", rest @ ..] => (rest, "and"),
+        ["from", rest @ ..]
+        | ["in" | "within", "the", "range", "of" | "from", rest @ ..]
+        | ["in" | "within", "the", "range", rest @ ..]
+            if follows_be =>
+        {
+            (rest, "to")
+        }
+        _ => (&[][..], ""),
+    };
+    if let [low, rest @ ..] = start {
+        let and = rest.iter().take(3).position(|&own| own == joint)?;
         let (mut low, mut high) = (written(low)?, written(rest.get(and + 1)?)?);
+        if !is_same_unit((&low, &rest[..and]), (&high, &rest[and + 2..])) {
+            return None;
+        }
         if low.value > high.value {
             (low.value, high.value) = (high.value, low.value);
         }
@@ -136,7 +162,9 @@ fn bounds<'a>(
         // As in "above 5 V and below 9 V".
         let and = rest.iter().take(3).position(|own| is_one_of(own, "and but"));
         return Some(match and.and_then(|at| bounds(&rest[at + 1..], false)) {
-            Some((more, rest)) => {
+            Some((more, after)) => {
+                let first = (&all[0].1, &rest[..and.unwrap_or(0)]);
+                let rest = is_same_unit(first, (&more[0].1, &after)).then_some(after)?;
                 all.extend(more);
                 (all, rest)
             }
@@ -152,6 +180,72 @@ fn bounds<'a>(
         None => (follows_be && rest.len() <= 1 && words[0] != "one")
             .then(|| (vec![(Equal, number)], rest.to_vec())),
     }
+}
+
+/// Of two numbers, each with the words after it. The first may leave its unit out.
+fn is_same_unit(first: (&Written, &[&str]), second: (&Written, &[&str])) -> bool {
+    let [first, second] =
+        [first, second].map(|(own, after)| unit(&format!("{} {}", own.suffix, after.join(" "))));
+    second.starts_with(&first)
+}
+
+/// The words after a number, in one spelling.
+pub fn unit(after: &str) -> Words {
+    const SPELLINGS: [&str; 14] = [
+        "c celsius",
+        "f fahrenheit",
+        "s sec second",
+        "ms msec millisecond",
+        "min minute",
+        "h hr hrs hour",
+        "m metre meter",
+        "km kilometre kilometer",
+        "mm millimetre millimeter",
+        "kg kilogram",
+        "v volt",
+        "w watt",
+        "eur euro €",
+        "mb megabyte",
+    ];
+    let spelt =
+        after.replace('%', " percent").replace('°', " degree ").replace("per cent", "percent");
+    let word = |own: String| {
+        let own = if own.len() > 3 { own.trim_end_matches('s') } else { &own };
+        SPELLINGS.into_iter().find(|all| is_one_of(own, all)).unwrap_or(own).to_owned()
+    };
+    keys::words(&spelt).into_iter().map(word).collect()
+}
+
+/// Whether the words around a comparison show that it is none, or that its number goes on.
+fn is_misleading(before: &[&str], first: &str, after: &[&str]) -> bool {
+    let is_number =
+        |own: &&str| own.trim_start_matches('(').starts_with(|own: char| own.is_ascii_digit());
+    let last = before.last().copied().unwrap_or_default();
+    let is_direction = match first {
+        "up" => !is_one_of(last, "is are has have for of"),
+        "over" | "under" => english::is_participle(last) && !is_one_of(last, BEING),
+        _ => false,
+    };
+    // As in "is 10 % above 50" and "5 is less than x".
+    let mut predicate = before.iter().skip_while(|own| !is_one_of(own, "is are"));
+    let is_relative = predicate.any(is_number) || before.contains(&"than");
+    let goes_on = after.first().is_some_and(|own| is_one_of(own, MULTIPLES))
+        || after.iter().take(2).any(is_number)
+            && !is_one_of(after[0], "in of within per for at on after")
+        || after.iter().take(2).any(|own| is_one_of(own, "above below"));
+    is_direction
+        || is_relative
+        || goes_on
+        || before.iter().any(|own| is_one_of(own, "version revision release"))
+}
+
+/// Whether it seems to have a limit in it.
+pub fn has_limit(clause: &str) -> bool {
+    const COMPARING: &str =
+        "than within outside range above below over under exceeds exceed least most between from";
+    clause.split(' ').skip_while(|own| !is_one_of(own, COMPARING)).take(5).any(|own| {
+        own.trim_start_matches(['±', '-', '$']).starts_with(|own: char| own.is_ascii_digit())
+    })
 }
 
 /// `speed>=30` as three words.
@@ -186,6 +280,7 @@ pub fn threshold(clause: &str) -> Option<Threshold> {
     let is_quoted = words[..at].concat().matches(['"', '“', '”']).count() % 2 == 1;
     // "One or more files" is about whether there is any.
     if is_quoted
+        || is_misleading(&words[..at], words[at], &rest)
         || rest.first() == Some(&"or")
         || at == 0 && words[..3.min(words.len())].contains(&"one")
     {
@@ -194,7 +289,7 @@ pub fn threshold(clause: &str) -> Option<Threshold> {
     let last = &bounds.last()?.1;
     let is_verb = words[at].starts_with("exceed")
         || words[at].ends_with(['>', '<', '=', '≥', '≤'])
-        || is_one_of(words[at], "equals reaches meets");
+        || is_one_of(words[at], "equals reaches reach reached meets");
     let mut before = with_plain_verb(&words[..at], is_verb);
     before.push(last.prefix);
     let decimals = bounds.iter().map(|(_, own)| own.decimals).max()?;

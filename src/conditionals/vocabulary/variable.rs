@@ -30,7 +30,13 @@ pub struct Wording {
 
 pub enum Kind {
     Flag(Wording),
-    Quantity { parameter: Arc<Parameter>, step: Option<Number>, range: Option<[Number; 2]> },
+    /// `grain` is the last digit of the finest number that it is compared with.
+    Quantity {
+        parameter: Arc<Parameter>,
+        grain: Number,
+        step: Option<Number>,
+        range: Option<[Number; 2]>,
+    },
     Choice(Arc<Parameter>),
 }
 
@@ -181,31 +187,33 @@ impl Variable {
         samples
     }
 
-    pub fn admits(&self, value: Number) -> bool {
-        self.domain().contains(&Value::Number(value / self.scale()))
+    fn admits(&self, value: Number) -> bool {
+        self.domain(true).contains(&Value::Number(value / self.scale(true)))
     }
 
     /// What one unit of its domain is worth.
-    pub fn scale(&self) -> Number {
+    pub fn scale(&self, is_dense: bool) -> Number {
         match self.kind {
             Kind::Quantity { step: Some(step), .. } => step,
+            Kind::Quantity { grain, .. } if !is_dense => grain,
             _ => 1.into(),
         }
     }
 
-    pub fn domain(&self) -> Domain {
+    pub fn domain(&self, is_dense: bool) -> Domain {
         match &self.kind {
             Kind::Flag(_) => Domain::between(0, 1),
             Kind::Choice(parameter) => Domain::between(0, parameter.values.len() as i64 - 1),
             Kind::Quantity { step, range, .. } => {
-                let end =
-                    |at: usize| range.map_or(Unbounded, |own| Included(own[at] / self.scale()));
-                match step {
-                    Some(_) => Domain::Integers((
+                let end = |at: usize| {
+                    range.map_or(Unbounded, |own| Included(own[at] / self.scale(is_dense)))
+                };
+                match step.is_none() && is_dense {
+                    true => Domain::Decimals((end(0), end(1)), 1.into()),
+                    false => Domain::Integers((
                         end(0).map(|own| own.ceil()),
                         end(1).map(|own| own.floor()),
                     )),
-                    None => Domain::Decimals((end(0), end(1)), 1.into()),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The master model with each of its switches, as DOT and as JSON.
+//! The master model with each of its switches, as DOT, as JSON and for the report.
 
 use petgraph::dot::Dot;
 use petgraph::graph::DiGraph;
@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::Model;
 use crate::pickles::specification::Action;
-use crate::plan::Keyword;
+use crate::plan::{Arrow, Keyword, Network, Obligation};
 use crate::text::one_line;
 
 const START: &str = "start";
@@ -15,6 +15,8 @@ const BETWEEN: &str = "between scenarios";
 
 #[derive(Clone, Serialize)]
 struct Switch<'a> {
+    #[serde(skip)]
+    scenario: usize,
     source: String,
     target: String,
     requirements: &'a [String],
@@ -41,7 +43,7 @@ fn switches(model: &Model) -> Vec<Switch<'_>> {
             .map(|own| one_line(&specification.source[own.extent.clone()]))
             .collect::<Vec<_>>()
     };
-    for scenario in &specification.scenarios {
+    for (position, scenario) in specification.scenarios.iter().enumerate() {
         let actions: Vec<_> =
             scenario.actions.iter().filter(|own| own.keyword != Keyword::Given).collect();
         let location = |at: usize| {
@@ -53,6 +55,7 @@ fn switches(model: &Model) -> Vec<Switch<'_>> {
         };
         for (at, action) in actions.iter().enumerate() {
             let switch = Switch {
+                scenario: position,
                 source: location(at),
                 target: location(at + 1),
                 requirements: &scenario.ids,
@@ -122,4 +125,29 @@ pub fn dot(model: &Model) -> String {
         if node.index() == 0 { "peripheries = 2 " } else { "" }.to_owned()
     };
     Dot::with_attr_getters(&picture, &[], &|_, _| String::new(), &shape).to_string()
+}
+
+/// `obligations` has those of each scenario.
+pub fn network(model: &Model, obligations: &[Vec<Obligation>]) -> Network {
+    let switches = switches(model);
+    let locations = locations(model, &switches);
+    let arrow = |own: &Switch| {
+        let [from, to] =
+            [&own.source, &own.target].map(|own| locations.get_index_of(own.as_str()).unwrap_or(0));
+        let to = if own.target == BETWEEN { locations.len() } else { to };
+        let label = format!("{} {}", if own.kind == "input" { "When" } else { "Then" }, own.gate);
+        Arrow { from, to, label, obligations: obligations[own.scenario].clone(), is_absence: false }
+    };
+    Network {
+        name: format!("Master model of {}", model.specification.document),
+        arrows: switches.iter().map(arrow).collect(),
+        // Drawn twice, so that each scenario is a column of its own.
+        nodes: locations
+            .iter()
+            .chain(&["between scenarios, again"])
+            .map(|&own| own.to_owned())
+            .collect(),
+        starts: vec![0],
+        shows_verdicts: false,
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! A test takes a chain whole, so the searches see each as one transition.
 
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub mod export;
 mod invariants;
 mod lattice;

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use super::json::by_id;
 use super::label::{self, Fields};
 use crate::error::{Error, Result};
 use crate::state_graphs::graph::{Edge, Element, Label, Model, Properties, Vertex};
 use crate::text::{Lines, is_one_of, shortened};
+use crate::xml::{self, children};
 
 const VERTEX_SHAPES: &str = "ShapeNode GenericNode ImageNode TableNode GroupNode GenericGroupNode";
 const LONGEST_LABEL: usize = 10_000;
@@ -18,10 +19,6 @@ struct Reader<'a> {
     lines: Lines,
     /// The `key` elements that declare custom properties.
     keys: Vec<Node<'a, 'a>>,
-}
-
-fn children<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
-    node.children().filter(move |child| child.tag_name().name() == name)
 }
 
 /// The element that says how a node or an edge is drawn.
@@ -34,10 +31,7 @@ fn shape<'a>(node: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
 }
 
 pub fn model(text: &str, file: &str, warnings: &mut Vec<String>) -> Result<Model> {
-    let document = Document::parse(text).map_err(|cause| {
-        Error::new(format!("this is not valid XML: {cause}"), "save the file from yEd again")
-            .at_line(file, cause.pos().row as usize)
-    })?;
+    let document = xml::parse(text, file, "save the file from yEd again")?;
     let root = document.root_element();
     let keys = children(root, "key").filter(|key| key.has_attribute("attr.name")).collect();
     let reader = Reader { file, lines: Lines::of(text), keys };

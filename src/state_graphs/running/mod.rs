@@ -1,6 +1,7 @@
 //! Walks as tests of the plan.
 
 mod entries;
+mod picture;
 mod procedure;
 mod saved;
 mod script;
@@ -21,7 +22,7 @@ use super::generators::{Choice, Criterion, Settings, Spec, Strategy, Walks, gene
 use super::graph::Graph;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::plan::Plan;
+use crate::plan::{Picture, Plan};
 
 /// New failures are saved in the last of the folders. Returns the IDs of the requirements for
 /// whose prose a model in another file stands.
@@ -43,6 +44,8 @@ pub fn extend(
     let suites: Vec<_> = found.graphs.into_iter().filter(is_tested).map(suite).collect();
     for suite in &suites {
         let Walks { walks, uncovered, .. } = walks(&suite.graph, config)?;
+        let painted = Arc::clone(&suite.graph);
+        plan.painters.push(Box::new(move || vec![Picture::Network(picture::network(&painted))]));
         entries.owe(&suite.graph, &uncovered);
         let covering = suite.covering(walks, |id| entries.document(id))?;
         let exploration = suite.exploration(&covering);

@@ -1,3 +1,7 @@
+mod tools;
+#[cfg(all(feature = "reqifz", feature = "xlsx"))]
+mod zipped;
+
 use super::*;
 
 pub fn load_files(files: &[(&str, &[u8])]) -> Result<Documents> {
@@ -22,6 +26,10 @@ fn found(name: &str, content: &str) -> Vec<String> {
         format!("{} {}-{} {text}", if is_made { "?" } else { id }, span.line, span.end_line)
     };
     load_files(&[(name, content.as_bytes())]).unwrap().requirements.iter().map(line).collect()
+}
+
+fn formats_of(format: &str, text: &str) -> Result<Findings> {
+    super::formats::of_text(format, text, "a", &Names::new(&Default::default()))
 }
 
 fn error(files: &[(&str, &[u8])]) -> String {
@@ -347,8 +355,8 @@ fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
     for round in 0..1500 {
         let jumble: String = (0..round % 30).map(|_| *random.choose(PIECES).unwrap()).collect();
         let document = format!("{jumble}\n\n# End\n\nZ-9: It shall end.\n");
-        for blocks in [markdown::blocks(&document), plain::blocks(&document)] {
-            let Ok(findings) = outline::requirements(blocks, "a") else { continue };
+        for format in ["md", "txt"] {
+            let Ok(findings) = formats_of(format, &document) else { continue };
             let is_found =
                 findings.requirements.iter().any(|found| found.id.as_deref() == Some("Z-9"));
             assert!(
@@ -357,7 +365,7 @@ fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
                 "{document}"
             );
         }
-        let _ = csv::requirements(&jumble, "a");
+        let _ = formats_of("csv", &jumble);
     }
 }
 

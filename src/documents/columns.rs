@@ -1,0 +1,147 @@
+//! What a column or an attribute holds, by its name.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use crate::config::{Columns, Config};
+use crate::error::{Error, Result};
+use crate::text::{is_one_of, mentions, words};
+
+/// The best name first.
+const TEXT: [&str; 17] = [
+    "requirement text",
+    "reqif text",
+    "object text",
+    "acceptance criteria",
+    "acceptance criterion",
+    "statement",
+    "requirement statement",
+    "requirement description",
+    "description",
+    "reqif description",
+    "text",
+    "requirement",
+    "requirements",
+    "primary text",
+    "content",
+    "specification",
+    "summary",
+];
+const TITLE: [&str; 8] = [
+    "title",
+    "requirement title",
+    "reqif name",
+    "name",
+    "requirement name",
+    "reqif chaptername",
+    "object heading",
+    "summary",
+];
+const SECTION: [&str; 5] = ["section", "chapter", "heading", "category", "area"];
+const NOT_TEXT: &str = "rationale comment comments note notes remark remarks verification reason justification explanation";
+
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub enum Role {
+    Id,
+    Text,
+    Title,
+    Section,
+}
+
+/// The usual names, and those of reqwalk.toml.
+pub struct Names<'a> {
+    set: &'a Columns,
+    /// The roles for which some table has a column that reqwalk.toml names.
+    used: RefCell<HashSet<Role>>,
+}
+
+/// In lower case and without punctuation.
+pub fn plain(name: &str) -> String {
+    words(&name.replace('_', " ")).collect::<Vec<_>>().join(" ")
+}
+
+pub fn is_commentary(name: &str) -> bool {
+    mentions(name, NOT_TEXT)
+}
+
+pub fn is_usual(name: &str) -> bool {
+    id_rank(name).is_some() || TEXT.contains(&name)
+}
+
+impl<'a> Names<'a> {
+    pub fn new(set: &'a Columns) -> Self {
+        Self { set, used: RefCell::default() }
+    }
+
+    fn written(&self, role: Role) -> Option<&'a toml::Spanned<crate::config::Texts>> {
+        match role {
+            Role::Id => &self.set.id,
+            Role::Text => &self.set.text,
+            Role::Title => &self.set.title,
+            Role::Section => &self.set.section,
+        }
+        .as_ref()
+    }
+
+    /// The first of the names in reqwalk.toml that is among these.
+    pub fn chosen(&self, role: Role, names: &[String]) -> Option<usize> {
+        let position = |written: &String| {
+            names.iter().position(|own| !own.is_empty() && *own == plain(written))
+        };
+        let found = self.written(role)?.get_ref().all().iter().find_map(position)?;
+        self.used.borrow_mut().insert(role);
+        Some(found)
+    }
+
+    /// That one, or else the best of the usual ones.
+    pub fn best(&self, role: Role, names: &[String]) -> Option<usize> {
+        let ranked = names.iter().zip(0..).filter_map(|(name, at)| Some((rank(role, name)?, at)));
+        self.chosen(role, names).or(ranked.min().map(|(_, at)| at))
+    }
+
+    pub fn refuse_unused(&self, config: &Config) -> Result<()> {
+        let roles = [Role::Id, Role::Text, Role::Title, Role::Section].into_iter();
+        let Some(written) =
+            roles.filter(|own| !self.used.borrow().contains(own)).find_map(|own| self.written(own))
+        else {
+            return Ok(());
+        };
+        let message = format!(
+            "no table has a column called \"{}\"",
+            written.get_ref().all().join("\" or \"")
+        );
+        Err(config.locate(
+            Error::new(message, "write the name as it stands in the header, or delete the line"),
+            written,
+        ))
+    }
+}
+
+/// Lower is better.
+pub fn rank(role: Role, name: &str) -> Option<usize> {
+    let among = |names: &[&str]| names.iter().position(|own| *own == name);
+    match role {
+        Role::Id => id_rank(name),
+        Role::Text => among(&TEXT),
+        Role::Title => among(&TITLE),
+        Role::Section => among(&SECTION),
+    }
+}
+
+fn id_rank(name: &str) -> Option<usize> {
+    let ends_in_id =
+        name.rsplit(' ').next().is_some_and(|last| is_one_of(last, "id uid puid identifier key"));
+    match name {
+        "id" | "reqif foreignid" => Some(0),
+        "uid" | "identifier" | "reqid" | "requirementid" => Some(1),
+        _ if !ends_in_id
+            || name.split(' ').count() > 5
+            || mentions(name, "parent test related linked") =>
+        {
+            None
+        }
+        _ if mentions(name, "requirement req") => Some(1),
+        "key" | "issue key" => Some(2),
+        _ => Some(3),
+    }
+}

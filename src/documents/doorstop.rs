@@ -1,0 +1,131 @@
+//! Doorstop's folders, with one file for each item.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use saphyr_parser::{Event, Parser};
+
+use super::outline::Headings;
+use super::{Findings, Found, markdown, wording};
+use crate::error::{Error, Result};
+use crate::text::{is_one_of, regex};
+
+/// The top-level keys that have one value, each with its line.
+type Fields = HashMap<String, (String, usize)>;
+
+pub struct Item {
+    pub file: String,
+    id: String,
+    fields: Fields,
+    lines: usize,
+}
+
+pub fn is_folder(folder: &Path) -> bool {
+    folder.join(".doorstop.yml").is_file()
+}
+
+/// `None` for a file of another kind. An item in Markdown has its keys as front matter.
+pub fn item(source: &str, path: &Path, file: &str) -> Result<Option<Item>> {
+    let is_markdown = crate::files::extension(path) == "md";
+    let parts = regex!(r"(?s)^(---\n.*?\n)---\n(?:\s*# ([^\n]*)\n)?(.*)$")
+        .captures(source)
+        .filter(|_| is_markdown);
+    let mut fields = fields(
+        parts.as_ref().map_or(if is_markdown { "" } else { source }, |own| {
+            own.get(1).map_or("", |own| own.as_str())
+        }),
+        file,
+    )?;
+    for (key, at) in [("header", 2), ("text", 3)] {
+        let found = parts.as_ref().and_then(|own| own.get(at));
+        fields.extend(found.map(|own| {
+            (
+                key.to_owned(),
+                (own.as_str().to_owned(), 1 + source[..own.start()].matches('\n').count()),
+            )
+        }));
+    }
+    let is_item = fields.contains_key("text")
+        && (["active", "normative", "level"].iter().any(|&own| fields.contains_key(own))
+            || path.parent().is_some_and(is_folder));
+    let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(is_item.then(|| Item { file: file.to_owned(), id, fields, lines: source.lines().count() }))
+}
+
+/// From the parser's events, so that no alias is ever expanded.
+fn fields(source: &str, file: &str) -> Result<Fields> {
+    let (mut fields, mut depth, mut key) = (Fields::new(), 0, None::<(String, usize)>);
+    for event in Parser::new_from_str(source) {
+        let (event, span) = event.map_err(|cause| {
+            let error = Error::new(
+                format!("this is not valid YAML: {}", cause.info()),
+                "mend the line; a text of several lines follows \"text: |\", indented",
+            );
+            error.at_line(file, cause.marker().line())
+        })?;
+        match event {
+            Event::SequenceStart(..) if depth == 0 => break,
+            Event::MappingStart(..) | Event::SequenceStart(..) => (depth, key) = (depth + 1, None),
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            Event::Scalar(value, ..) if depth == 1 => match key.take() {
+                Some((key, line)) => {
+                    drop(fields.insert(key.to_lowercase(), (value.into_owned(), line)))
+                }
+                None => key = Some((value.into_owned(), span.start.line())),
+            },
+            Event::Alias(_) => key = None,
+            _ => {}
+        }
+    }
+    Ok(fields)
+}
+
+impl Item {
+    fn field(&self, key: &str) -> &str {
+        self.fields.get(key).map_or("", |(own, _)| own.trim())
+    }
+
+    fn level(&self) -> Vec<u64> {
+        self.field("level").split('.').filter_map(|own| own.parse().ok()).collect()
+    }
+}
+
+/// Those of one folder, in the order of their levels, each with its file.
+pub fn requirements(mut items: Vec<Item>) -> Vec<(String, Findings)> {
+    items.sort_by_cached_key(Item::level);
+    let mut headings = Headings::default();
+    let findings = |item: Item| {
+        let is_off = |key| is_one_of(item.field(key), "false no off");
+        let (text, line) = (markdown::plain_text(item.field("text")), item.fields["text"].1);
+        let mut findings = Findings::default();
+        if is_off("active") {
+            findings
+                .passed_over
+                .push((line, format!("{} is not active, and is not read", item.id)));
+        } else if is_off("normative") {
+            let title = [item.field("header"), item.field("text")]
+                .into_iter()
+                .find_map(|own| own.lines().next());
+            if let ([outer @ .., 0], Some(title)) = (&item.level()[..], title) {
+                headings.enter(outer.len(), title.trim_start_matches(['#', ' ']));
+            }
+            findings.passed_over.extend(
+                wording::is_binding(&text)
+                    .then(|| (line, format!("{} is not normative, and is not read", item.id))),
+            );
+        } else {
+            let (id, title) = (Some(item.id.clone()), item.field("header").to_owned());
+            findings.requirements.push(Found {
+                id,
+                text,
+                title,
+                section: headings.path(),
+                line,
+                end_line: item.lines,
+                ..Found::default()
+            });
+        }
+        (item.file, findings)
+    };
+    items.into_iter().map(findings).collect()
+}

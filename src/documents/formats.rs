@@ -1,0 +1,156 @@
+//! Gives each file to the reader of its format.
+
+use std::path::Path;
+
+use super::columns::Names;
+use super::{
+    Drawing, Findings, Source, csv, doorstop, feature, json, markdown, openfasttrace, outline,
+    plain, reqif, strictdoc,
+};
+use crate::error::{Error, Result};
+use crate::files::{self, GENERATED};
+
+const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Excel (.xlsx), ReqIF (.reqif, \
+    .reqifz), StrictDoc (.sdoc), Doorstop (.yml), Gherkin (.feature), state graphs (.json, .graphml), \
+    PICKLES (.pickles) and causal DAGs (.dot, .gv)";
+
+pub struct File<'a> {
+    pub path: &'a Path,
+    /// As messages show it.
+    pub name: String,
+    pub document: String,
+    /// It was named itself, not found in a folder.
+    pub is_named: bool,
+    /// It lies among the hand-written features, where only a tag makes a scenario part of a model.
+    pub needs_tag: bool,
+}
+
+pub enum Content {
+    Requirements(Findings),
+    Item(doorstop::Item),
+    Drawing(Drawing),
+    Pickles(Source),
+    Dag(Source),
+    CausalTests(Source),
+    /// With the reason.
+    Unread(String),
+    /// It is there for another file's sake.
+    Nothing,
+}
+
+pub fn read(own: &File, names: &Names) -> Result<Content> {
+    let (path, file) = (own.path, own.name.as_str());
+    // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
+    let text = || files::read(path).map(|text| text.replace('\u{a0}', " "));
+    let source = |text| Source { file: file.to_owned(), document: own.document.clone(), text };
+    let drawing = |source, is_json| Drawing {
+        file: file.to_owned(),
+        document: own.document.clone(),
+        source,
+        is_json,
+    };
+    let unread = |why: &str| Content::Unread(why.to_owned());
+    Ok(Content::Requirements(match files::extension(path).as_str() {
+        "md" | "markdown" => {
+            let text = text()?;
+            if path.parent().is_some_and(doorstop::is_folder)
+                && let Some(item) = doorstop::item(&text, path, file)?
+            {
+                return Ok(Content::Item(item));
+            }
+            of_text("md", &text, file, names)?
+        }
+        format @ ("txt" | "text" | "csv" | "tsv" | "sdoc") => {
+            of_text(format, &text()?, file, names)?
+        }
+        "reqif" => reqif::requirements(&text()?, file, names)?,
+        "yml" | "yaml" => {
+            return Ok(doorstop::item(&text()?, path, file)?
+                .map_or_else(|| unread("it is no Doorstop item"), Content::Item));
+        }
+        #[cfg(feature = "reqifz")]
+        "reqifz" => zipped_reqif(&files::bytes(path)?, file, names)?,
+        #[cfg(not(feature = "reqifz"))]
+        "reqifz" => return Err(left_out("reqifz", file)),
+        #[cfg(feature = "xlsx")]
+        "xlsx" | "xlsm" => super::xlsx::requirements(&files::bytes(path)?, file, names)?,
+        #[cfg(not(feature = "xlsx"))]
+        "xlsx" | "xlsm" => return Err(left_out("xlsx", file)),
+        "feature" => match text()? {
+            text if own.needs_tag
+                && (text.starts_with(GENERATED) || !feature::may_be_marked(&text)) =>
+            {
+                return Ok(Content::Nothing);
+            }
+            text => feature::requirements(&text, file, own.needs_tag)?,
+        },
+        "graphml" => return Ok(Content::Drawing(drawing(files::read(path)?, false))),
+        "json" => {
+            let text = files::read(path)?;
+            match json::content(&text, file)? {
+                json::Content::Requirements(findings) => findings,
+                json::Content::CausalTests if !cfg!(feature = "statistics") => {
+                    return Err(left_out("statistics", file));
+                }
+                json::Content::CausalTests => return Ok(Content::CausalTests(source(text))),
+                json::Content::Other if !own.is_named => {
+                    return Ok(unread("it has neither \"requirements\" nor \"models\""));
+                }
+                json::Content::Models | json::Content::Other => {
+                    return Ok(Content::Drawing(drawing(text, true)));
+                }
+            }
+        }
+        "pickles" if !cfg!(feature = "pickles") => return Err(left_out("pickles", file)),
+        "pickles" => {
+            return text().map(|own| {
+                if own.starts_with(GENERATED) {
+                    Content::Nothing
+                } else {
+                    Content::Pickles(source(own))
+                }
+            });
+        }
+        "dot" | "gv" if !cfg!(feature = "statistics") => return Err(left_out("statistics", file)),
+        "dot" | "gv" => return Ok(Content::Dag(source(text()?))),
+        "png" | "jpg" | "jpeg" | "gif" | "svg" | "sgra" if !own.is_named => {
+            return Ok(Content::Nothing);
+        }
+        _ if !own.is_named => return Ok(unread(&format!("reqwalk reads {FORMATS}"))),
+        _ => {
+            let remedy = format!("save it in a format that it does read: {FORMATS}");
+            return Err(Error::new("reqwalk does not read this format", remedy).at(file));
+        }
+    }))
+}
+
+pub fn of_text(format: &str, text: &str, file: &str, names: &Names) -> Result<Findings> {
+    match format {
+        "md" => match markdown::blocks(text, file)? {
+            blocks if openfasttrace::is_in(&blocks) => Ok(openfasttrace::requirements(blocks)),
+            blocks => outline::requirements(blocks, file, names),
+        },
+        "csv" | "tsv" => csv::requirements(text, file, names),
+        "sdoc" => strictdoc::requirements(text, file),
+        _ => outline::requirements(plain::blocks(text), file, names),
+    }
+}
+
+#[cfg(feature = "reqifz")]
+fn zipped_reqif(bytes: &[u8], file: &str, names: &Names) -> Result<Findings> {
+    let mut all = Findings::default();
+    let is_reqif = |name: &str| name.ends_with(".reqif") && !name.starts_with("__macosx/");
+    for (name, content) in super::archive::members(bytes, file, is_reqif)? {
+        let member = format!("{file}/{name}");
+        let own = reqif::requirements(&files::decode(&content, &member)?, &member, names)?;
+        all.requirements.extend(own.requirements);
+        all.passed_over.extend(own.passed_over);
+    }
+    Ok(all)
+}
+
+fn left_out(feature: &str, file: &str) -> Error {
+    let message = format!("this file needs the feature `{feature}`, which this build leaves out");
+    Error::new(message, format!("add features = [\"{feature}\"] to reqwalk-harness in Cargo.toml"))
+        .at(file)
+}

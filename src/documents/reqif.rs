@@ -1,0 +1,176 @@
+//! ReqIF, as DOORS, Polarion and other tools export it.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use roxmltree::Node;
+
+use super::columns::{self, Names, Role};
+use super::outline::Headings;
+use super::{Findings, Found, wording};
+use crate::error::{Error, Result};
+use crate::text::{Lines, is_one_of, mentions, one_line};
+use crate::xml::{self, children};
+
+const HEADINGS: &str = "heading header headline section chapter folder";
+const COMMENTARY: &str = "information info comment note rationale";
+
+/// From the identifier of a type, an attribute or an enumeration's value to its name.
+type Known<'a> = HashMap<&'a str, &'a str>;
+
+struct Object {
+    found: Found,
+    /// The name of its type, and what an attribute says of that.
+    kind: String,
+}
+
+pub fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings> {
+    const REMEDY: &str = "export it as ReqIF again";
+    let document = xml::parse(source, file, REMEDY)?;
+    if document.root_element().tag_name().name() != "REQ-IF" {
+        return Err(Error::new("this XML is not ReqIF", REMEDY).at_line(file, 1));
+    }
+    let all = |name: &'static str| {
+        document.descendants().filter(move |own| own.tag_name().name() == name)
+    };
+    let known: Known = document
+        .descendants()
+        .filter_map(|own| own.attribute("IDENTIFIER").zip(own.attribute("LONG-NAME")))
+        .collect();
+    let lines = Lines::of(source);
+    let mut objects = IndexMap::new();
+    for node in all("SPEC-OBJECT") {
+        let (identifier, mut own) =
+            (node.attribute("IDENTIFIER").unwrap_or_default(), object(node, &known, names));
+        (own.found.line, own.found.end_line) =
+            (lines.at(node.range().start), lines.at(node.range().end - 1));
+        if let Some(first) = objects.insert(identifier, own) {
+            let error =
+                Error::new(format!("two objects have the identifier {identifier:?}"), REMEDY);
+            return Err(error
+                .at_line(file, first.found.line)
+                .at_line(file, lines.at(node.range().start)));
+        }
+    }
+    let mut objects: IndexMap<_, _> =
+        objects.into_iter().map(|(key, own)| (key, Some(own))).collect();
+    let (mut findings, mut headings) = (Findings::default(), Headings::default());
+    for node in all("SPEC-HIERARCHY") {
+        let depth =
+            node.ancestors().filter(|own| own.tag_name().name() == "SPEC-HIERARCHY").count();
+        if let Some(own) = objects.get_mut(reference(node, "OBJECT")).and_then(Option::take) {
+            own.add(depth, &mut headings, &mut findings);
+        }
+    }
+    // Those that are in no specification.
+    objects
+        .into_values()
+        .flatten()
+        .for_each(|own| own.add(0, &mut Headings::default(), &mut findings));
+    Ok(findings)
+}
+
+fn reference<'a>(node: Node<'a, 'a>, name: &'a str) -> &'a str {
+    children(node, name)
+        .find_map(|own| own.first_element_child()?.text())
+        .unwrap_or_default()
+        .trim()
+}
+
+fn object(node: Node, known: &Known, names: &Names) -> Object {
+    let name = |identifier: &str| columns::plain(known.get(identifier).unwrap_or(&identifier));
+    let attribute = |own: Node| {
+        let value = match (own.attribute("THE-VALUE"), children(own, "THE-VALUE").next()) {
+            (Some(plain), _) => plain.to_owned(),
+            (_, Some(rich)) => plain_text(rich),
+            _ => name(reference(own, "VALUES")),
+        };
+        (name(reference(own, "DEFINITION")), value)
+    };
+    let attributes = children(node, "VALUES")
+        .flat_map(|own| own.children())
+        .filter(Node::is_element)
+        .map(attribute);
+    let (keys, values): (Vec<_>, Vec<_>) =
+        attributes.filter(|(_, own)| !own.trim().is_empty()).unzip();
+    let value = |at: Option<usize>| at.map(|at| values[at].trim());
+    // Some tools give their attributes only identifiers, such as FUNC-REQ-TXT.
+    let by_ending =
+        || keys.iter().position(|own| ["txt", "objecttext"].iter().any(|end| own.ends_with(end)));
+    let by_words = || {
+        (0..keys.len())
+            .find(|&at| !columns::is_commentary(&keys[at]) && wording::is_demand(&values[at]))
+    };
+    let text = value(names.best(Role::Text, &keys).or_else(by_ending).or_else(by_words))
+        .or(node.attribute("DESC"));
+    let kinds = keys
+        .iter()
+        .zip(&values)
+        .filter(|(key, _)| key.ends_with("type") || *key == "reqif category")
+        .map(|(_, own)| own.clone());
+    let found = Found {
+        id: value(names.best(Role::Id, &keys)).or(node.attribute("IDENTIFIER")).map(str::to_owned),
+        text: text.unwrap_or_default().to_owned(),
+        title: one_line(
+            value(names.best(Role::Title, &keys))
+                .or(node.attribute("LONG-NAME"))
+                .unwrap_or_default(),
+        ),
+        ..Found::default()
+    };
+    let is_heading = found.text.is_empty()
+        && keys.iter().any(|own| own == "reqif chaptername" || own == "object heading");
+    let kinds: Vec<_> = kinds
+        .chain([name(reference(node, "TYPE"))])
+        .chain(is_heading.then(|| "heading".to_owned()))
+        .collect();
+    Object { found, kind: kinds.join(" ") }
+}
+
+impl Object {
+    fn add(self, depth: usize, headings: &mut Headings, findings: &mut Findings) {
+        let Self { found, kind } = self;
+        let is_typed = |names| {
+            mentions(&kind, names)
+                && (kind.ends_with("heading")
+                    || !kind.contains("requirement")
+                    || kind.split(' ').next().is_some_and(|own| is_one_of(own, names)))
+        };
+        if is_typed(HEADINGS) || is_typed(COMMENTARY) {
+            if wording::is_binding(&found.text) {
+                findings.passed_over.push((
+                    found.line,
+                    "this object's type is not that of a requirement, so it is not read".to_owned(),
+                ));
+            }
+            if is_typed(HEADINGS) {
+                headings.enter(
+                    depth,
+                    &one_line(if found.title.is_empty() { &found.text } else { &found.title }),
+                );
+            }
+        } else {
+            // In a flat list, a heading stands beside what it heads.
+            headings.leave(depth + 1);
+            findings.requirements.push(Found { section: headings.path(), ..found });
+        }
+    }
+}
+
+/// XHTML with a line for each paragraph and item, and without what is struck out.
+fn plain_text(node: Node) -> String {
+    let name = node.tag_name().name();
+    let is_struck = is_one_of(name, "del s strike")
+        || node.attribute("style").is_some_and(|own| own.contains("line-through"));
+    let inner = || node.children().map(plain_text).collect::<String>();
+    match name {
+        _ if node.is_text() => node.text().unwrap_or_default().replace(['\n', '\u{a0}'], " "),
+        _ if is_struck || name == "object" => String::new(),
+        "li" | "tr" => format!("\n- {}\n", inner().trim().trim_end_matches(" |")),
+        "td" | "th" => format!("{} | ", one_line(&inner())),
+        _ if is_one_of(name, "p div br ul ol h1 h2 h3 h4 h5 h6 pre blockquote") => {
+            format!("\n{}\n", inner())
+        }
+        _ => inner(),
+    }
+}

@@ -1,0 +1,130 @@
+//! StrictDoc's .sdoc files.
+
+use super::{Findings, Found, markdown, wording};
+use crate::error::{Error, Result};
+use crate::text::{is_one_of, regex};
+
+const NO_REQUIREMENTS: &str = "DOCUMENT GRAMMAR TEXT FREETEXT DOCUMENT_FROM_FILE";
+const DEEPEST: usize = 100;
+
+struct Node<'a> {
+    tag: &'a str,
+    line: usize,
+    end_line: usize,
+    fields: Vec<(&'a str, String)>,
+}
+
+pub fn requirements(source: &str, file: &str) -> Result<Findings> {
+    let (mut findings, mut sections) = (Findings::default(), Vec::new());
+    for node in nodes(source, file)? {
+        let field = |names: &str| {
+            node.fields.iter().find(|(own, _)| is_one_of(own, names)).map(|(_, own)| own.trim())
+        };
+        let text = field("STATEMENT").or(field("DESCRIPTION CONTENT"));
+        let title = field("TITLE").unwrap_or_default().to_owned();
+        match node.tag {
+            "SECTION" if sections.len() == DEEPEST => {
+                let error = Error::new(
+                    format!("sections are nested more than {DEEPEST} deep"),
+                    "close each with [[/SECTION]]",
+                );
+                return Err(error.at_line(file, node.line));
+            }
+            "SECTION" => sections.push(title),
+            "/SECTION" => drop(sections.pop()),
+            "TEXT" if text.is_some_and(wording::is_binding) => {
+                findings.passed_over.push((
+                    node.line,
+                    "this is a [TEXT]; if it is a requirement, make it a [REQUIREMENT]".to_owned(),
+                ));
+            }
+            tag if is_one_of(tag, NO_REQUIREMENTS) || tag.starts_with('/') => {}
+            tag if text.is_none() && !tag.contains("REQUIREMENT") => {
+                findings
+                    .passed_over
+                    .push((node.line, format!("this [{tag}] has no STATEMENT, and is not read")));
+            }
+            _ => findings.requirements.push(Found {
+                id: field("UID").map(str::to_owned),
+                text: markdown::plain_text(&without_directives(text.unwrap_or_default())),
+                title,
+                section: sections.clone(),
+                line: node.line,
+                end_line: node.end_line,
+                ..Found::default()
+            }),
+        }
+    }
+    Ok(findings)
+}
+
+fn nodes<'a>(source: &'a str, file: &str) -> Result<Vec<Node<'a>>> {
+    let (mut nodes, mut lines) = (Vec::<Node>::new(), source.lines().map(str::trim_end).zip(1..));
+    while let Some((text, line)) = lines.next() {
+        if let Some(tag) = regex!(r"^\[\[?(/?[A-Z][A-Z0-9_]*)\]\]?$")
+            .captures(text.trim_start())
+            .map(|own| own.extract::<1>().1[0])
+        {
+            nodes.push(Node { tag, line, end_line: line, fields: Vec::new() });
+            continue;
+        }
+        let field =
+            regex!("^([A-Z][A-Za-z0-9_-]*): *(.*)$").captures(text).map(|own| own.extract().1);
+        let Some(node) = nodes.last_mut() else {
+            if text.is_empty() {
+                continue;
+            }
+            return Err(Error::new(
+                "this is not StrictDoc's format",
+                "start the file with [DOCUMENT]",
+            )
+            .at_line(file, line));
+        };
+        match field {
+            _ if node.tag == "FREETEXT" => {}
+            Some([name, ">>>"]) => {
+                let mut value = String::new();
+                node.end_line = loop {
+                    match lines.next() {
+                        Some((own, line)) if own.trim_start() == "<<<" => break line,
+                        Some((own, _))
+                            if own != "[REQUIREMENT]"
+                                || name != "STATEMENT"
+                                || !value.ends_with("\n\n") =>
+                        {
+                            value += &format!("{own}\n")
+                        }
+                        _ => {
+                            return Err(Error::new(
+                                format!("this {name} does not end"),
+                                "close it with a line <<<",
+                            )
+                            .at_line(file, line));
+                        }
+                    }
+                };
+                node.fields.push((name, value));
+            }
+            Some([name, value]) => {
+                node.end_line = line;
+                node.fields.push((name, value.to_owned()));
+            }
+            // Relations, options and grammars are lists and indented lines.
+            None if text.is_empty() || text.starts_with([' ', '\t', '-']) => {}
+            None => {
+                let remedy =
+                    "write NAME: value, and put a value of several lines between >>> and <<<";
+                return Err(Error::new("this line is in no field", remedy).at_line(file, line));
+            }
+        }
+    }
+    Ok(nodes)
+}
+
+/// Without reStructuredText's code blocks, images and notes, and with its lists as Markdown has them.
+fn without_directives(text: &str) -> String {
+    let text =
+        regex!(r"(?m)^ *\.\. (?:code|code-block|image|figure|note|raw|math)::.*(?:\n(?: .*|$))*")
+            .replace_all(text, "\n");
+    regex!(r"(?m)^( *)#\. ").replace_all(&text, "$1- ").into_owned()
+}

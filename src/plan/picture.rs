@@ -1,0 +1,42 @@
+//! What a technique gives the report to draw.
+
+use super::Obligation;
+use crate::english::Clause;
+use crate::expression::Expr;
+
+/// Called only when a report is written.
+pub type Painter = Box<dyn Fn() -> Vec<Picture> + Send + Sync>;
+
+pub enum Picture {
+    Logic(Logic),
+    Network(Network),
+}
+
+/// A cause-effect graph.
+pub struct Logic {
+    pub requirement: String,
+    pub condition: Expr<String>,
+    /// Each with the value of the condition under which it follows.
+    pub effects: Vec<(bool, String)>,
+    /// What to mark in the requirement's text, each with whether it is an effect.
+    pub clauses: Vec<(Clause, bool)>,
+}
+
+pub struct Network {
+    /// Such as "State graph of shop".
+    pub name: String,
+    pub nodes: Vec<String>,
+    pub starts: Vec<usize>,
+    pub arrows: Vec<Arrow>,
+    /// Each arrow is one test, and shows its verdict rather than its coverage.
+    pub shows_verdicts: bool,
+}
+
+pub struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub label: String,
+    pub obligations: Vec<Obligation>,
+    /// It stands for the claim that there is no such arrow.
+    pub is_absence: bool,
+}

@@ -1,0 +1,83 @@
+//! One requirement, with its scenarios.
+
+use maud::{Markup, html};
+
+use super::{Page, badge, charts, logic, marks, meaning};
+use crate::features::generated;
+use crate::plan::Role;
+use crate::report::Row;
+use crate::report::status::Scenario;
+use crate::text::counted;
+
+const MOST_SCENARIOS: usize = 100;
+/// A long walk is shown only by its failure, since it belongs to many requirements.
+const MOST_STEPS: usize = 60;
+const MOST_LINES: usize = 200;
+
+impl Page<'_> {
+    /// A browser that runs scripts takes a `noscript` as text, so a closed requirement costs it little.
+    pub(super) fn requirement(&self, row: &Row) -> Markup {
+        let graphs = self.logic.get(row.id.as_str()).map_or(&[][..], Vec::as_slice);
+        html! {
+            details.requirement id={"r" (self.positions[row.id.as_str()])} data-status=(row.status.name()) {
+                summary {
+                    (badge(&row.status.name())) " "
+                    b.id { (row.id) } " "
+                    span.text { @if !row.title.is_empty() { b { (row.title) } "\n" } (marks::marked(&row.text, graphs.iter().flat_map(|own| &own.clauses))) }
+                }
+                noscript { .body {
+                    p.source {
+                        (meaning(row.status)) " " code { (row.file) ":" (row.line) }
+                        @if row.technique != "none" { " · " (row.technique) " · " (row.covered) " of " (counted(row.obligations, "obligation")) " covered" }
+                    }
+                    @if !row.reasons.is_empty() { ul.why { @for own in &row.reasons { li { (own) } } } }
+                    @if !row.notes.is_empty() { ul.notes { @for own in &row.notes { li { (own) } } } }
+                    @if !graphs.is_empty() {
+                        .beside { div { @for own in graphs { (logic::graph(own)) } } (logic::decision_table(row, self.context)) }
+                    }
+                    (self.networks.around(&row.id, self))
+                    (self.scenarios(&row.scenarios))
+                    @if !row.uncovered.is_empty() {
+                        details { summary { "Not covered (" (row.uncovered.len()) ")" } ul { @for own in &row.uncovered { li { (own) } } } }
+                    }
+                } }
+            }
+        }
+    }
+
+    /// Those that went worst come first.
+    pub(super) fn scenarios(&self, scenarios: &[Scenario]) -> Markup {
+        let mut all: Vec<_> = scenarios.iter().collect();
+        all.sort_by_key(|own| std::cmp::Reverse(own.verdict.filter(|_| own.concerns_it)));
+        html! {
+            @for own in all.iter().take(MOST_SCENARIOS) { (self.scenario(own)) }
+            @if all.len() > MOST_SCENARIOS { p { "traceability.csv has " (all.len() - MOST_SCENARIOS) " more." } }
+        }
+    }
+
+    fn scenario(&self, scenario: &Scenario) -> Markup {
+        let test = self.context.test(scenario);
+        let has_steps = test.role != Role::Exploration
+            && test.steps.len() <= MOST_STEPS
+            && !scenario.message.contains("  FAIL  ");
+        let lines: Vec<_> = scenario.message.lines().collect();
+        let message = match lines.len().checked_sub(MOST_LINES) {
+            Some(1..) => [&lines[..1], &["  …"], &lines[lines.len() - MOST_LINES + 1..]].concat(),
+            _ => lines,
+        };
+        html! {
+            details.scenario open[scenario.result() == "failed" || scenario.evidence.is_some()] {
+                summary {
+                    (badge(scenario.result())) " " (test.title)
+                    @if scenario.suspect { " " (badge("suspect")) }
+                    @for tag in &test.tags { " " small { "@" (tag) } }
+                    @if let Some(place) = &test.written_at { " " small { "hand-written at " (place) } }
+                }
+                @if has_steps { pre { (generated::steps(&test.steps, test.requirements.len() > 1).join("\n")) } }
+                @else if test.role != Role::Exploration && message.is_empty() { p { (counted(test.steps.len(), "step")) ", in the test " code { (test.name) } } }
+                @if !message.is_empty() { pre { (message.join("\n")) } }
+                @if let Some(evidence) = &scenario.evidence { (charts::evidence(evidence)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! A summary for the page of a CI job.
+
+use super::{Report, Status};
+use crate::text::{one_line, regex, shortened};
+
+/// GitHub takes a summary of up to 1 MiB.
+const MOST_LISTED: usize = 50;
+
+pub fn render(report: &Report) -> String {
+    let mut text =
+        format!("## Requirements of {}\n\n**{}**\n\n", escaped(&report.project), report.headline());
+    text.extend(
+        report.facts().into_iter().map(|(name, value)| format!("- {name}: {}\n", escaped(&value))),
+    );
+    if let Some(changes) = &report.changes {
+        text += "\n### Since the earlier report\n\n";
+        for (name, ids) in changes.kinds() {
+            let shown: Vec<_> = ids.iter().take(MOST_LISTED).map(|own| escaped(own)).collect();
+            text += &format!(
+                "- {name} ({}): {}{}\n",
+                ids.len(),
+                shown.join(", "),
+                if ids.len() > MOST_LISTED { ", …" } else { "" }
+            );
+        }
+        text.extend(changes.kinds().next().is_none().then_some("Nothing has changed.\n"));
+    }
+    let mut open: Vec<_> =
+        report.requirements.iter().filter(|own| own.status != Status::Verified).collect();
+    open.sort_by_key(|own| own.status);
+    if !open.is_empty() {
+        text +=
+            "\n### Not verified\n\n| Requirement | Status | Why | Source |\n|---|---|---|---|\n";
+    }
+    for row in open.iter().take(MOST_LISTED) {
+        let why = escaped(&shortened(&row.reasons.join("; "), 200));
+        text += &format!(
+            "| {} | {} | {why} | {}:{} |\n",
+            escaped(&row.id),
+            row.status.name(),
+            escaped(&row.file),
+            row.line
+        );
+    }
+    text.extend(
+        (open.len() > MOST_LISTED)
+            .then(|| format!("\nThe full report has {} more.\n", open.len() - MOST_LISTED)),
+    );
+    if !report.warnings.is_empty() {
+        text += &format!("\n### Warnings ({})\n\n", report.warnings.len());
+    }
+    text.extend(
+        report
+            .warnings
+            .iter()
+            .take(MOST_LISTED)
+            .map(|own| format!("- {}\n", escaped(&shortened(own, 300)))),
+    );
+    text
+}
+
+fn escaped(text: &str) -> String {
+    let text = one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    regex!(r"[\\`*_\[\]|~$#]").replace_all(&text, r"\$0").into_owned()
+}

@@ -1,0 +1,39 @@
+//! What a run was made from.
+
+use std::process::Command;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::seed_of_environment;
+use crate::project::Project;
+
+#[derive(Clone, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct Provenance {
+    /// With "-dirty" if tracked files differ from it. `None` without git.
+    pub commit: Option<String>,
+    /// That of random walks and exploration, unless a model has its own.
+    pub seed: i64,
+    pub causal_seed: i64,
+}
+
+impl Provenance {
+    pub fn of(project: &Project) -> Self {
+        let mut git = Command::new("git");
+        git.args([
+            "--no-optional-locks",
+            "describe",
+            "--always",
+            "--dirty",
+            "--abbrev=40",
+            "--exclude=*",
+        ])
+        .current_dir(&project.root);
+        let answer = git.output().ok().filter(|own| own.status.success());
+        let (set, config) = (seed_of_environment().ok().flatten(), &project.config);
+        Self {
+            commit: answer.map(|own| String::from_utf8_lossy(&own.stdout).trim().to_owned()),
+            seed: set.or(config.walks.seed).unwrap_or(1),
+            causal_seed: set.unwrap_or(config.causal.seed),
+        }
+    }
+}
