@@ -1,5 +1,6 @@
 //! Keeps the lock and the feature files up to date.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -71,6 +72,8 @@ impl Destination {
 }
 
 pub fn apply(changes: &[Change]) -> Result<()> {
+    let folders: BTreeSet<_> = changes.iter().filter_map(|own| own.path.parent()).collect();
+    folders.into_iter().for_each(files::remove_drafts);
     changes.iter().try_for_each(|Change { path, content }| match content {
         Some(content) => files::write(path, content),
         None => fs::remove_file(path).map_err(|cause| Error::io("delete the file", path, cause)),

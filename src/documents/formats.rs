@@ -14,6 +14,8 @@ const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Exce
     .reqifz), StrictDoc (.sdoc), Doorstop (.yml), Gherkin (.feature), state graphs (.json, .graphml), \
     PICKLES (.pickles) and causal DAGs (.dot, .gv)";
 
+const LARGEST_PROSE: usize = 16 << 20;
+
 pub struct File<'a> {
     pub path: &'a Path,
     /// As messages show it.
@@ -125,6 +127,13 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
 }
 
 pub fn of_text(format: &str, text: &str, file: &str, names: &Names) -> Result<Findings> {
+    if text.len() > LARGEST_PROSE && !matches!(format, "csv" | "tsv") {
+        return Err(Error::new(
+            "the document is larger than 16 MiB",
+            "split it into smaller files",
+        )
+        .at(file));
+    }
     match format {
         "md" => match markdown::blocks(text, file)? {
             blocks if openfasttrace::is_in(&blocks) => Ok(openfasttrace::requirements(blocks)),

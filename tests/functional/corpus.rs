@@ -68,6 +68,29 @@ fn real_documents_give_their_requirements_and_valid_features() {
 }
 
 #[test]
+fn each_tools_export_gives_as_many_requirements_as_it_has() {
+    let Some(corpus) = corpus() else { return };
+    for (document, count, first) in [
+        ("openfasttrace/ankaios/grpc__doc__swdesign__README.md", 44, "swdd~"),
+        ("strictdoc/reqmgmt/docs__software_requirements__semaphore.sdoc", 20, "ZEP-SRS-5-1"),
+        ("openspec/OpenSpec/specs__cli-list__spec.md", 7, "command-execution"),
+        ("doorstop/pyserv", 5, "TUI_001"),
+        ("reqif/reqif/SparxSystems_Enterprise_Architect_8.0__01_example__sample.reqif", 3, "R001"),
+        (
+            "reqif/reqif/examples__04_convert_reqif_to_json__sample_polarion_reqifz.reqifz",
+            1,
+            "LOREM-818",
+        ),
+        ("xlsx/reqif/examples__10_excel_convert_excel_to_reqif__input.xlsx", 6, "/1"),
+        ("xlsx/strictdoc/import__01_import_basic_e2e__input.xlsx", 2, "A-1"),
+    ] {
+        let listed = list(corpus.join("documents").join(document));
+        assert_eq!(listed.len(), count, "{document}");
+        assert!(listed[0]["id"].as_str().unwrap().contains(first), "{document}");
+    }
+}
+
+#[test]
 fn the_reader_meets_its_targets_on_the_development_set() {
     let Some(corpus) = corpus() else { return };
     let gold = corpus.join("conditionals/dev.jsonl");

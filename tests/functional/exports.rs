@@ -1,0 +1,171 @@
+//! The report's other formats, its comparison with an earlier one, and the recipe for CI.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const HOSTILE: &str = "=1+1 | <script>alert(\"x\")</script> </noscript> shall *hold*";
+
+fn exported(project: &Project, file: &str) -> String {
+    fs::read_to_string(project.output().join(file)).unwrap()
+}
+
+/// L-1 fails, L-2 is verified, and L-3 has no test.
+fn after_a_failure() -> Project {
+    let project = Project::lamp();
+    project.write("requirements/more.txt", &format!("L-3: {HOSTILE}\n"));
+    let text = Value::from(HOSTILE);
+    project.append(
+        "reqwalk.lock",
+        &format!("[[sentence]]\nrequirement = 'L-3'\ntext = {text}\nreading = 'not conditional'\n"),
+    );
+    run(project.test_command().env("FAULT", "dead").env("REQWALK_SEED", "77")).exits(101);
+    project
+}
+
+#[test]
+fn the_matrix_has_a_row_for_each_scenario_and_no_formula() {
+    let text = exported(&after_a_failure(), "traceability.csv");
+    let rows: Vec<_> =
+        csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap).collect();
+    let results: Vec<_> =
+        rows.iter().map(|row| format!("{} {} {}", &row[0], &row[7], &row[13])).collect();
+    assert_eq!(
+        results,
+        [
+            "L-1 failed failed",
+            "L-1 failed passed",
+            "L-1 failed passed",
+            "L-2 verified passed",
+            "L-2 verified passed",
+            "L-3 untested "
+        ]
+    );
+    assert_eq!(rows[5][3], format!("'{HOSTILE}"));
+}
+
+#[test]
+fn cucumbers_json_has_each_step_and_shows_what_is_untested() {
+    let features: Vec<Value> =
+        serde_json::from_str(&exported(&after_a_failure(), "cucumber.json")).unwrap();
+    let statuses = |scenario: &Value| {
+        let steps = scenario["steps"].as_array().unwrap().iter();
+        steps.map(|own| own["result"]["status"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let failed = &features[0]["elements"][0];
+    assert_eq!(
+        (&*statuses(failed), &failed["tags"][0]["name"]),
+        ("passed passed passed failed", &"@L-1".into())
+    );
+    assert!(
+        failed["steps"][3]["result"]["error_message"]
+            .as_str()
+            .unwrap()
+            .contains("the lamp is wrong")
+    );
+    assert_eq!(statuses(&features[1]["elements"][0]), "pending");
+}
+
+#[test]
+fn the_page_and_the_summary_say_what_failed_and_keep_text_as_text() {
+    let project = after_a_failure();
+    let summary = exported(&project, "summary.md");
+    assert!(
+        summary.contains("1 verified, 1 failed, 1 untested")
+            && summary.contains("- Seed: 77")
+            && summary.contains("| L-1 | failed |")
+    );
+    let page = exported(&project, "report.html");
+    assert!(
+        page.contains("the lamp is wrong")
+            && page.contains("&lt;/noscript&gt;")
+            && !page.contains("<script>alert")
+    );
+    run(project.test_command().env("FAULT", "dead").env("REQWALK_SEED", "77"));
+    assert_eq!(exported(&project, "report.html"), page);
+}
+
+#[test]
+fn the_report_names_the_commit_on_which_the_tests_ran() {
+    let project = Project::lamp();
+    let git = |arguments: &str| {
+        run(project
+            .command("git")
+            .args(["-c", "user.name=t", "-c", "user.email=t@example.com"])
+            .args(arguments.split(' ')))
+        .ok()
+        .out
+    };
+    for arguments in ["init", "add src", "commit -m one"] {
+        git(arguments);
+    }
+    let commit = git("rev-parse HEAD");
+    project.test(&[]).ok();
+    git("commit --allow-empty -m two");
+    project.reqwalk(&["report"]).ok();
+    assert_eq!(project.report()["commit"], commit.trim());
+}
+
+#[test]
+fn a_comparison_lists_what_has_changed() {
+    let project = Project::lamp();
+    project.test(&[]).ok();
+    project.write("earlier.json", &exported(&project, "report.json"));
+    project.require(&[
+        ("L-1", DOOR, DOOR_READING),
+        ("L-2", "The bell shall be loud.", "not conditional"),
+    ]);
+    run(project.test_command().env("FAULT", "dead"));
+    project
+        .reqwalk(&["report", "--compare", "earlier.json"])
+        .exits(1)
+        .says("Newly failing: L-1\nNewly untested: L-2\nReworded: L-2\n");
+    assert!(exported(&project, "report.html").contains("Newly failing (1)"));
+    project
+        .reqwalk(&["report", "--compare", "Cargo.toml"])
+        .exits(2)
+        .says("Cargo.toml:1")
+        .says("no report of reqwalk's");
+}
+
+#[test]
+fn the_commands_of_the_ci_recipe_merge_two_partitions() {
+    let project = Project::lamp().with_lamp_steps();
+    if project.cargo(&["nextest", "--version"]).code != Some(0) {
+        return eprintln!("skipped: cargo-nextest is not installed");
+    }
+    let commands: Vec<_> = include_str!("../../docs/report.md")
+        .lines()
+        .filter_map(|own| own.trim().strip_prefix("- run: "))
+        .collect();
+    let folder = Path::new(env!("CARGO_BIN_EXE_cargo-reqwalk")).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let shell = |line: &str, part: &str| {
+        let variables = [
+            ("PATH", &*path),
+            ("CI", "true"),
+            ("REQWALK_RUN", "7-1"),
+            ("PART", part),
+            ("GITHUB_STEP_SUMMARY", "summary"),
+        ];
+        run(project.command("sh").args(["-c", line]).envs(variables)).ok()
+    };
+    let output = project.output().display().to_string();
+    for part in ["1", "2"] {
+        commands[..2].iter().for_each(|own| drop(shell(own, part)));
+        // In place of the upload and the download.
+        shell(&format!("mkdir -p results && mv '{output}' results/results-{part}"), part);
+        let merged = shell(commands[2], part);
+        assert_eq!(merged.mentions("Partial run"), part == "1");
+        fs::remove_dir_all(project.output()).unwrap();
+    }
+    shell(commands[2], "");
+    shell(
+        &format!("mkdir -p target/reqwalk && cp -r '{output}' target/reqwalk && {}", commands[3]),
+        "",
+    );
+    assert!(project.read("summary").contains("2 requirements: 2 verified"));
+}
