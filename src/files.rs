@@ -1,6 +1,7 @@
 //! Reading users' files and writing reqwalk's own.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -24,6 +25,14 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
         return Err(error.at(path.display()));
     }
     fs::read(path).map_err(unreadable)
+}
+
+/// From its first bytes alone, since what reqwalk writes may be larger than what it reads.
+pub fn is_generated(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|own| own.take(64).read_to_end(&mut start));
+    read.map_err(|cause| Error::io("read the file", path, cause))?;
+    Ok(encoding_rs::UTF_8.decode(&start).0.starts_with(GENERATED))
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<String>> {

@@ -52,7 +52,7 @@ impl Destination {
             for path in files::below(&self.features)? {
                 let is_left_over = is_one_of(&files::extension(&path), "feature pickles")
                     && !wanted.iter().any(|(own, _)| *own == path);
-                if is_left_over && files::read(&path)?.starts_with(GENERATED) {
+                if is_left_over && files::is_generated(&path)? {
                     changes.push(Change { path, content: None });
                 }
             }

@@ -24,6 +24,7 @@ mod finding;
 pub mod fuzzing;
 mod generation;
 mod json;
+mod limits;
 mod lock;
 #[cfg(feature = "pickles")]
 mod pickles;

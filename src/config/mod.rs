@@ -14,7 +14,7 @@ use toml::Spanned;
 
 use crate::error::{Error, Result};
 use crate::text::{Lines, one_line};
-use crate::{files, stored};
+use crate::{limits, stored};
 use causal::Causal;
 #[cfg(feature = "cli")]
 pub use causal::MOST_BOOTSTRAPS;
@@ -240,7 +240,12 @@ impl Gate {
 
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
-        Self::parse(&files::read_if_present(&root.join(FILE))?.unwrap_or_default())
+        let path = root.join(FILE);
+        if path.exists() {
+            Self::parse(&limits::SOURCE.read(&path, FILE)?)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     pub(crate) fn parse(source: &str) -> Result<Self> {

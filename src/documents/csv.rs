@@ -6,8 +6,15 @@ use super::table::{self, Row};
 use crate::error::{Error, Result};
 use crate::text::{Lines, regex};
 
+const LONGEST_LINE: usize = 1 << 20;
+
 pub(super) fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings> {
     let lines = Lines::of(source);
+    if let Some(at) = source.lines().position(|own| own.len() > LONGEST_LINE) {
+        return Err(
+            Error::new("the line is longer than 1 MiB", "shorten its cells").at_line(file, at + 1)
+        );
+    }
     // The separator is the one that gives the best header, and failing that the most IDs.
     let fit = |separator: &u8| {
         let top: Vec<_> = rows(source, *separator, &lines)

@@ -8,13 +8,12 @@ use super::{
     plain, reqif, strictdoc,
 };
 use crate::error::{Error, Result};
-use crate::files::{self, GENERATED};
+use crate::files;
+use crate::limits;
 
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Excel (.xlsx), ReqIF (.reqif, \
     .reqifz), StrictDoc (.sdoc), Doorstop (.yml), Gherkin (.feature), state graphs (.json, .graphml), \
     PICKLES (.pickles) and causal DAGs (.dot, .gv)";
-
-const LARGEST_PROSE: usize = 16 << 20;
 
 pub struct File<'a> {
     pub path: &'a Path,
@@ -42,8 +41,14 @@ pub enum Content {
 
 pub fn read(own: &File, names: &Names) -> Result<Content> {
     let (path, file) = (own.path, own.name.as_str());
+    let extension = files::extension(path);
+    let limit = match extension.as_str() {
+        "csv" | "tsv" => limits::TABLE,
+        "feature" | "yml" | "yaml" | "pickles" | "dot" | "gv" => limits::SOURCE,
+        _ => limits::PROSE,
+    };
     // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
-    let text = || files::read(path).map(|text| text.replace('\u{a0}', " "));
+    let text = || limit.read(path, file).map(|text| text.replace('\u{a0}', " "));
     let source = |text| Source { file: file.to_owned(), document: own.document.clone(), text };
     let drawing = |source, is_json| Drawing {
         file: file.to_owned(),
@@ -52,7 +57,7 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         is_json,
     };
     let unread = |why: &str| Content::Unread(why.to_owned());
-    Ok(Content::Requirements(match files::extension(path).as_str() {
+    Ok(Content::Requirements(match extension.as_str() {
         "md" | "markdown" => {
             let text = text()?;
             if path.parent().is_some_and(doorstop::is_folder)
@@ -65,7 +70,7 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         format @ ("txt" | "text" | "csv" | "tsv" | "sdoc") => {
             of_text(format, &text()?, file, names)?
         }
-        "reqif" => reqif::requirements(&text()?, file, names)?,
+        "reqif" => reqif::requirements(&files::read(path)?, file, names)?,
         "yml" | "yaml" => {
             return Ok(doorstop::item(&text()?, path, file)?
                 .map_or_else(|| unread("it is no Doorstop item"), Content::Item));
@@ -78,17 +83,14 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         "xlsx" | "xlsm" => super::xlsx::requirements(&files::bytes(path)?, file, names)?,
         #[cfg(not(feature = "xlsx"))]
         "xlsx" | "xlsm" => return Err(left_out("xlsx", file)),
+        "feature" if own.needs_tag && files::is_generated(path)? => return Ok(Content::Nothing),
         "feature" => match text()? {
-            text if own.needs_tag
-                && (text.starts_with(GENERATED) || !feature::may_be_marked(&text)) =>
-            {
-                return Ok(Content::Nothing);
-            }
+            text if own.needs_tag && !feature::may_be_marked(&text) => return Ok(Content::Nothing),
             text => feature::requirements(&text, file, own.needs_tag)?,
         },
         "graphml" => return Ok(Content::Drawing(drawing(files::read(path)?, false))),
         "json" => {
-            let text = files::read(path)?;
+            let text = limits::JSON.read(path, file)?;
             match json::content(&text, file)? {
                 json::Content::Requirements(findings) => findings,
                 json::Content::CausalTests if !cfg!(feature = "statistics") => {
@@ -104,15 +106,8 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
             }
         }
         "pickles" if !cfg!(feature = "pickles") => return Err(left_out("pickles", file)),
-        "pickles" => {
-            return text().map(|own| {
-                if own.starts_with(GENERATED) {
-                    Content::Nothing
-                } else {
-                    Content::Pickles(source(own))
-                }
-            });
-        }
+        "pickles" if files::is_generated(path)? => return Ok(Content::Nothing),
+        "pickles" => return Ok(Content::Pickles(source(text()?))),
         "dot" | "gv" if !cfg!(feature = "statistics") => return Err(left_out("statistics", file)),
         "dot" | "gv" => return Ok(Content::Dag(source(text()?))),
         "png" | "jpg" | "jpeg" | "gif" | "svg" | "sgra" if !own.is_named => {
@@ -127,13 +122,6 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
 }
 
 pub fn of_text(format: &str, text: &str, file: &str, names: &Names) -> Result<Findings> {
-    if text.len() > LARGEST_PROSE && !matches!(format, "csv" | "tsv") {
-        return Err(Error::new(
-            "the document is larger than 16 MiB",
-            "split it into smaller files",
-        )
-        .at(file));
-    }
     match format {
         "md" => match markdown::blocks(text, file)? {
             blocks if openfasttrace::is_in(&blocks) => Ok(openfasttrace::requirements(blocks)),

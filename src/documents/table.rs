@@ -12,6 +12,9 @@ use crate::text::{is_one_of, mentions, one_line, shortened};
 const DIGESTS: &str = "summary title name story";
 /// Titles may stand above the header.
 pub const LAST_HEADER_ROW: usize = 20;
+/// Empty ones between others count.
+pub const MOST_CELLS: usize = 5_000_000;
+const LONGEST_NAME: usize = 200;
 
 #[derive(PartialEq)]
 pub struct Row {
@@ -30,7 +33,12 @@ impl Row {
     }
 
     fn names(&self) -> Vec<String> {
-        self.cells.iter().map(|cell| columns::plain(cell)).collect()
+        self.cells
+            .iter()
+            .map(
+                |cell| if cell.len() > LONGEST_NAME { String::new() } else { columns::plain(cell) },
+            )
+            .collect()
     }
 
     fn scenario(&self, id_column: Option<usize>, columns: &[(Keyword, usize)]) -> Found {
@@ -56,6 +64,14 @@ impl Row {
 
 /// `None` for a table in which no column holds requirements.
 pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Option<Vec<Found>>> {
+    let width = rows.iter().map(|own| own.cells.len()).max().unwrap_or(0);
+    if width * rows.len() > MOST_CELLS {
+        return Err(Error::new(
+            "the table has more than 5,000,000 cells",
+            "split it into smaller ones",
+        )
+        .at(file));
+    }
     let table = Table::new(rows, file);
     let id_ranks: Vec<_> = table
         .columns()

@@ -6,13 +6,10 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::archive::{self, damaged};
 use super::columns::Names;
-use super::table::{self, Row};
+use super::table::{self, MOST_CELLS, Row};
 use super::{Findings, wording};
 use crate::error::{Error, Result};
 use crate::files::LARGEST_FILE;
-
-/// Empty ones between others count.
-const MOST_CELLS: usize = 5_000_000;
 
 pub fn requirements(bytes: &[u8], file: &str, names: &Names) -> Result<Findings> {
     archive::members(bytes, file, |own| {

@@ -6,7 +6,8 @@ use super::written::{self, Written};
 
 use crate::documents::{Index, is_id};
 use crate::error::{Error, Result};
-use crate::files::{self, GENERATED};
+use crate::files;
+use crate::limits;
 use crate::plan::{Obligation, Plan, Test};
 use crate::project::Project;
 use crate::text::{quoted, slug, suggestion};
@@ -34,9 +35,9 @@ pub fn extend(plan: &mut Plan, project: &Project, index: &Index, is_whole: bool)
         group: String::new(),
     };
     for path in files::below(&folder)?.iter().filter(|path| files::extension(path) == "feature") {
-        let source = files::read(path)?.replace('\u{a0}', " ");
-        if !source.starts_with(GENERATED) {
+        if !files::is_generated(path)? {
             reader.file = project.shown(path);
+            let source = limits::SOURCE.read(path, &reader.file)?.replace('\u{a0}', " ");
             reader.group = slug(&path.file_stem().unwrap_or_default().to_string_lossy(), 60);
             let scenarios = written::scenarios(&source, &reader.file)?;
             if scenarios.is_empty() {

@@ -113,6 +113,7 @@ fn a_reworded_requirement_is_partial_until_it_is_accepted() {
     let project = with_feature(SUM);
     // It is not forgotten while no requirement has the ID.
     project.edit("requirements/lamp.md", "L-2", "L-9");
+    project.write("reqwalk.toml", "other_tags = ['L-']");
     project.reqwalk(&["generate"]).ok();
     project.edit(
         "requirements/lamp.md",
@@ -122,6 +123,7 @@ fn a_reworded_requirement_is_partial_until_it_is_accepted() {
     project.reqwalk(&["generate"]).ok().says("reworded");
     project.test(&[]).ok();
     assert_eq!(project.statuses(), "L-1 verified, L-2 partial");
+    assert_eq!(project.report()["requirements"][1]["scenarios"][0]["suspect"], true);
     project.reqwalk(&["explain", "L-2"]).says("written for \"The meter shall add up.\"");
     project.reqwalk(&["accept", "L-2"]).ok();
     project.test(&[]).ok();
@@ -139,7 +141,11 @@ fn a_sentence_without_a_test_leaves_its_requirement_partial() {
     project.test(&[]).ok().says("no scenario tests \"The meter shall add up.\"").never_says("joke");
     assert_eq!(project.statuses(), "L-1 partial, L-2 verified");
     project.edit("features/meter.feature", "@L-2", "@L-1 @L-3");
-    project.test(&[]).ok().says("no requirement has the ID in the tag @L-3");
+    project.test(&[]).exits(2).says("no requirement has the ID in the tag @L-3");
+    project.edit("features/meter.feature", "@L-3", "@JIRA-7 @slow @E2E");
+    project.test(&[]).exits(2).says("other_tags = [\"JIRA-\"]");
+    project.write("reqwalk.toml", "other_tags = ['JIRA-']");
+    project.test(&[]).ok();
     assert_eq!(project.statuses(), "L-1 verified, L-2 untested");
 }
 

@@ -157,3 +157,18 @@ fn columns_can_be_named_and_a_tie_says_how() {
     ]);
     assert!(misspelt.contains("no table has a column called \"Titel\""), "{misspelt}");
 }
+
+#[test]
+fn a_file_past_a_limit_is_refused_before_it_is_parsed() {
+    for (name, text, limit) in [
+        ("a.md", "*a".repeat(2_000_001), "2000000 punctuation marks"),
+        ("a.csv", "a\n".repeat(500_001), "500000 lines"),
+        ("a.dot", " ".repeat((8 << 20) + 1), "8 MiB"),
+        ("../reqwalk.toml", "\n".repeat(100_001), "100000 lines"),
+    ] {
+        assert!(
+            error(&[(name, text.as_bytes())]).contains(&format!("more than {limit}")),
+            "{name}"
+        );
+    }
+}
