@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::StateGraphs;
 use super::generators::{Choice, Settings, generate};
 use super::graph::{Element, Graph};
-use super::scenarios::event;
+use super::scenarios::{NEW_WORLD, event};
 use super::search::{Goal, Space, Survey};
 use crate::error::Result;
 use crate::finding::Finding;
@@ -140,7 +140,15 @@ impl<'a> Checker<'a> {
 
     /// Whether the scenarios around it chain, as against standing each on its own.
     fn is_in_chain(&self, vertex: usize) -> bool {
-        self.graph.is_drawn() || self.chains.contains(&self.parts[vertex])
+        let graph = self.graph;
+        let has_no_given = |entry: &Element| {
+            let source = entry.edge().and_then(|own| graph.edges[own].source);
+            source.is_some_and(|own| graph.vertices[own].label.name == NEW_WORLD)
+        };
+        // Scenarios without a Given share their start, which does not chain them.
+        let is_alone = graph.topology.exits(vertex).is_empty()
+            && self.entries[vertex].iter().all(has_no_given);
+        graph.is_drawn() || self.chains.contains(&self.parts[vertex]) && !is_alone
     }
 
     /// A state that only its own Given step reaches, in a document whose other scenarios chain.

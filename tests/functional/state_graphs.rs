@@ -120,6 +120,16 @@ fn check_reports_what_is_unreachable_a_dead_end_or_ambiguous() {
     assert_eq!(project.reqwalk(&["check", "--json"]).ok().out, "");
     project.append("requirements/a.md", "\n\nGiven a cat, when fed, then the bowl is empty.");
     project.reqwalk(&["check"]).ok().says("ambiguous").says("1 finding");
+
+    // Nor do those without a Given chain by their common start.
+    let scenario = |then| format!("#### Scenario: s\n- WHEN a cat is fed\n- THEN {then}\n");
+    let document =
+        format!("### Requirement: Food\n{}{}", scenario("it purrs"), scenario("the bowl is empty"));
+    let project = with(
+        "requirements/a.md",
+        &(document + "## More\nGiven it purrs, when stroked, then it purrs.\n"),
+    );
+    project.reqwalk(&["check"]).ok().never_says("dead_end");
 }
 
 #[test]

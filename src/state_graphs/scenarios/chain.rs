@@ -13,7 +13,7 @@ use crate::requirement::Requirement;
 use crate::state_graphs::graph::{Edge, Label, Model, Vertex};
 
 /// The name of the state of a scenario that has no Given.
-const NEW_WORLD: &str = "a new world";
+pub const NEW_WORLD: &str = "a new world";
 
 #[derive(Clone, Eq, Hash, PartialEq)]
 pub struct State {

@@ -14,7 +14,7 @@ mod transitions;
 mod variables;
 
 #[cfg(feature = "cli")]
-pub use meaning::event;
+pub use {chain::NEW_WORLD, meaning::event};
 
 use phrases::Draft;
 use states::States;
