@@ -11,6 +11,9 @@ use crate::conditionals::check::contradictions::contradictions;
 use crate::expression::Expr;
 use crate::plan::{Outcome, Role, Test, Verdict};
 
+/// Seeds of rare sets, in which a state of a chain could change between two of its triggers.
+const LATE_CHANGES: [u64; 3] = [1135, 1322, 1685];
+
 fn failure(tests: &[&Test], rules: &Rules, seed: u64) -> Option<Outcome> {
     let mut system = Reference::new(rules, seed);
     tests
@@ -21,14 +24,13 @@ fn failure(tests: &[&Test], rules: &Rules, seed: u64) -> Option<Outcome> {
 
 #[test]
 fn a_system_that_follows_the_rules_passes_every_scenario() {
-    let (mut scenarios, mut chains, mut bad) = (0, 0, 0);
-    for seed in 0..std::env::var("N").map_or(300, |own| own.parse().unwrap()) {
+    let (mut scenarios, mut chains) = (0, 0);
+    for seed in (0..300).chain(LATE_CHANGES) {
         let rules = Rules::new(&mut Gen::from_size_and_seed(8, seed), true);
         let plan = project(&rules.readings(), &(rules.settings() + "explore = 10")).unwrap().plan;
         let tests: Vec<_> = plan.tests.iter().collect();
         if let Some(own) = (0..6).find_map(|seed| failure(&tests, &rules, seed)) {
-            bad += 1;
-            println!(
+            panic!(
                 "{seed}\n{}\n{}{}\n",
                 rules.readings().join("\n"),
                 rules.settings(),
@@ -38,7 +40,6 @@ fn a_system_that_follows_the_rules_passes_every_scenario() {
         scenarios += tests.len();
         chains += tests.iter().filter(|own| own.title.starts_with("end to end")).count();
     }
-    assert_eq!(bad, 0);
     assert!(scenarios > 3000 && chains > 50, "{scenarios} {chains}");
 }
 
@@ -82,7 +83,7 @@ fn states(rules: &Rules) -> impl Iterator<Item = State> {
 #[test]
 fn a_system_that_differs_from_the_rules_fails() {
     let mut differing = 0;
-    for seed in 0..std::env::var("N").map_or(60, |own| own.parse().unwrap()) {
+    for seed in 0..60 {
         let mut random = Gen::from_size_and_seed(8, seed);
         let rules = Rules { is_equivalence: true, ..Rules::new(&mut random, false) };
         let mutant = mutant(&rules, &mut random);
@@ -119,7 +120,7 @@ fn a_system_that_differs_from_the_rules_fails() {
 #[test]
 fn the_contradictions_are_those_that_brute_force_finds() {
     let mut total = 0;
-    for seed in 0..std::env::var("N").map_or(20, |own| own.parse().unwrap()) {
+    for seed in 0..20 {
         let rules = Rules::new(&mut Gen::from_size_and_seed(8, seed), false);
         let mut expected = BTreeSet::new();
         for (state, lamp) in
