@@ -160,13 +160,14 @@ impl Results {
                 .into_iter()
                 .map(|record| ((record.test, record.fingerprint), record.outcome))
                 .collect();
+            let why = match last.values().filter(|own| own.is_none()).count() {
+                ..=1 => "the process ended while the scenario ran".to_owned(),
+                count => format!(
+                    "the process ended while the scenario ran, as one of {count}; --test-threads 1 tells which ended it"
+                ),
+            };
             for ((test, fingerprint), outcome) in last {
-                let cut_off = || {
-                    Outcome::new(
-                        Verdict::Failed,
-                        "the process ended while the scenario ran".to_owned(),
-                    )
-                };
+                let cut_off = || Outcome::new(Verdict::Failed, why.clone());
                 results.add(test, fingerprint, outcome.unwrap_or_else(cut_off));
             }
         }

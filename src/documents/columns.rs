@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use super::wording;
 use crate::config::{Columns, Config};
 use crate::error::{Error, Result};
 use crate::text::{is_one_of, mentions, words};
@@ -38,7 +39,9 @@ const TITLE: [&str; 8] = [
     "summary",
 ];
 const SECTION: [&str; 5] = ["section", "chapter", "heading", "category", "area"];
-const NOT_TEXT: &str = "rationale comment comments note notes remark remarks verification reason justification explanation";
+const NOT_TEXT: &str = "rationale comment comments note notes remark remarks verification reason justification explanation question review priority";
+/// Columns that say again, in short, what the text says.
+const DIGESTS: &str = "summary title name story";
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum Role {
@@ -63,6 +66,56 @@ pub fn plain(name: &str) -> String {
 pub fn is_commentary(name: &str) -> bool {
     mentions(name, NOT_TEXT)
 }
+
+pub fn is_digest(name: &str) -> bool {
+    mentions(name, DIGESTS)
+}
+
+/// Whether a value is a part of the requirement too, beside the text in the column of another name.
+pub fn belongs((name, value): (&str, &str), (text_name, text): (&str, &str)) -> bool {
+    let is_criteria = |own: &str| own.contains("acceptance criteri");
+    let is_demand = wording::is_demand(value) && value.split(' ').count() > 2;
+    match is_digest(name) {
+        _ if value.is_empty() || value == text || is_commentary(name) => false,
+        true => is_demand && !wording::may_be_requirement(text) && !name.contains("story"),
+        false => is_demand || is_criteria(name) || is_criteria(text_name) && TEXT.contains(&name),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Heading,
+    /// Information, a test and the like.
+    Other,
+}
+
+/// What a row or an object is instead of a requirement, if this value says so.
+pub fn kind(name: &str, value: &str) -> Option<Kind> {
+    const TYPES: [&str; 7] = [
+        "type",
+        "object type",
+        "ie object type",
+        "artifact type",
+        "item type",
+        "reqif category",
+        "kind",
+    ];
+    let value = plain(if TYPES.contains(&name) { value } else { "" });
+    let is = |names| {
+        mentions(&value, names)
+            && value
+                .split(' ')
+                .all(|own| is_one_of(own, names) || is_one_of(own, "type object case"))
+    };
+    if is("heading header headline section chapter folder") {
+        Some(Kind::Heading)
+    } else {
+        is("information info informational comment note rationale test testcase")
+            .then_some(Kind::Other)
+    }
+}
+
+pub const OF_OTHER_KIND: &str = "its type is not that of a requirement, so it is not read";
 
 pub fn is_usual(name: &str) -> bool {
     id_rank(name).is_some() || TEXT.contains(&name)

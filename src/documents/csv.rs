@@ -52,7 +52,7 @@ pub(super) fn requirements(source: &str, file: &str, names: &Names) -> Result<Fi
         }
     }
     match table::requirements(&table, file, names)? {
-        Some(requirements) => Ok(Findings { requirements, ..Findings::default() }),
+        Some(findings) => Ok(findings),
         None if table.is_empty() => Ok(Findings::default()),
         None => Err(Error::new(
             "no column holds the requirements' text",

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use saphyr_parser::{Event, Parser};
 
-use super::outline::Headings;
 use super::{Findings, Found, markdown, wording};
 use crate::error::{Error, Result};
-use crate::text::{is_one_of, regex};
+use crate::text::{is_one_of, regex, shortened};
 
 /// The top-level keys that have one value, each with its line.
 type Fields = HashMap<String, (String, usize)>;
@@ -27,7 +26,7 @@ pub fn is_folder(folder: &Path) -> bool {
 /// `None` for a file of another kind. An item in Markdown has its keys as front matter.
 pub fn item(source: &str, path: &Path, file: &str) -> Result<Option<Item>> {
     let is_markdown = crate::files::extension(path) == "md";
-    let parts = regex!(r"(?s)^(---\n.*?\n)---\n(?:\s*# ([^\n]*)\n)?(.*)$")
+    let parts = regex!(r"(?s)^(---\n.*?\n)---\n(?:\s*# ([^\n]*)\n?)?(.*)$")
         .captures(source)
         .filter(|_| is_markdown);
     let mut fields = fields(
@@ -93,11 +92,12 @@ impl Item {
 /// Those of one folder, in the order of their levels, each with its file.
 pub fn requirements(mut items: Vec<Item>) -> Vec<(String, Findings)> {
     items.sort_by_cached_key(Item::level);
-    let mut headings = Headings::default();
+    let mut headings = Vec::<(Vec<u64>, String)>::new();
     let findings = |item: Item| {
         let is_off = |key| is_one_of(item.field(key), "false no off");
         let (text, line) = (markdown::plain_text(item.field("text")), item.fields["text"].1);
-        let mut findings = Findings::default();
+        let (mut findings, level) = (Findings::default(), item.level());
+        headings.retain(|(outer, _)| level.starts_with(outer));
         if is_off("active") {
             findings
                 .passed_over
@@ -106,20 +106,22 @@ pub fn requirements(mut items: Vec<Item>) -> Vec<(String, Findings)> {
             let title = [item.field("header"), item.field("text")]
                 .into_iter()
                 .find_map(|own| own.lines().next());
-            if let ([outer @ .., 0], Some(title)) = (&item.level()[..], title) {
-                headings.enter(outer.len(), title.trim_start_matches(['#', ' ']));
+            if let ([outer @ .., 0], Some(title)) = (&level[..], title) {
+                headings
+                    .push((outer.to_vec(), shortened(title.trim_start_matches(['#', ' ']), 200)));
             }
             findings.passed_over.extend(
-                wording::is_binding(&text)
+                wording::is_demand(&text)
                     .then(|| (line, format!("{} is not normative, and is not read", item.id))),
             );
         } else {
+            let text = if text.trim().is_empty() { item.field("header").to_owned() } else { text };
             let (id, title) = (Some(item.id.clone()), item.field("header").to_owned());
             findings.requirements.push(Found {
                 id,
                 text,
                 title,
-                section: headings.path(),
+                section: headings.iter().map(|(_, own)| own.clone()).collect(),
                 line,
                 end_line: item.lines,
                 ..Found::default()

@@ -10,6 +10,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits;
+use crate::text::is_one_of;
 
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Excel (.xlsx), ReqIF (.reqif, \
     .reqifz), StrictDoc (.sdoc), Doorstop (.yml), Gherkin (.feature), state graphs (.json, .graphml), \
@@ -58,6 +59,9 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
     };
     let unread = |why: &str| Content::Unread(why.to_owned());
     Ok(Content::Requirements(match extension.as_str() {
+        "md" if !own.is_named && is_working_paper(path) => {
+            return Ok(unread("it is one of the working papers beside a spec.md"));
+        }
         "md" | "markdown" => {
             let text = text()?;
             if path.parent().is_some_and(doorstop::is_folder)
@@ -121,9 +125,19 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
     }))
 }
 
+/// spec-kit's tasks and checks have IDs too.
+fn is_working_paper(path: &Path) -> bool {
+    let is_beside = |own: &Path, names| {
+        own.file_stem().is_some_and(|stem| is_one_of(&stem.to_string_lossy(), names))
+            && own.with_file_name("spec.md").is_file()
+    };
+    is_beside(path, "tasks plan research quickstart")
+        || path.parent().is_some_and(|own| is_beside(own, "checklists"))
+}
+
 pub fn of_text(format: &str, text: &str, file: &str, names: &Names) -> Result<Findings> {
     match format {
-        "md" => match markdown::blocks(text, file)? {
+        "md" => match markdown::blocks(&openfasttrace::without_excluded(text), file)? {
             blocks if openfasttrace::is_in(&blocks) => Ok(openfasttrace::requirements(blocks)),
             blocks => outline::requirements(blocks, file, names),
         },
@@ -140,8 +154,7 @@ fn zipped_reqif(bytes: &[u8], file: &str, names: &Names) -> Result<Findings> {
     for (name, content) in super::archive::members(bytes, file, is_reqif)? {
         let member = format!("{file}/{name}");
         let own = reqif::requirements(&files::decode(&content, &member)?, &member, names)?;
-        all.requirements.extend(own.requirements);
-        all.passed_over.extend(own.passed_over);
+        all.add_part(&Path::new(&name).file_stem().unwrap_or_default().to_string_lossy(), own);
     }
     Ok(all)
 }

@@ -17,6 +17,8 @@ mod outline;
 mod plain;
 mod reqif;
 mod strictdoc;
+#[cfg(feature = "xlsx")]
+mod strikes;
 pub mod table;
 mod wording;
 #[cfg(feature = "xlsx")]
@@ -79,6 +81,27 @@ struct Findings {
     requirements: Vec<Found>,
     /// Lines that were passed over although they might be requirements.
     passed_over: Vec<(usize, String)>,
+}
+
+impl Findings {
+    /// Adds those of one more sheet or module. Its name qualifies the numbers that an earlier one has too.
+    #[cfg(any(feature = "reqifz", feature = "xlsx"))]
+    fn add_part(&mut self, name: &str, mut part: Self) {
+        let known: HashSet<_> = self.requirements.iter().filter_map(|own| own.id.clone()).collect();
+        let is_number =
+            |own: &&mut String| own.chars().all(|own| own.is_ascii_digit() || own == '.');
+        let mut numbers: Vec<_> = part
+            .requirements
+            .iter_mut()
+            .filter_map(|own| own.id.as_mut())
+            .filter(is_number)
+            .collect();
+        if numbers.iter().any(|own| known.contains(*own)) {
+            numbers.iter_mut().for_each(|own| **own = ids::local(&format!("{name}/{own}")));
+        }
+        self.requirements.append(&mut part.requirements);
+        self.passed_over.append(&mut part.passed_over);
+    }
 }
 
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! OpenFastTrace's Markdown, in which each item starts with an ID such as `req~name~1`.
 
+use std::borrow::Cow;
+
 use super::block::{Block, Kind};
 use super::outline::{Headings, gather};
 use super::{Findings, Found, given_when_then, wording};
@@ -10,8 +12,14 @@ fn opening(block: &Block) -> Option<(&str, &str)> {
     let id = regex!(r"^`?([a-zA-Z]+~[^ ~`]+~[0-9]+)`?(?: (.*))?$").captures(&block.text)?;
     let rest = id.get(2).map_or("", |own| own.as_str());
     // A sentence may open with a reference to an item.
-    (block.kind == Kind::Paragraph && !rest.starts_with(char::is_lowercase))
-        .then_some((id.get(1)?.as_str(), rest))
+    let is_reference = block.line == block.end_line && rest.starts_with(char::is_lowercase);
+    (block.kind == Kind::Paragraph && !is_reference).then_some((id.get(1)?.as_str(), rest))
+}
+
+/// With empty lines from each `oft:off` to the next `oft:on`.
+pub fn without_excluded(source: &str) -> Cow<'_, str> {
+    let excluded = regex!(r"(?s)<!-- *oft:off *-->.*?<!-- *oft:on *-->");
+    excluded.replace_all(source, |own: &regex::Captures| "\n".repeat(own[0].matches('\n').count()))
 }
 
 pub fn is_in(blocks: &[Block]) -> bool {
@@ -60,7 +68,9 @@ fn description(blocks: impl Iterator<Item = Block>, findings: &mut Findings) -> 
         "rationale rational comment comments covers depends needs tags assumptions deprecated";
     let (mut kept, mut label) = (Vec::new(), String::new());
     for mut block in blocks {
-        block.text = regex!("^Status: *[A-Za-z]+ *").replace(&block.text, "").into_owned();
+        block.text = regex!("^Status: *[A-Za-z]+ *|^`?[a-z]+ *--> *[a-z, ]+:.*")
+            .replace(&block.text, "")
+            .into_owned();
         let first = block.text.split_once(':').map(|(own, _)| own).filter(|_| !block.is_item());
         if let Some(own) = first.filter(|own| is_one_of(own, ASIDES) || *own == "Description") {
             label = own.to_owned();

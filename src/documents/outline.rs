@@ -102,7 +102,26 @@ impl Finder<'_> {
             (section, _) => section,
         };
         self.sections.push((level, section));
-        self.headings.enter(level, &heading.text);
+        // The requirements below such a heading hold only under its condition.
+        match after
+            .first()
+            .filter(|own| own.kind == Kind::Quote && heading.text.starts_with("Condition "))
+        {
+            Some(condition) => {
+                self.headings.enter(level, &format!("{}: {}", heading.text, condition.text))
+            }
+            None => self.headings.enter(level, &heading.text),
+        }
+        if heading.text == "REMOVED Requirements" {
+            self.pass_over(
+                heading,
+                "the requirements of this section are removed, and are not read",
+            );
+            return Ok(after
+                .iter()
+                .take_while(|own| !matches!(own.kind, Kind::Heading(other) if other <= level))
+                .count());
+        }
         let Some((id, title)) = heading.id() else {
             if heading.text.ends_with('.') && wording::is_demand(&heading.text) {
                 self.pass_over(heading, "this is a heading; if it is a requirement, give it an ID");
@@ -170,7 +189,9 @@ impl Finder<'_> {
     }
 
     fn table(&mut self, rows: &[Row]) -> Result<()> {
-        let found = table::requirements(rows, self.file, self.names)?.unwrap_or_default();
+        let Findings { requirements: found, passed_over } =
+            table::requirements(rows, self.file, self.names)?.unwrap_or_default();
+        self.findings.passed_over.extend(passed_over);
         let is_aside = self.section().is_aside();
         let counts = |found: &Found| match found.id {
             Some(_) => self.section() != Section::Index || wording::is_demand(&found.text),

@@ -5,23 +5,20 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use roxmltree::Node;
 
-use super::columns::{self, Names, Role};
+use super::columns::{self, Kind, Names, Role};
 use super::outline::Headings;
 use super::{Findings, Found, wording};
 use crate::error::{Error, Result};
-use crate::text::{Lines, is_one_of, mentions, one_line};
+use crate::text::{Lines, is_one_of, one_line, regex};
 use crate::xml::{self, children};
-
-const HEADINGS: &str = "heading header headline section chapter folder";
-const COMMENTARY: &str = "information info comment note rationale";
 
 /// From the identifier of a type, an attribute or an enumeration's value to its name.
 type Known<'a> = HashMap<&'a str, &'a str>;
 
 struct Object {
     found: Found,
-    /// The name of its type, and what an attribute says of that.
-    kind: String,
+    kind: Option<Kind>,
+    is_deleted: bool,
 }
 
 pub fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings> {
@@ -101,16 +98,28 @@ fn object(node: Node, known: &Known, names: &Names) -> Object {
         (0..keys.len())
             .find(|&at| !columns::is_commentary(&keys[at]) && wording::is_demand(&values[at]))
     };
-    let text = value(names.best(Role::Text, &keys).or_else(by_ending).or_else(by_words))
-        .or(node.attribute("DESC"));
-    let kinds = keys
-        .iter()
-        .zip(&values)
-        .filter(|(key, _)| key.ends_with("type") || *key == "reqif category")
-        .map(|(_, own)| own.clone());
+    let main = names.best(Role::Text, &keys).or_else(by_ending).or_else(by_words);
+    let parts = main.into_iter().flat_map(|main| {
+        let (keys, values) = (&keys, &values);
+        (0..keys.len()).filter(move |&at| {
+            at == main
+                || columns::belongs(
+                    (&keys[at], values[at].trim()),
+                    (&keys[main], values[main].trim()),
+                )
+        })
+    });
+    let parts = parts
+        .map(|at| values[at].as_str())
+        .chain(node.attribute("DESC").filter(|_| main.is_none()));
+    let lines: Vec<_> = parts
+        .flat_map(str::lines)
+        .map(str::trim)
+        .filter(|own| !own.is_empty() && !wording::is_annotation(own))
+        .collect();
     let found = Found {
         id: value(names.best(Role::Id, &keys)).or(node.attribute("IDENTIFIER")).map(str::to_owned),
-        text: text.unwrap_or_default().to_owned(),
+        text: lines.join("\n"),
         title: one_line(
             value(names.best(Role::Title, &keys))
                 .or(node.attribute("LONG-NAME"))
@@ -120,30 +129,30 @@ fn object(node: Node, known: &Known, names: &Names) -> Object {
     };
     let is_heading = found.text.is_empty()
         && keys.iter().any(|own| own == "reqif chaptername" || own == "object heading");
-    let kinds: Vec<_> = kinds
-        .chain([name(reference(node, "TYPE"))])
-        .chain(is_heading.then(|| "heading".to_owned()))
-        .collect();
-    Object { found, kind: kinds.join(" ") }
+    let by_attribute = keys.iter().zip(&values).find_map(|(key, own)| columns::kind(key, own));
+    let kind = by_attribute
+        .or_else(|| columns::kind("type", &name(reference(node, "TYPE"))))
+        .or(is_heading.then_some(Kind::Heading));
+    let is_deleted = keys
+        .iter()
+        .zip(&values)
+        .any(|(key, own)| key == "reqif foreigndeleted" && is_one_of(own.trim(), "true 1"));
+    Object { found, kind, is_deleted }
 }
 
 impl Object {
     fn add(self, depth: usize, headings: &mut Headings, findings: &mut Findings) {
-        let Self { found, kind } = self;
-        let is_typed = |names| {
-            mentions(&kind, names)
-                && (kind.ends_with("heading")
-                    || !kind.contains("requirement")
-                    || kind.split(' ').next().is_some_and(|own| is_one_of(own, names)))
-        };
-        if is_typed(HEADINGS) || is_typed(COMMENTARY) {
-            if wording::is_binding(&found.text) {
-                findings.passed_over.push((
-                    found.line,
-                    "this object's type is not that of a requirement, so it is not read".to_owned(),
-                ));
-            }
-            if is_typed(HEADINGS) {
+        let Self { found, kind, is_deleted } = self;
+        if is_deleted {
+            findings
+                .passed_over
+                .push((found.line, "this object is marked as deleted, and is not read".to_owned()));
+        } else if let Some(kind) = kind {
+            findings.passed_over.extend(
+                wording::is_demand(&found.text)
+                    .then(|| (found.line, columns::OF_OTHER_KIND.to_owned())),
+            );
+            if kind == Kind::Heading {
                 headings.enter(
                     depth,
                     &one_line(if found.title.is_empty() { &found.text } else { &found.title }),
@@ -162,15 +171,21 @@ fn plain_text(node: Node) -> String {
     let name = node.tag_name().name();
     let is_struck = is_one_of(name, "del s strike")
         || node.attribute("style").is_some_and(|own| own.contains("line-through"));
-    let inner = || node.children().map(plain_text).collect::<String>();
+    let inner: String = node.children().map(plain_text).collect();
     match name {
         _ if node.is_text() => node.text().unwrap_or_default().replace(['\n', '\u{a0}'], " "),
-        _ if is_struck || name == "object" => String::new(),
-        "li" | "tr" => format!("\n- {}\n", inner().trim().trim_end_matches(" |")),
-        "td" | "th" => format!("{} | ", one_line(&inner())),
-        _ if is_one_of(name, "p div br ul ol h1 h2 h3 h4 h5 h6 pre blockquote") => {
-            format!("\n{}\n", inner())
+        _ if is_struck => String::new(),
+        "object" => format!("[{}]", node.attribute("data").unwrap_or("object")),
+        "sup" => format!("^{inner}"),
+        // The colon shows that the items after it are its own.
+        "li" if inner.trim().contains("\n- ") => {
+            format!("\n- {}\n", regex!(r":?\s*\n- ").replace(inner.trim(), ":\n- "))
         }
-        _ => inner(),
+        "li" | "tr" => format!("\n- {}\n", inner.trim().trim_end_matches(" |")),
+        "td" | "th" => format!("{} | ", one_line(&inner)),
+        _ if is_one_of(name, "p div br ul ol h1 h2 h3 h4 h5 h6 pre blockquote") => {
+            format!("\n{inner}\n")
+        }
+        _ => inner,
     }
 }

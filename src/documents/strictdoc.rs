@@ -39,6 +39,9 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
                 ));
             }
             tag if is_one_of(tag, NO_REQUIREMENTS) || tag.starts_with('/') => {}
+            tag if tag.starts_with("TEST") => {
+                findings.passed_over.push((node.line, super::columns::OF_OTHER_KIND.to_owned()))
+            }
             tag if text.is_none() && !tag.contains("REQUIREMENT") => {
                 findings
                     .passed_over
@@ -121,10 +124,13 @@ fn nodes<'a>(source: &'a str, file: &str) -> Result<Vec<Node<'a>>> {
     Ok(nodes)
 }
 
-/// Without reStructuredText's code blocks, images and notes, and with its lists as Markdown has them.
+/// reStructuredText as Markdown: without code, pictures and comments, and with what else is indented as text.
 fn without_directives(text: &str) -> String {
-    let text =
-        regex!(r"(?m)^ *\.\. (?:code|code-block|image|figure|note|raw|math)::.*(?:\n(?: .*|$))*")
-            .replace_all(text, "\n");
-    regex!(r"(?m)^( *)#\. ").replace_all(&text, "$1- ").into_owned()
+    let text = regex!(
+        r"(?m)^ *\.\. (?:(?:code|code-block|image|figure|raw)::.*|[^:\n]*$)(?:\n(?: .*|$))*"
+    )
+    .replace_all(text, "\n");
+    let text = regex!(r"(?m)^ *\.\. (?:note|tip|hint):: *\n*").replace_all(&text, "\nNote: ");
+    let text = regex!(r"(?m)^ *\.\. [a-z-]+:: *|^ +:[a-z-]+:.*|^ +").replace_all(&text, "");
+    regex!(r"(?m)^#\. ").replace_all(&text, "- ").into_owned()
 }

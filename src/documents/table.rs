@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::columns::{self, Names, Role};
-use super::{Found, given_when_then, ids, wording};
+use super::columns::{self, Kind, Names, Role};
+use super::{Findings, Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
 use crate::plan::Keyword;
-use crate::text::{is_one_of, mentions, one_line, shortened};
+use crate::text::{is_one_of, one_line, shortened};
 
-/// Columns that say again, in short, what the text says.
-const DIGESTS: &str = "summary title name story";
 /// Titles may stand above the header.
 pub const LAST_HEADER_ROW: usize = 20;
 /// Empty ones between others count.
@@ -63,7 +61,7 @@ impl Row {
 }
 
 /// `None` for a table in which no column holds requirements.
-pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Option<Vec<Found>>> {
+pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Option<Findings>> {
     let width = rows.iter().map(|own| own.cells.len()).max().unwrap_or(0);
     if width * rows.len() > MOST_CELLS {
         return Err(Error::new(
@@ -89,7 +87,8 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
         .iter()
         .all(|wanted| steps.iter().any(|(own, _)| own == wanted))
     {
-        return Ok(Some(table.data.iter().map(|row| row.scenario(likely_id, &steps)).collect()));
+        let requirements = table.data.iter().map(|row| row.scenario(likely_id, &steps)).collect();
+        return Ok(Some(Findings { requirements, ..Findings::default() }));
     }
     let text_column = match names.chosen(Role::Text, &table.names) {
         None => table.text_column(likely_id)?,
@@ -99,30 +98,9 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
     if names.chosen(Role::Id, &table.names).is_none() {
         table.best("ID", &id_ranks)?;
     }
-    let [title, section] = [Role::Title, Role::Section]
+    let others = [Role::Title, Role::Section]
         .map(|own| names.best(own, &table.names).filter(|&own| own != text_column));
-    let (mut all, mut heading) = (Vec::new(), String::new());
-    for row in &table.data {
-        let cell =
-            |column: Option<usize>| column.map_or(String::new(), |own| one_line(row.cell(own)));
-        // A cell that spans several rows has its text in the first.
-        heading = Some(cell(section)).filter(|own| !own.is_empty()).unwrap_or(heading);
-        match table.found(row, likely_id, text_column) {
-            Some(found)
-                if !(found.text.trim().is_empty()
-                    && title.is_some_and(|own| table.name(own).ends_with("heading"))
-                    && !cell(title).is_empty()) =>
-            {
-                let section =
-                    Vec::from_iter((!heading.is_empty()).then(|| shortened(&heading, 200)));
-                all.push(Found { title: cell(title), section, ..found });
-            }
-            Some(_) => heading = cell(title),
-            None if row.filled() == 1 => heading = one_line(&row.cells.concat()),
-            None => {}
-        }
-    }
-    Ok(Some(all))
+    Ok(Some(table.findings(likely_id, text_column, others)))
 }
 
 struct Table<'a> {
@@ -135,11 +113,16 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn new(rows: &'a [Row], file: &'a str) -> Self {
         let mut data: Vec<_> = rows.iter().filter(|row| row.filled() > 0).collect();
-        let top = data.iter().take(LAST_HEADER_ROW).take_while(|row| !row.is_data());
-        let position = top
-            .enumerate()
-            .min_by_key(|(_, row)| Reverse((row.known_names(), row.filled())))
-            .map(|(at, _)| at);
+        let best = |is_above: fn(&Row) -> bool| {
+            let top = data.iter().take(LAST_HEADER_ROW).take_while(|row| is_above(row));
+            top.enumerate()
+                .min_by_key(|(_, row)| Reverse((row.known_names(), row.filled())))
+                .map(|(at, _)| at)
+        };
+        // A cover may have the document's own ID above a header that leaves no doubt.
+        let plain = best(|row| !row.cells.iter().any(|own| wording::is_demand(own)))
+            .filter(|&at| data[at].known_names() > 1);
+        let position = plain.or_else(|| best(|row| !row.is_data()));
         let header = position.and_then(|at| data.drain(..=at).next_back());
         let names = header.map(Row::names).unwrap_or_default();
         // Exports repeat the header on each page.
@@ -159,6 +142,59 @@ impl<'a> Table<'a> {
         self.data.iter().filter(|row| test(row.cell(column))).count()
     }
 
+    fn findings(
+        &self,
+        id: Option<usize>,
+        text: usize,
+        [title, section]: [Option<usize>; 2],
+    ) -> Findings {
+        let (mut findings, mut heading) = (Findings::default(), String::new());
+        for row in &self.data {
+            let cell =
+                |column: Option<usize>| column.map_or(String::new(), |own| one_line(row.cell(own)));
+            // A cell that spans several rows has its text in the first.
+            heading = Some(cell(section)).filter(|own| !own.is_empty()).unwrap_or(heading);
+            let has_only_heading = title.is_some_and(|own| self.name(own).ends_with("heading"))
+                && row.cell(text).is_empty()
+                && !cell(title).is_empty();
+            let kind = (0..row.cells.len())
+                .find_map(|own| columns::kind(self.name(own), row.cell(own)))
+                .or(has_only_heading.then_some(Kind::Heading));
+            let open = findings.requirements.last_mut().filter(|own| {
+                own.id.is_some() && own.text.lines().next().is_some_and(|own| own.ends_with(':'))
+            });
+            match (self.found(row, id, text), kind, open) {
+                (found, Some(kind), _) => {
+                    let own = one_line(&found.unwrap_or_default().text);
+                    findings.passed_over.extend(
+                        wording::is_demand(&own)
+                            .then(|| (row.line, columns::OF_OTHER_KIND.to_owned())),
+                    );
+                    if kind == Kind::Heading {
+                        heading = Some(cell(title)).filter(|own| !own.is_empty()).unwrap_or(own);
+                    }
+                }
+                (Some(found), _, Some(open))
+                    if found.id.is_none() && !wording::is_demand(&found.text) =>
+                {
+                    open.text += &format!("- {}", found.text);
+                    open.end_line = found.end_line;
+                }
+                (Some(found), ..) => {
+                    let section = Vec::from_iter(
+                        (!heading.is_empty()).then(|| shortened(&heading, LONGEST_NAME)),
+                    );
+                    findings.requirements.push(Found { title: cell(title), section, ..found });
+                }
+                _ if row.filled() == 1 && row.cells.concat().contains(char::is_alphabetic) => {
+                    heading = one_line(&row.cells.concat())
+                }
+                _ => {}
+            }
+        }
+        findings
+    }
+
     fn found(&self, row: &Row, id_column: Option<usize>, text_column: usize) -> Option<Found> {
         let mut own = row.cell(text_column);
         let id = id_column.map(|column| row.cell(column).trim_matches('`'));
@@ -173,10 +209,12 @@ impl<'a> Table<'a> {
         for column in 0..row.cells.len() {
             let (name, cell) = (self.name(column), row.cell(column));
             let is_condition = column < text_column && wording::opens_with_condition(cell);
-            let is_beside = columns::is_commentary(name) || mentions(name, DIGESTS) || cell == own;
+            let is_beside = columns::is_commentary(name) || columns::is_digest(name) || cell == own;
             if column == text_column {
                 text += &format!("{own}\n");
-            } else if !is_beside && wording::is_demand(cell) {
+            } else if Some(column) != id_column
+                && columns::belongs((name, cell), (self.name(text_column), own))
+            {
                 text += &format!("{cell}\n");
             } else if !is_beside && is_condition {
                 text += &format!("{}, ", cell.trim_end_matches([',', '.']));

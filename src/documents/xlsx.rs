@@ -7,15 +7,21 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 use super::archive::{self, damaged};
 use super::columns::Names;
 use super::table::{self, MOST_CELLS, Row};
-use super::{Findings, wording};
+use super::{Findings, strikes, wording};
 use crate::error::{Error, Result};
 use crate::files::LARGEST_FILE;
+use crate::text::{is_one_of, words};
+
+const OTHER_SHEETS: &str = "change changes log revisions test tests cases risks risk register";
 
 pub fn requirements(bytes: &[u8], file: &str, names: &Names) -> Result<Findings> {
-    archive::members(bytes, file, |own| {
+    let members = archive::members(bytes, file, |own| {
         own.ends_with(".xml") || own.ends_with(".rels") || !own.contains("/media/")
     })?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|cause| damaged(file, cause))?;
+    let unstruck = strikes::removed(&members, file)?;
+    drop(members);
+    let mut workbook = Xlsx::new(Cursor::new(unstruck.as_deref().unwrap_or(bytes)))
+        .map_err(|cause| damaged(file, cause))?;
     let sheets: Vec<_> = workbook
         .sheets_metadata()
         .iter()
@@ -33,7 +39,9 @@ pub fn requirements(bytes: &[u8], file: &str, names: &Names) -> Result<Findings>
             None
         };
         // A history of changes has IDs and descriptions too.
-        match found.filter(|_| !wording::section(&sheet.name).is_aside()) {
+        let is_other = wording::section(&sheet.name).is_aside()
+            || words(&sheet.name).all(|own| is_one_of(&own, OTHER_SHEETS));
+        match found.filter(|own| !own.requirements.is_empty() && !is_other) {
             Some(found) => tables.push((sheet.name, found)),
             None => findings.passed_over.extend(rows.first().map(|own| {
                 let why = if is_visible { "has no table of requirements" } else { "is hidden" };
@@ -42,11 +50,13 @@ pub fn requirements(bytes: &[u8], file: &str, names: &Names) -> Result<Findings>
         }
     }
     let has_several = tables.len() > 1;
-    for (name, found) in tables {
-        for mut own in found {
-            own.section.splice(0..0, has_several.then(|| name.clone()));
-            findings.requirements.push(own);
-        }
+    for (name, mut found) in tables {
+        found
+            .requirements
+            .iter_mut()
+            .filter(|_| has_several)
+            .for_each(|own| own.section.insert(0, name.clone()));
+        findings.add_part(&name, found);
     }
     Ok(findings)
 }

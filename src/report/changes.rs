@@ -11,6 +11,8 @@ pub struct Changes {
     pub newly_verified: Vec<String>,
     pub added: Vec<String>,
     pub removed: Vec<String>,
+    /// Of those that are reworded or removed, by their ID.
+    pub earlier_texts: std::collections::BTreeMap<String, String>,
 }
 
 impl Changes {

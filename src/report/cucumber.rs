@@ -39,7 +39,10 @@ pub fn render(report: &Report, context: &Context) -> String {
     // A dashboard knows only scenarios, and would otherwise show these as fine.
     let is_hidden = |row: &&Row| {
         matches!(row.status, Status::Partial | Status::Untested)
-            && row.scenarios.iter().all(|own| own.verdict == Some(Verdict::Passed))
+            && row
+                .scenarios
+                .iter()
+                .all(|own| own.verdict == Some(Verdict::Passed) || !own.concerns_it)
     };
     for row in report.requirements.iter().filter(is_hidden) {
         let name = format!("{} is {}", row.id, row.status.name());
@@ -92,7 +95,7 @@ fn steps(test: &Test, scenario: &Scenario, line: usize) -> Vec<Value> {
     let step = |(at, step): (usize, &Step)| {
         let status = match (scenario.verdict, at.cmp(&named.unwrap_or(0))) {
             (Some(Verdict::Passed), _) => "passed",
-            (Some(Verdict::Failed), order) if order.is_lt() && passed > 0 => "passed",
+            (Some(Verdict::Failed), order) if order.is_lt() => "passed",
             (Some(Verdict::Failed), order) if order.is_eq() => "failed",
             (Some(Verdict::Undefined), order) if order.is_eq() => "undefined",
             (Some(Verdict::Inconclusive), order) if order.is_eq() => "pending",

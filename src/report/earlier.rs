@@ -1,5 +1,6 @@
 //! An earlier report.json, to compare with.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -65,6 +66,12 @@ impl Earlier {
             }
         }
         changes.removed = known.into_values().flatten().map(|own| own.id.clone()).collect();
-        changes
+        let named: HashSet<_> = changes.reworded.iter().chain(&changes.removed).collect();
+        let texts = self
+            .requirements
+            .iter()
+            .filter(|own| named.contains(&own.id))
+            .map(|own| (own.id.clone(), own.text.clone()));
+        Changes { earlier_texts: texts.collect(), ..changes }
     }
 }

@@ -11,6 +11,16 @@ pub fn render(report: &Report) -> String {
         suite.add_test_cases(rows.iter().map(|row| case(row, report)));
         junit.add_test_suite(suite);
     }
+    let stray = |own: &super::Scenario| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_description(own.message.as_str());
+        TestCase::new(&own.name, status)
+    };
+    if report.stray_troubles().next().is_some() {
+        let mut suite = TestSuite::new("other scenarios");
+        suite.add_test_cases(report.stray_troubles().map(stray));
+        junit.add_test_suite(suite);
+    }
     if !report.warnings.is_empty() {
         let mut suite = TestSuite::new("warnings");
         suite.set_system_err(report.warnings.join("\n"));

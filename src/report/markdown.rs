@@ -29,13 +29,13 @@ pub fn render(report: &Report) -> String {
         report.requirements.iter().filter(|own| own.status != Status::Verified).collect();
     open.sort_by_key(|own| own.status);
     if !open.is_empty() {
-        text +=
-            "\n### Not verified\n\n| Requirement | Status | Why | Source |\n|---|---|---|---|\n";
+        text += "\n### Not verified\n\n| Requirement | Status | Why | Text | Source |\n|---|---|---|---|---|\n";
     }
     for row in open.iter().take(MOST_LISTED) {
+        let own = escaped(&shortened(&row.text, 120));
         let why = escaped(&shortened(&row.reasons.join("; "), 200));
         text += &format!(
-            "| {} | {} | {why} | {}:{} |\n",
+            "| {} | {} | {why} | {own} | {}:{} |\n",
             escaped(&row.id),
             row.status.name(),
             escaped(&row.file),
@@ -45,6 +45,16 @@ pub fn render(report: &Report) -> String {
     text.extend(
         (open.len() > MOST_LISTED)
             .then(|| format!("\nThe full report has {} more.\n", open.len() - MOST_LISTED)),
+    );
+    let strays: Vec<_> = report.stray_troubles().collect();
+    text.extend((!strays.is_empty()).then(|| {
+        format!("\n### Scenarios of no requirement, or of a waived one ({})\n\n", strays.len())
+    }));
+    text.extend(
+        strays
+            .iter()
+            .take(MOST_LISTED)
+            .map(|own| format!("- {}: {}\n", escaped(&own.name), own.result())),
     );
     if !report.warnings.is_empty() {
         text += &format!("\n### Warnings ({})\n\n", report.warnings.len());

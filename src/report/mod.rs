@@ -170,6 +170,18 @@ impl Report {
         self.gate.as_ref().is_some_and(|gate| !gate.passed)
     }
 
+    /// Those that did not pass, and that no requirement's status shows.
+    fn stray_troubles(&self) -> impl Iterator<Item = &Scenario> {
+        let waived = self
+            .requirements
+            .iter()
+            .filter(|own| own.status == Status::Waived)
+            .flat_map(|own| &own.scenarios);
+        waived
+            .chain(&self.other_scenarios)
+            .filter(|own| own.concerns_it && self.is_finding(own.verdict))
+    }
+
     /// Whether a build should stop.
     pub fn has_findings(&self) -> bool {
         let mut scenarios =
@@ -211,7 +223,7 @@ impl Report {
     /// What a reader must know of the run, each with its name.
     fn facts(&self) -> Vec<(&'static str, String)> {
         let run = format!(
-            "{}, {} of {} ran",
+            "{}, with results for {} of {}",
             if self.complete { "complete" } else { "incomplete" },
             self.scenarios_run,
             counted(self.scenarios, "scenario")

@@ -106,6 +106,7 @@ impl Scenario {
         match self.verdict {
             None => "not run",
             Some(Verdict::Passed) => "passed",
+            Some(_) if !self.concerns_it && !self.discharged.is_empty() => "passed its part",
             Some(_) if !self.concerns_it => "stopped at another requirement",
             Some(Verdict::Failed) => "failed",
             Some(Verdict::Undefined) => "undefined",

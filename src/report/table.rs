@@ -49,11 +49,9 @@ pub fn render(report: &Report) -> String {
             counted(report.scenarios, "scenario")
         ));
     }
-    for scenario in
-        report.other_scenarios.iter().filter(|scenario| report.is_finding(scenario.verdict))
-    {
+    for scenario in report.stray_troubles() {
         lines.push(format!(
-            "For no requirement: {}: {}",
+            "For no requirement that counts: {}: {}",
             scenario.name,
             scenario.message.lines().next().unwrap_or_default()
         ));

@@ -169,3 +169,14 @@ fn the_commands_of_the_ci_recipe_merge_two_partitions() {
     );
     assert!(project.read("summary").contains("2 requirements: 2 verified"));
 }
+
+#[test]
+fn a_failed_scenario_of_no_requirement_is_in_every_format() {
+    let project = Project::lamp();
+    project.write("features/own.feature", "Feature: own\nScenario: stray\nThen the total is 1\n");
+    project.test(&[]).exits(101);
+    for file in ["summary.md", "junit.xml", "cucumber.json", "report.html"] {
+        assert!(exported(&project, file).contains("stray"), "{file}");
+    }
+    assert!(exported(&project, "junit.xml").contains("failures=\"1\""));
+}

@@ -38,6 +38,8 @@ struct Written<'a> {
     suffix: &'a str,
 }
 
+type Bound<'a> = (Operator, Written<'a>);
+
 fn written(word: &str) -> Option<Written<'_>> {
     if let Some(small) = english::number(word) {
         return Some(Written { prefix: "", value: (small as i64).into(), decimals: 0, suffix: "" });
@@ -121,10 +123,7 @@ fn onwards(words: &[&str]) -> Option<Operator> {
 }
 
 /// The bounds that these words start with, and the words that are left.
-fn bounds<'a>(
-    words: &[&'a str],
-    follows_be: bool,
-) -> Option<(Vec<(Operator, Written<'a>)>, Vec<&'a str>)> {
+fn bounds<'a>(words: &[&'a str], follows_be: bool) -> Option<(Vec<Bound<'a>>, Vec<&'a str>)> {
     let (start, joint) = match words {
         ["between", rest @ ..] => (rest, "and"),
         ["from", rest @ ..]

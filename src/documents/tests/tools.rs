@@ -172,3 +172,43 @@ fn a_file_past_a_limit_is_refused_before_it_is_parsed() {
         );
     }
 }
+
+#[test]
+fn a_spreadsheet_may_have_a_cover_types_and_criteria() {
+    let table = "Document ID,SRS-001\nAuthor,Jo\nID,Type,Description,Acceptance criteria,MoSCoW\nR-1,Heading,Start\n\
+        R-2,Information,It must be said.\nR-3,Information security,It locks.,It must take 2 s.,Must have\nR-4,,It shall stop when:\n,,it is dry\n";
+    assert_eq!(
+        one("a.csv", table),
+        [
+            "R-3:6 Start > : It locks.\nIt must take 2 s.",
+            "R-4:7 Start > : It shall stop when:\n- it is dry",
+            "requirements/a.csv:5: its type is not that of a requirement, so it is not read"
+        ]
+    );
+}
+
+#[test]
+fn what_a_tool_sets_aside_is_not_read() {
+    let files: [(&str, &[u8]); 3] = [
+        ("a/spec.md", b"## REMOVED Requirements\n### Requirement: Old\nIt SHALL go.\n## More\n- R-1: It shall stay.\n"),
+        ("a/tasks.md", b"- T001 Write it.\n"),
+        ("b.md", b"<!-- oft:off -->\n`req~a~1`\n<!-- oft:on -->\n\n`req~b~1`\nthe lid shall shut.\n"),
+    ];
+    let all = outline(&files);
+    assert_eq!(all[..2], ["R-1:5 More > : It shall stay.", "req~b~1:5  > : the lid shall shut."]);
+    assert!(
+        all.len() == 4
+            && all[2].contains("are removed")
+            && all[3].contains("tasks.md was not read"),
+        "{all:?}"
+    );
+}
+
+#[test]
+fn indented_text_and_notes_that_demand_stay_in_a_statement() {
+    let text = "[REQUIREMENT]\nUID: P-1\nSTATEMENT: >>>\nIt shall stop if:\n\n    it is dry\n\n.. a comment\n\n.. note::\n    It shall cool.\n\n.. note:: It hums.\n<<<\n";
+    assert_eq!(
+        one("a.sdoc", text),
+        ["P-1:1  > : It shall stop if:\nit is dry\nNote: It shall cool."]
+    );
+}

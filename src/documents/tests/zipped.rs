@@ -21,6 +21,12 @@ fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
 fn workbook(sheets: [&[(&str, &str)]; 2]) -> Vec<u8> {
     let cell = |(place, text): &(&str, &str)| match text.parse::<f64>() {
         Ok(_) => format!("<row><c r='{place}'><v>{text}</v></c></row>"),
+        Err(_) if text.starts_with("<r>") => {
+            format!("<row><c r='{place}' t='inlineStr'><is>{text}</is></c></row>")
+        }
+        Err(_) if text.starts_with('~') => {
+            format!("<row><c r='{place}' s=\"1\" t='inlineStr'><is><t>{text}</t></is></c></row>")
+        }
         Err(_) => format!("<row><c r='{place}' t='inlineStr'><is><t>{text}</t></is></c></row>"),
     };
     let [first, second] = sheets.map(|own| {
@@ -50,6 +56,10 @@ fn workbook(sheets: [&[(&str, &str)]; 2]) -> Vec<u8> {
             ),
         ),
         ("xl/_rels/workbook.xml.rels", &format!("<Relationships>{links}</Relationships>")),
+        (
+            "xl/styles.xml",
+            "<styleSheet><fonts><font/><font><strike/></font></fonts><cellXfs><xf/><xf fontId='1'/></cellXfs></styleSheet>",
+        ),
         ("xl/worksheets/a.xml", &first),
         ("xl/worksheets/b.xml", &second),
     ])
@@ -91,4 +101,32 @@ fn an_archive_that_is_damaged_or_expands_too_far_is_refused() {
     let places: Vec<_> = (1..400).map(|row| format!("XFD{row}")).collect();
     let cells: Vec<_> = places.iter().map(|own| (own.as_str(), "x")).collect();
     assert!(error(&[("a.xlsx", &workbook([&cells, &[]]))]).contains("5,000,000 cells"));
+}
+
+#[test]
+fn what_is_struck_out_in_a_workbook_is_not_read() {
+    let edited =
+        "<r><t>It shall take 1</t></r><r><rPr><strike/></rPr><t>5</t></r><r><t>2 s.</t></r>";
+    let cells = [
+        ("A1", "ID"),
+        ("B1", "Text"),
+        ("A2", "R-1"),
+        ("B2", edited),
+        ("A3", "~R-2"),
+        ("B3", "~It shall go."),
+    ];
+    assert_eq!(
+        outline(&[("a.xlsx", &workbook([&cells, &[]]))]),
+        ["R-1:2  > : It shall take 12 s."]
+    );
+}
+
+#[test]
+fn numbers_that_start_anew_in_another_module_are_qualified_by_it() {
+    let module = reqif()
+        .replace("P-1", "1")
+        .replace("It shall stop.", "")
+        .replace("IDENTIFIER='c'><", "IDENTIFIER='2'><");
+    let all = outline(&[("a.reqifz", &zipped(&[("one.reqif", &module), ("two.reqif", &module)]))]);
+    assert!(all[0].starts_with("a/1:") && all[2].starts_with("a/two/1:"), "{all:?}");
 }

@@ -52,7 +52,7 @@ fn badge(name: &str) -> Markup {
 
 fn look(name: &str) -> (&'static str, char) {
     match name {
-        "verified" | "passed" | "covered" => ("good", '✓'),
+        "verified" | "passed" | "passed its part" | "covered" => ("good", '✓'),
         "failed" => ("bad", '✕'),
         "undefined" => ("warn", '?'),
         "inconclusive" => ("warn", '≈'),
@@ -66,7 +66,7 @@ fn look(name: &str) -> (&'static str, char) {
 fn meaning(status: Status) -> &'static str {
     match status {
         Status::Verified => "Every test that it needs has passed.",
-        Status::Failed => "The system does not do what it says.",
+        Status::Failed => "One of its tests failed.",
         Status::Undefined => "Its tests cannot run until their steps are written.",
         Status::Inconclusive => "There were too few runs to tell.",
         Status::Partial => "Nothing failed, but a part of it is untested or awaits review.",
@@ -115,7 +115,7 @@ impl Page<'_> {
                 h1 { "Requirements of " (report.project) }
                 p.headline { (report.headline()) }
                 .bar aria-hidden="true" {
-                    @for (status, count) in report.counts() { span class=(look(&status.name()).0) style={"flex:" (count)} {} }
+                    @for (status, count) in report.counts() { span class=(look(&status.name()).0) style={"flex:" (count)} title={(count) " " (status.name())} {} }
                 }
                 @if !report.complete { p.alert role="alert" { "This run is incomplete. What did not run counts as untested." } }
                 dl { @for (name, value) in report.facts() { div { dt { (name) } dd { (value) } } } }
@@ -133,8 +133,7 @@ impl Page<'_> {
             .counts()
             .filter(|(own, _)| !matches!(own, Status::Verified | Status::Waived))
             .collect();
-        let troubled: Vec<_> =
-            report.other_scenarios.iter().filter(|own| own.result() != "passed").collect();
+        let troubled: Vec<_> = report.stray_troubles().cloned().collect();
         html! {
             section #attention {
                 h2 { "Needs attention" }
@@ -148,7 +147,7 @@ impl Page<'_> {
                     }
                     @if count > MOST_LISTED { p { a href="#all" data-status=(status.name()) { "Show all " (count) } } }
                 }
-                @if !troubled.is_empty() { p { a href="#others" { (counted(troubled.len(), "scenario")) " without a requirement did not pass." } } }
+                @if !troubled.is_empty() { h3 { "Scenarios of no requirement, or of a waived one" } (self.scenarios(&troubled)) }
                 @if !report.warnings.is_empty() {
                     details open[report.warnings.len() <= MOST_LISTED] {
                         summary { (counted(report.warnings.len(), "warning")) " about what was not read or not used" }
@@ -159,7 +158,11 @@ impl Page<'_> {
                     h3 { "Since the earlier report" }
                     @if changes.kinds().next().is_none() { p { "Nothing has changed." } }
                     @for (name, ids) in changes.kinds() {
-                        details open[ids.len() <= MOST_LISTED] { summary { (name) " (" (ids.len()) ")" } p { @for id in ids { (self.link(id)) " " } } }
+                        details open[ids.len() <= MOST_LISTED] { summary { (name) " (" (ids.len()) ")" }
+                            @for id in ids {
+                                @if let Some(text) = changes.earlier_texts.get(id).filter(|_| name.starts_with("Re")) { p { (self.link(id)) " was: " (text) } } @else { (self.link(id)) " " }
+                            }
+                        }
                     }
                 }
             }
@@ -186,7 +189,7 @@ impl Page<'_> {
                 }
                 @for ((document, section), rows) in sections {
                     section.group {
-                        h3 { small { (document) } " " (section.join(" › ")) }
+                        h3 { (section.join(" › ")) " " small { "in " (document) } }
                         @for row in rows { (self.requirement(row)) }
                     }
                 }

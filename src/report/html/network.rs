@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::layout::{self, Point};
 use super::{Page, badge, look};
 use crate::plan::{Arrow, Network};
-use crate::report::{Context, Report};
+use crate::report::{Context, Report, Status};
 use crate::text::{counted, shortened};
 
 const BOX: Point = [150, 46];
@@ -37,7 +37,7 @@ impl<'a> Networks<'a> {
         let results: HashMap<_, _> = scenarios
             .flat_map(|own| context.test(own).discharges.iter().map(|it| (it, own.result())))
             .collect();
-        let mut own = HashMap::<_, IndexMap<_, Vec<_>>>::new();
+        let mut own = HashMap::<&str, IndexMap<usize, Vec<usize>>>::new();
         let mut all = Vec::new();
         for (position, &network) in networks.iter().enumerate() {
             for (at, arrow) in network.arrows.iter().enumerate() {
@@ -62,7 +62,21 @@ impl<'a> Networks<'a> {
                 }
                 Some(_) => "covered",
             };
-            all.push(Drawn { network, states: network.arrows.iter().map(state).collect() });
+            let mut states: Vec<_> = network.arrows.iter().map(state).collect();
+            // Where a failed requirement lacks just one arrow, that is the one which failed.
+            for row in rows().filter(|row| row.status == Status::Failed) {
+                let arrows = own
+                    .get(row.id.as_str())
+                    .and_then(|own| own.get(&position))
+                    .into_iter()
+                    .flatten();
+                if let [&only] =
+                    Vec::from_iter(arrows.filter(|&&at| states[at] == "not covered"))[..]
+                {
+                    states[only] = "failed";
+                }
+            }
+            all.push(Drawn { network, states });
         }
         Self { all, own }
     }
@@ -192,17 +206,19 @@ impl Drawn<'_> {
                         + 60 * earlier
                 }
             };
-            arrows.push((at, layout::curve(from, to, size, bend)));
+            // A label runs away from the arrow that may lie beside its own.
+            let side = ["left", "", "right"][((bend * (to[1] - from[1])).signum() + 1) as usize];
+            arrows.push((at, layout::curve(from, to, size, bend), side));
         }
         html! {
             .picture tabindex="0" role="img" aria-label=(network.name) {
                 svg.overview[!is_detailed] width=(width) viewBox={"0 0 " (width) " " (height)} {
-                    @for (at, (path, [x, y])) in &arrows {
+                    @for (at, (path, [x, y]), side) in &arrows {
                         @let (class, sign) = look(self.states[*at]);
                         g.arrow.(class).faint[!stressed.is_empty() && !stressed.contains(at)].absent[network.arrows[*at].is_absence] id=[position.map(|own| format!("m{own}a{at}"))] {
                             title { (self.described(*at)) }
                             path d=(path) {}
-                            @if is_detailed { text x=(x) y=(y) { (sign) " " (at + 1) @if !network.shows_verdicts && shown.len() <= MOST_NAMED && (stressed.is_empty() || stressed.contains(at)) { " " (shortened(&network.arrows[*at].label, 18)) } } }
+                            @if is_detailed { text class=(side) x=(x) y=(y) { (sign) " " (at + 1) @if !network.shows_verdicts && shown.len() <= MOST_NAMED && (stressed.is_empty() || stressed.contains(at)) { " " (shortened(&network.arrows[*at].label, 22)) } } }
                         }
                     }
                     @for (at, (&node, &place)) in nodes.iter().zip(&places).enumerate() {

@@ -28,7 +28,7 @@ impl Page<'_> {
                 noscript { .body {
                     p.source {
                         (meaning(row.status)) " " code { (row.file) ":" (row.line) }
-                        @if row.technique != "none" { " · " (row.technique) " · " (row.covered) " of " (counted(row.obligations, "obligation")) " covered" }
+                        @if row.technique != "none" { " · " (row.technique) " · " (row.covered) " of " (counted(row.obligations, "point")) " that its tests must show" }
                     }
                     @if !row.reasons.is_empty() { ul.why { @for own in &row.reasons { li { (own) } } } }
                     @if !row.notes.is_empty() { ul.notes { @for own in &row.notes { li { (own) } } } }
