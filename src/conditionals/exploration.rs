@@ -91,10 +91,7 @@ fn happening(rule: &Graph, random: &mut Gen) -> Vec<usize> {
 impl Exploration {
     fn draw(&self, random: &mut Gen) -> Draw {
         let whole = &self.whole;
-        let first = random
-            .choose(&self.rules)
-            .and_then(|own| self.rules.binary_search(own).ok())
-            .unwrap_or(0);
+        let first = below(random, self.rules.len());
         let rules = self.rules[first..]
             .iter()
             .chain(&self.rules[..first])

@@ -3,18 +3,17 @@
 mod attempts;
 pub mod chains;
 mod expectations;
+mod shortfalls;
 pub mod steps;
 
 use std::collections::{HashSet, VecDeque};
 
 use super::cases::{self, MOST_CASES, MOST_CAUSES, MOST_ENUMERATED_CAUSES};
-use super::specification::{Graph, MOST_RIVALS, Refusal, Specification};
-use super::vocabulary::has_limit;
+use super::specification::{Graph, Specification};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::expression::Operator;
-use crate::plan::{Entry, Gap, Obligation, Test};
-use crate::text::shortened;
+use crate::plan::{Entry, Obligation, Test};
 use attempts::{Aim, Attempt, Planner};
 use expectations::Basis;
 
@@ -66,29 +65,7 @@ pub fn scenarios(
         checked: HashSet::new(),
         seen: HashSet::new(),
     };
-    for (cause, pair) in suite.pairs.iter().enumerate() {
-        let phrase = || writer.cause(cause, true);
-        if pair.is_none() {
-            writer.entry.add_gap(Gap::Untested(format!(
-                "no case shows \"{}\" deciding the outcome",
-                phrase()
-            )));
-        } else if whole.vocabulary.variables[graph.causes[cause].atom.variable].has_items() {
-            writer.entry.add_gap(Gap::Untested(format!(
-                "the items after \"{}\" are not tried one by one",
-                phrase()
-            )));
-        }
-    }
-    for cause in &graph.causes {
-        let variable = &whole.vocabulary.variables[cause.atom.variable];
-        if variable.is_flag() && has_limit(&variable.text(1.into())) {
-            writer.note(format!(
-                "\"{}\" is only true or false, so its step must choose the values",
-                shortened(&variable.text(1.into()), 60)
-            ));
-        }
-    }
+    writer.report_causes(&suite.pairs);
     for (index, case) in suite.cases.iter().enumerate() {
         let is_shown =
             |cause: &usize| suite.pairs[*cause].is_some_and(|pair| pair.contains(&index));
@@ -99,15 +76,6 @@ pub fn scenarios(
 }
 
 impl Writer<'_> {
-    fn cause(&self, cause: usize, holds: bool) -> String {
-        let atom = &self.graph.causes[cause].atom;
-        shortened(&self.whole.vocabulary.variables[atom.variable].described(atom, holds), 60)
-    }
-
-    fn effect(&self, effect: usize, occurs: bool) -> String {
-        shortened(self.whole.vocabulary.effects[effect].text(occurs), 60)
-    }
-
     /// The values on this side of the cause's boundary.
     fn aims(&self, cause: usize, holds: bool) -> Vec<Aim> {
         let atom = &self.graph.causes[cause].atom;
@@ -242,79 +210,6 @@ impl Writer<'_> {
                 self.entry.obligations.push(obligation.clone());
             }
             self.tests[position].discharges.push(obligation);
-        }
-    }
-
-    fn note(&mut self, note: String) {
-        self.entry.add_note(format!("{}{note}", self.label));
-    }
-
-    /// The rule that a sequel continues has shown those causes already.
-    fn is_sequel(&self) -> bool {
-        self.graph.depends_on.len() > 1 && self.graph.depends_on[1] < self.graph.place
-    }
-
-    fn report_refusal(&mut self, what: &str, refusal: Refusal) {
-        match refusal {
-            Refusal::Impossible if self.is_sequel() => {}
-            Refusal::Impossible => self.note(format!("{what} cannot occur")),
-            Refusal::Unknown => {
-                self.entry.add_gap(Gap::Untested(format!("the solver gave up on {what}")))
-            }
-        }
-    }
-
-    fn report_dropped(
-        &mut self,
-        effect: usize,
-        occurs: bool,
-        basis: Basis,
-        (rule, refusal): (usize, Refusal),
-    ) {
-        let (phrase, other) = (self.effect(effect, occurs), &self.whole.rules[rule].id);
-        let why = match basis {
-            _ if refusal == Refusal::Unknown => {
-                return self.report_refusal(&format!("a case with \"{phrase}\""), refusal);
-            }
-            Basis::Assumed if rule == self.rule => "the case itself sets the opposite".to_owned(),
-            _ if rule == self.rule => return,
-            Basis::Produced => format!("{other} does not produce it there"),
-            Basis::Stated(_) | Basis::Assumed => format!("{other} settles it there"),
-        };
-        let kind = if matches!(basis, Basis::Stated(_)) { "case" } else { "negative case" };
-        if !self.planner.scope.is_cut() {
-            self.note(format!("a {kind} does not check \"{phrase}\", since {why}"));
-        }
-    }
-
-    fn report_unchecked(&mut self) {
-        if self.planner.scope.is_cut() {
-            let why = format!(
-                "more than {MOST_RIVALS} rules bear on one of its effects, which no case can all hold still"
-            );
-            return self.entry.add_gap(Gap::Untested(why));
-        }
-        for (at, claim) in self.graph.claims.iter().enumerate() {
-            let is_produced = |own: &expectations::Expectation| {
-                own.effect == claim.effect && own.basis == Basis::Produced
-            };
-            let why = if !self.checked.contains(&at) {
-                format!(
-                    "no case that the other requirements allow can check \"{}\"",
-                    self.effect(claim.effect, claim.occurs)
-                )
-            } else if !self.seen.contains(&claim.effect)
-                && self.planner.expectations.iter().flatten().any(is_produced)
-            {
-                let producer = &self.whole.rules[self.whole.claims(claim.effect, true)[0].rule].id;
-                format!(
-                    "it forbids \"{}\", which {producer} produces, and no case shows it occurring otherwise",
-                    self.effect(claim.effect, true)
-                )
-            } else {
-                continue;
-            };
-            self.entry.add_gap(Gap::Untested(why));
         }
     }
 }

@@ -148,8 +148,9 @@ impl Variable {
         let Kind::Quantity { step, range, .. } = &self.kind else { return Some(sample) };
         let [low, high] = range.unwrap_or([*near.iter().min()?, *near.iter().max()?]);
         let unit = step.or(atoms.iter().map(|own| own.unit).min())?;
-        let units = ((high - low) / unit).to_integer() / PARTS * below(PARTS as usize + 1) as i64
-            + below(PARTS as usize) as i64 % ((high - low) / unit + 1).to_integer();
+        let count = ((high - low) / unit).to_integer() + 1;
+        let units =
+            count / PARTS * below(PARTS as usize) as i64 + below(count.min(PARTS) as usize) as i64;
         let value = ((low / unit).ceil() + units) * unit;
         Some(if below(2) == 0 && value <= high { value } else { sample })
     }
