@@ -179,3 +179,11 @@ fn a_sentence_may_continue_the_one_before() {
         ]
     );
 }
+
+#[test]
+fn a_comparison_is_one_cause_however_it_is_written() {
+    let causes =
+        ["`speed >= 30`", "speed meets or exceeds 30", "speed is greater than or equal to 30"];
+    let text = causes.map(|own| format!("If {own}, the roof shall close.")).join("\n\n");
+    assert_eq!(readings(&text), ["if [speed | is at least 30] then [the roof | closes]"; 3]);
+}

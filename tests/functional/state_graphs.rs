@@ -122,9 +122,12 @@ fn check_reports_what_is_unreachable_a_dead_end_or_ambiguous() {
     project.reqwalk(&["check"]).ok().says("ambiguous").says("1 finding");
 
     // Nor do those without a Given chain by their common start.
-    let scenario = |then| format!("#### Scenario: s\n- WHEN a cat is fed\n- THEN {then}\n");
-    let document =
-        format!("### Requirement: Food\n{}{}", scenario("it purrs"), scenario("the bowl is empty"));
+    let scenario = |when, then| format!("#### Scenario: s\n- WHEN {when}\n- THEN {then}\n");
+    let document = format!(
+        "### Requirement: Food\n{}{}",
+        scenario("a cat is fed", "it purrs"),
+        scenario("a dog is fed", "the bowl is empty")
+    );
     let project = with(
         "requirements/a.md",
         &(document + "## More\nGiven it purrs, when stroked, then it purrs.\n"),

@@ -81,8 +81,18 @@ impl Reader {
     }
 }
 
-/// The "or" of "meets or exceeds 5" joins no causes.
+/// The "or" of "meets or exceeds 5" joins no causes, and a comparison in a code span has no verb.
 fn with_plain_comparisons(sentence: &str) -> String {
+    let spelt = |found: &regex::Captures| {
+        let words = match &found[2] {
+            ">=" => "at least",
+            "<=" => "at most",
+            ">" => "greater than",
+            _ => "less than",
+        };
+        format!("{} is {words} {}", &found[1], &found[3])
+    };
+    let sentence = &regex!(r"`([\w.]+) ?([<>]=?) ?(-?[0-9.]+)`").replace_all(sentence, spelt);
     let verbs = regex!(r"(?:meets|reaches|equals) or exceeds (\W?[0-9])")
         .replace_all(sentence, "is at least $1");
     let more = regex!(

@@ -270,3 +270,14 @@ fn too_many_rules_with_one_effect_leave_each_partial() {
     assert_eq!(plan.tests.len(), 70);
     assert!(remarks(&plan, 0)[0].starts_with("more than 64 rules"));
 }
+
+#[test]
+fn what_a_user_does_is_no_effect_of_a_rule() {
+    for action in ["sets the mode to Eco", "locks the door"] {
+        let readings = [
+            format!("if [a | is on] then [the hub | {action}]"),
+            format!("when [the user | {action}] then [b | runs]"),
+        ];
+        assert!(project(&readings, "").unwrap().whole.links.iter().all(Option::is_none));
+    }
+}

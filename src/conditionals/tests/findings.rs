@@ -134,6 +134,8 @@ fn one_effect_in_other_words_or_another_value_of_a_variable_contradicts() {
             ],
             "",
         ),
+        (&["[the hub | sets the mode to Eco]", "not [the mode | is Eco]"], ""),
+        (&["[the hub | enters safe mode]", "not [the hub | is in safe mode]"], ""),
         (&["[the mode | is Eco]", "[the mode | is Off]"], "variable.mode.values = ['Eco', 'Off']"),
     ] {
         let rules: Vec<_> = effects

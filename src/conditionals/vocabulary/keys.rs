@@ -76,6 +76,20 @@ impl Parts {
 
     pub fn gist(&self) -> Option<Gist> {
         let mut predicate: Vec<_> = self.predicate.iter().map(String::as_str).collect();
+        let to = predicate.iter().position(|&own| own == "to").unwrap_or(0);
+        let mut subject = self.subject.clone();
+        match predicate[..] {
+            ["enter", .., "mode" | "state"] => drop(predicate.splice(..1, ["be", "in"])),
+            ["be", "set", "to", _, ..] => drop(predicate.drain(1..3)),
+            // "Sets the mode to Manual" is "the mode is Manual", for a setting that is named.
+            ["set", object, ..]
+                if (2..predicate.len() - 1).contains(&to) && !is_one_of(object, "it its their") =>
+            {
+                subject = self.predicate[1..to].to_vec();
+                predicate.splice(..=to, ["be"]);
+            }
+            _ => {}
+        }
         let is_passive = predicate.len() > 1 && predicate[0] == "be";
         predicate.drain(..usize::from(is_passive));
         // "Turns the fan on" and "turns on the fan" are "the fan is on".
@@ -87,8 +101,9 @@ impl Parts {
             predicate.remove(at);
         }
         let (verb, rest) = predicate.split_first()?;
-        let has_agent = !is_passive && !rest.is_empty();
-        let subject = self.subject.iter().filter(|_| !has_agent).cloned();
+        let has_object = !is_passive && !rest.is_empty();
+        let has_agent = has_object || subject != self.subject;
+        let subject = subject.into_iter().filter(|_| !has_object);
         let rest = rest.iter().map(|&own| own.to_owned());
         let words = [english::lemma(verb)].into_iter().chain(subject).chain(rest).collect();
         Some(Gist { words, has_agent })
