@@ -23,6 +23,9 @@ pub struct Lock {
     /// From an ID to the wording that its hand-written scenarios were written for.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub reworded: BTreeMap<String, String>,
+    /// The whole text of each requirement that has Given-When-Then and a hand-written scenario.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub texts: BTreeMap<String, String>,
     #[serde(default, rename = "sentence", skip_serializing_if = "Vec::is_empty")]
     pub sentences: Vec<Sentence>,
     #[serde(skip)]

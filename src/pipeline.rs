@@ -83,6 +83,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .zip(&sentences)
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
+    lock.texts = texts_with_scenarios(&plan);
     lock.reworded = mark_reworded(&mut plan, &modelled, &stored, &lock);
     Ok(Prepared { plan, lock, sentences, conditionals })
 }
@@ -107,6 +108,15 @@ pub fn refuse_unknown_ids(
     Ok(())
 }
 
+/// Given-When-Then is in no sentence of the lock, and can be reworded too.
+fn texts_with_scenarios(plan: &Plan) -> BTreeMap<String, String> {
+    let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
+    let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
+    let requirements = plan.entries.iter().map(|entry| &entry.requirement);
+    let chosen = requirements.filter(|own| !own.scenarios.is_empty() && ids.contains(&own.id));
+    chosen.map(|own| (own.id.clone(), own.text.clone())).collect()
+}
+
 /// A hand-written scenario or a model says nothing about a wording that it was not written for.
 fn mark_reworded(
     plan: &mut Plan,
@@ -117,7 +127,13 @@ fn mark_reworded(
     let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
     let ids: HashSet<_> =
         hand_written.flat_map(|test| &test.requirements).chain(modelled).collect();
-    let (before, now) = (stored.wordings(), today.wordings());
+    let (mut before, mut now) = (stored.wordings(), today.wordings());
+    for (id, (old, new)) in
+        stored.texts.iter().filter_map(|(id, old)| Some((id, (old, today.texts.get(id)?))))
+    {
+        before.insert(id, old.clone());
+        now.insert(id, new.clone());
+    }
     let written_for = |id: &str| stored.reworded.get(id).or(before.get(id));
     let mut reworded = BTreeMap::new();
     // A tag may outlive its requirement, which may come back with other words.

@@ -71,14 +71,22 @@ pub fn is_digest(name: &str) -> bool {
     mentions(name, DIGESTS)
 }
 
+fn is_criteria(name: &str) -> bool {
+    name.contains("acceptance criteri")
+}
+
+/// It would hold all of a requirement, as against its title or its criteria.
+pub fn is_whole_text(name: &str) -> bool {
+    TEXT.contains(&name) && !is_digest(name) && !is_criteria(name)
+}
+
 /// Whether a value is a part of the requirement too, beside the text in the column of another name.
 pub fn belongs((name, value): (&str, &str), (text_name, text): (&str, &str)) -> bool {
-    let is_criteria = |own: &str| own.contains("acceptance criteri");
     let is_demand = wording::is_demand(value) && value.split(' ').count() > 2;
     match is_digest(name) {
         _ if value.is_empty() || value == text || is_commentary(name) => false,
         true => is_demand && !wording::may_be_requirement(text) && !name.contains("story"),
-        false => is_demand || is_criteria(name) || is_criteria(text_name) && TEXT.contains(&name),
+        false => is_demand || is_criteria(name) || is_criteria(text_name) && is_whole_text(name),
     }
 }
 

@@ -70,7 +70,8 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
         )
         .at(file));
     }
-    let table = Table::new(rows, file);
+    let mut table = Table::new(rows, file);
+    table.is_text_chosen = names.chosen(Role::Text, &table.names).is_some();
     let id_ranks: Vec<_> = table
         .columns()
         .filter_map(|column| Some((columns::rank(Role::Id, table.name(column))?, column)))
@@ -108,6 +109,8 @@ struct Table<'a> {
     header: Option<&'a Row>,
     names: Vec<String>,
     data: Vec<&'a Row>,
+    /// reqwalk.toml names the column of the text, so no other adds to it.
+    is_text_chosen: bool,
 }
 
 impl<'a> Table<'a> {
@@ -127,7 +130,7 @@ impl<'a> Table<'a> {
         let names = header.map(Row::names).unwrap_or_default();
         // Exports repeat the header on each page.
         data.retain(|row| header.is_none_or(|header| header.cells != row.cells));
-        Self { file, header, names, data }
+        Self { file, header, names, data, is_text_chosen: false }
     }
 
     fn columns(&self) -> std::ops::Range<usize> {
@@ -206,7 +209,8 @@ impl<'a> Table<'a> {
         }
         // A demand or a condition in another cell is a part of the requirement too.
         let mut text = String::new();
-        for column in 0..row.cells.len() {
+        for column in (0..row.cells.len()).filter(|&own| own == text_column || !self.is_text_chosen)
+        {
             let (name, cell) = (self.name(column), row.cell(column));
             let is_condition = column < text_column && wording::opens_with_condition(cell);
             let is_beside = columns::is_commentary(name) || columns::is_digest(name) || cell == own;
@@ -244,6 +248,13 @@ impl<'a> Table<'a> {
             let rank = columns::rank(Role::Text, self.name(column))?;
             Some((rank + if demands == 0 { usize::MAX / 2 } else { 0 }, column))
         };
+        let is_full = |&&(demands, column): &&(usize, usize)| {
+            2 * demands > self.data.len() && columns::is_whole_text(self.name(column))
+        };
+        self.best(
+            "text",
+            &candidates.iter().filter(is_full).map(|&(_, column)| (0, column)).collect::<Vec<_>>(),
+        )?;
         let named = self.best("text", &candidates.iter().filter_map(rank).collect::<Vec<_>>())?;
         let wording = |&(demands, column): &(usize, usize)| {
             ((demands, self.count(column, wording::may_be_requirement)), column)

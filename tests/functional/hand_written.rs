@@ -171,3 +171,21 @@ fn bad_gherkin_is_shown_with_its_line() {
             .says(&format!("features/meter.feature:{line}"));
     }
 }
+
+#[test]
+fn rewording_given_when_then_makes_a_scenario_suspect_too() {
+    let project = Project::empty();
+    project.write(
+        "requirements/a.md",
+        "- G-1: Given the lid is shut, when it rains, then the lid is wet.\n",
+    );
+    project.reqwalk(&["generate"]).ok();
+    project.write("features/a.feature", "Feature: a\n@G-1\nScenario: s\nGiven I add 1\n");
+    project.reqwalk(&["generate"]).ok().never_says("suspect");
+    project.edit("requirements/a.md", "wet", "dry");
+    for _ in 0..2 {
+        project.reqwalk(&["generate"]).ok().says("suspect");
+    }
+    project.reqwalk(&["accept", "G-1"]).ok();
+    project.reqwalk(&["generate", "--check"]).ok().never_says("suspect");
+}

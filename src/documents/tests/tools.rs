@@ -146,6 +146,13 @@ fn deep_nesting_is_refused() {
 fn columns_can_be_named_and_a_tie_says_how() {
     let table: &[u8] = b"Nr,Test ID,Topic,Statement,Statement,Wording\n7,T-1,Start,a,b,It primes.\n8,T-2,,a,b,It runs.\n";
     assert!(error(&[("a.csv", table)]).contains("columns.text = \"Statement\""));
+    let both = error(&[("a.csv", b"ID,Description,Statement\nR-1,It shall hum.,It shall run.\n")]);
+    assert!(both.contains("\"Description\" and \"Statement\" could each be the text"), "{both}");
+    let chosen: [(&str, &[u8]); 2] = [
+        ("a.csv", b"ID,Description,Statement\nR-1,It shall hum.,It shall run.\n"),
+        ("../reqwalk.toml", b"columns.text = 'Statement'"),
+    ];
+    assert_eq!(outline(&chosen), ["R-1:2  > : It shall run."]);
     let settings: &[u8] = b"[columns]\nid = 'NR'\ntext = ['Other', 'wording']\nsection = 'Topic'";
     assert_eq!(
         outline(&[("a.csv", table), ("../reqwalk.toml", settings)]),
