@@ -53,8 +53,10 @@ fn real_documents_give_their_requirements_and_valid_features() {
         )
         .unwrap();
         let scenarios: Vec<_> = feature.rules.iter().flat_map(|rule| &rule.scenarios).collect();
+        // An end-to-end scenario counts for each of its requirements.
+        let ids = scenarios.iter().flat_map(|own| &own.tags).filter(|&own| own != "assumed");
         assert_eq!(
-            scenarios.len() as u64,
+            ids.count() as u64,
             listed.iter().map(|line| line["scenarios"].as_u64().unwrap()).sum::<u64>()
         );
         for step in scenarios.iter().flat_map(|scenario| &scenario.steps) {
