@@ -170,7 +170,7 @@ fn bounds<'a>(words: &[&'a str], follows_be: bool) -> Option<(Vec<Bound<'a>>, Ve
             None => (all, rest.to_vec()),
         });
     }
-    let (number, rest) = (written(words[0])?, &words[1..]);
+    let (number, rest) = (written(words.first()?)?, &words[1..]);
     match (0..rest.len().min(3)).find_map(|at| Some((at, onwards(&rest[at..])?))) {
         Some((at, operator)) => {
             Some((vec![(operator, number)], [&rest[..at], &rest[at + 2..]].concat()))
@@ -319,4 +319,24 @@ fn with_plain_verb<'a>(mut words: &[&'a str], mut lacks_verb: bool) -> Vec<&'a s
     }
     let be = if english::is_plural(&words.join(" ")) { "are" } else { "is" };
     words.iter().copied().chain(lacks_verb.then_some(be)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comparison_may_break_off_at_any_word() {
+        let words = "5 and or to at no between from above than up is".split(' ');
+        let longer = |starts: Vec<String>| -> Vec<_> {
+            starts
+                .iter()
+                .flat_map(|start| words.clone().map(move |own| format!("{start} {own}")))
+                .collect()
+        };
+        let endings = (0..4).fold(vec![String::new()], |all, _| longer(all));
+        let found = endings.iter().filter_map(|own| threshold(&format!("x is{own}")));
+        assert!(found.flat_map(|own| own.bounds).all(|(_, value)| value == 5.into()));
+        assert_eq!(threshold("x is above 5 and").unwrap().bounds, [(Greater, 5.into())]);
+    }
 }
