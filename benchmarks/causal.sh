@@ -2,13 +2,8 @@
 # Time and memory of `causal` on 50 variables and 10,000 runs. With CTF naming the `causal-testing`
 # command and CASE a folder of dag.dot, data.csv and tests.json, also both tools on that case.
 set -euo pipefail
-cd "$(dirname "$0")/.."
-if [[ -z ${REQWALK:-} ]]; then
-    cargo build --quiet --release --no-default-features --features cli
-    REQWALK=${CARGO_TARGET_DIR:-$PWD/target}/release/cargo-reqwalk
-fi
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+source "$(dirname "$0")/common.sh"
+cd "$checkout"
 
 # Each variable is a weighted sum of earlier ones, scaled to keep its spread, and normal noise.
 system() {

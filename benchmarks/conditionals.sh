@@ -2,14 +2,7 @@
 # Time and peak memory of `check` and `generate` on 1,000 and on 10,000 locked requirements.
 # Usage: benchmarks/conditionals.sh. Needs GNU time; REQWALK may name a built command.
 set -euo pipefail
-checkout=$(cd "$(dirname "$0")/.." && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-if [[ -z ${REQWALK:-} ]]; then
-    cargo build --quiet --release --manifest-path "$checkout/Cargo.toml" \
-        --no-default-features --features cli
-    REQWALK=$checkout/target/release/cargo-reqwalk
-fi
+source "$(dirname "$0")/common.sh"
 
 # Each rule has a threshold and two more causes.
 #   apart: an effect of its own       shared: ten rules an effect, one of which forbids it

@@ -1,13 +1,8 @@
 #!/usr/bin/env bash
 # Time and memory of `generate` and `check` on PICKLES files of 200 scenarios over 30 variables.
 set -euo pipefail
-cd "$(dirname "$0")/.."
-if [[ -z ${REQWALK:-} ]]; then
-    cargo build --quiet --release --no-default-features --features cli
-    REQWALK=${CARGO_TARGET_DIR:-$PWD/target}/release/cargo-reqwalk
-fi
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+source "$(dirname "$0")/common.sh"
+cd "$checkout"
 
 specification() {
     awk -v shape="$1" '

@@ -3,14 +3,7 @@
 # graphs of 100,000 edges in several shapes and on any model files that are given.
 # Usage: benchmarks/walks.sh [FILE…]. Needs GNU time; REQWALK may name a built command.
 set -euo pipefail
-checkout=$(cd "$(dirname "$0")/.." && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-if [[ -z ${REQWALK:-} ]]; then
-    cargo build --quiet --release --manifest-path "$checkout/Cargo.toml" \
-        --no-default-features --features cli
-    REQWALK=$checkout/target/release/cargo-reqwalk
-fi
+source "$(dirname "$0")/common.sh"
 
 model() {
     awk -v shape="$1" -v edges="${EDGES:-100000}" '
