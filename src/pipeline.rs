@@ -24,7 +24,11 @@ pub struct Options {
     /// A folder with what CI may not write beside the sources: a second lock, and saved failures.
     pub spare: Option<PathBuf>,
     pub model: ModelUse,
+    /// Sees each requirement's readings before they are planned, which a new one may make fail.
+    pub on_reading: Option<Watcher>,
 }
+
+type Watcher = fn(&Requirement, &[Sentence]) -> Result<()>;
 
 pub struct Prepared {
     pub plan: Plan,
@@ -58,7 +62,10 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let stored = Lock::load(&project.root)?;
     let spare = options.spare.as_deref().map(Lock::load).transpose()?.unwrap_or_default();
     let sentences =
-        conditionals::read_all(&requirements, config, &[&stored, &spare], options.model)?;
+        conditionals::read_all(&requirements, project, &[&stored, &spare], options.model)?;
+    if let Some(watch) = options.on_reading {
+        requirements.iter().zip(&sentences).try_for_each(|(own, read)| watch(own, read))?;
+    }
 
     let entries =
         requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();

@@ -106,8 +106,7 @@ fn leads_into_list(sentence: &str) -> bool {
 /// An "or" stays, since it says how the items join.
 fn bare_item(item: &str) -> String {
     let item = item.trim_end_matches([',', ';', '.', ' ']);
-    let item = item.strip_prefix("and ").unwrap_or(item);
-    item.strip_suffix(" and").unwrap_or(item).trim_end_matches([',', ';']).to_owned()
+    regex!("(?i)^and | and$").replace_all(item, "").trim_end_matches([',', ';']).to_owned()
 }
 
 fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
@@ -121,7 +120,7 @@ fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
             '(' if paragraph[at..].contains(')') => brackets += 1,
             ')' => brackets = brackets.saturating_sub(1),
             '.' | '!' | '?' if !in_code && brackets == 0 => {
-                let after = paragraph[at + 1..].trim_start_matches(['"', '”', '’', '\'']);
+                let after = paragraph[at + 1..].trim_start_matches(['"', '”', '’', '\'', '*', '_']);
                 let Some(next) = after.strip_prefix(' ') else { continue };
                 let word = paragraph[..at].rsplit([' ', '(']).next().unwrap_or_default();
                 let is_plain_opening = opens_with(next, "the if when while otherwise it this")
@@ -129,11 +128,11 @@ fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
                 let is_abbreviation = is_one_of(word, ABBREVIATIONS) && !is_plain_opening;
                 let is_inside_quote = paragraph
                     [starts[starts.len() - 1]..paragraph.len() - after.len()]
-                    .matches('"')
+                    .matches(['"', '“', '”'])
                     .count()
                     % 2
                     == 1
-                    && next.contains('"');
+                    && next.contains(['"', '”']);
                 if !next.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
                     && !is_abbreviation
                     && !is_inside_quote
@@ -173,6 +172,8 @@ mod tests {
             "Wait for 5 ms.",
             "The `a. B` flag, i.e. Bit 3, shall be set.",
             "Show \"Done. Bye.\"",
+            "Show “Done. Bye” and wait.",
+            "**It is red.**",
             "Is it on?",
             "Yes",
         ];

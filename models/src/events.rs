@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::anchors::Anchor;
 use crate::network::EventView;
 use crate::{Event, most_likely};
 
@@ -10,125 +11,148 @@ const VARIABLE: usize = 1;
 const PREDICATE: usize = 2;
 const NEGATION: usize = 3;
 
-/// An event's first word that no earlier event of its kind has.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor {
-    pub word: usize,
-    pub is_effect: bool,
+/// The last two as in "no longer" and "no one".
+const NEGATIONS: &str = "not no never neither nor without cannot nothing none nobody nowhere \
+                         dont doesnt isnt cant longer one";
+
+pub struct Marked {
+    pub events: Vec<Event>,
+    /// Each event has a predicate, and words that no other of its kind has just so.
+    pub is_well_formed: bool,
+    /// That the events have nearly the right words, and the right signs.
+    pub confidence: f32,
 }
 
-/// At least one cause and then at least one effect, and how sure that choice is.
-pub fn anchors(probabilities: &[Vec<f32>]) -> (Vec<Anchor>, f32) {
-    let mut anchors = Vec::new();
-    let mut confidence = 1.0;
-    for is_effect in [false, true] {
-        let mut of_kind: Vec<f32> =
-            probabilities.iter().map(|p| p[usize::from(is_effect)]).collect();
-        let mut words = Vec::new();
-        loop {
-            // Neighbours share one anchor's probability when only its exact word is unsure.
-            let (word, _) = most_likely(&of_kind);
-            let near = word.saturating_sub(1)..of_kind.len().min(word + 2);
-            let probability = of_kind[near.clone()].iter().sum::<f32>().min(1.0);
-            if probability < 0.5 && !words.is_empty() {
-                break;
-            }
-            confidence *= probability;
-            of_kind[near].fill(0.0);
-            words.push(word);
-        }
-        confidence *= of_kind.iter().map(|p| 1.0 - p).product::<f32>();
-        words.sort_unstable();
-        anchors.extend(words.into_iter().map(|word| Anchor { word, is_effect }));
-    }
-    (anchors, confidence)
-}
-
-/// The event around an anchor, and how sure its words and its sign are.
-pub fn event(
+pub fn mark(
     sentence: &str,
     words: &[Range<usize>],
-    anchor: usize,
-    view: &EventView,
-) -> (Event, f32) {
-    let mut event = Event::default();
-    let mut unsure_words = 0.0;
-    let mut own_words = 0.0;
-    let mut surest_negation: f32 = 0.0;
-    let mut role_before = OUTSIDE;
-    for unit in units(sentence, words) {
-        let mean = |role: usize| {
-            view.roles[unit.clone()].iter().map(|p| p[role]).sum::<f32>() / unit.len() as f32
-        };
-        let mut roles = [OUTSIDE, VARIABLE, PREDICATE, NEGATION].map(mean);
-        surest_negation = surest_negation.max(roles[NEGATION]);
-        unsure_words += roles[OUTSIDE].min(1.0 - roles[OUTSIDE]);
-        if unit.contains(&anchor) {
-            (roles[OUTSIDE], roles[NEGATION]) = (0.0, 0.0);
-        }
-        let (role, _) = most_likely(&roles);
-        let bytes = words[unit.start].start..words[unit.end - 1].end;
-        let spans = match role {
-            VARIABLE => Some(&mut event.variable),
-            PREDICATE => Some(&mut event.predicate),
-            NEGATION => Some(&mut event.negation),
-            _ => None,
-        };
-        if let Some(spans) = spans {
-            own_words += 1.0;
-            match spans.last_mut() {
-                Some(span) if role == role_before => span.end = bytes.end,
-                _ => spans.push(bytes),
-            }
-        }
-        role_before = role;
+    anchors: &[Anchor],
+    views: &[EventView],
+) -> Marked {
+    let texts: Vec<_> = words.iter().map(|word| sentence[word.clone()].to_lowercase()).collect();
+    let mut marked = Marked { events: Vec::new(), is_well_formed: true, confidence: 1.0 };
+    let mut earlier = Vec::new();
+    for (anchor, view) in anchors.iter().zip(views) {
+        let rivals = anchors.iter().zip(views).filter(|(own, _)| own.is_effect != anchor.is_effect);
+        let rivals: Vec<_> = rivals.map(|(_, view)| view).collect();
+        let roles = roles(&texts, anchor.word, view, &rivals);
+        marked.confidence *= confidence(&roles, view);
+        marked.events.push(event(words, &roles, view));
+        marked.is_well_formed &= roles.contains(&PREDICATE) && !earlier.contains(&roles);
+        earlier.push(roles);
     }
-    event.negated = event.negation.is_empty() == (view.flipped > 0.5);
-    let certainty = |p: f32| p.max(1.0 - p);
-    let words_confidence = (1.0 - 2.0 * unsure_words / own_words).max(0.0_f32);
-    (event, words_confidence * certainty(view.flipped) * certainty(surest_negation))
+    marked
 }
 
-/// Runs of the tokenizer's words that a person reads as one, such as "isn't", "2.5" or "on/off".
-fn units(sentence: &str, words: &[Range<usize>]) -> Vec<Range<usize>> {
-    let is_alphanumeric =
-        |word: usize| sentence[words[word].clone()].starts_with(char::is_alphanumeric);
-    let is_link = |word: usize| {
-        (1..words.len() - 1).contains(&word)
-            && ["'", "’", "-", "_", ".", "/"].contains(&&sentence[words[word].clone()])
-            && words[word - 1].end == words[word].start
-            && words[word].end == words[word + 1].start
-            && is_alphanumeric(word - 1)
-            && is_alphanumeric(word + 1)
+/// The likeliest role of each word among those that it can have.
+fn roles(texts: &[String], anchor: usize, view: &EventView, rivals: &[&EventView]) -> Vec<usize> {
+    let role = |(word, text): (usize, &String)| {
+        let mut possible = view.roles[word].clone();
+        if !text.ends_with("n't") && !NEGATIONS.split(' ').any(|own| own == text) {
+            possible[NEGATION] = 0.0;
+        }
+        if word == anchor {
+            (possible[OUTSIDE], possible[NEGATION]) = (0.0, 0.0);
+        } else {
+            // A cause and an effect may share their subject, and no other word.
+            for role in [VARIABLE, PREDICATE, NEGATION] {
+                let claims = |rival: &&EventView| {
+                    let own = &rival.roles[word];
+                    let as_subject = if role == VARIABLE { 0.0 } else { own[VARIABLE] };
+                    own[PREDICATE].max(own[NEGATION]).max(as_subject) > possible[role]
+                };
+                if rivals.iter().any(claims) {
+                    possible[role] = 0.0;
+                }
+            }
+        }
+        most_likely(&possible).0
     };
-    let mut units: Vec<Range<usize>> = Vec::new();
-    for word in 0..words.len() {
-        match units.last_mut() {
-            Some(unit) if is_link(word) || is_link(word - 1) => unit.end = word + 1,
-            _ => units.push(word..word + 1),
+    let mut roles: Vec<_> = texts.iter().enumerate().map(role).collect();
+    let mut start = 0;
+    for piece in roles.chunk_by(usize::eq).map(<[_]>::len).collect::<Vec<_>>() {
+        let piece = start..start + piece;
+        start = piece.end;
+        if texts[piece.clone()].iter().all(|text| ",;:.()-".contains(text.as_str())) {
+            roles[piece].fill(OUTSIDE);
         }
     }
-    units
+    roles
+}
+
+fn event(words: &[Range<usize>], roles: &[usize], view: &EventView) -> Event {
+    let spans = |role: usize| {
+        let all: Vec<_> = roles.iter().zip(words).collect();
+        let pieces = all.chunk_by(|a, b| a.0 == b.0).filter(|piece| *piece[0].0 == role);
+        pieces.map(|piece| piece[0].1.start..piece[piece.len() - 1].1.end).collect::<Vec<_>>()
+    };
+    let negation = spans(NEGATION);
+    Event {
+        variable: spans(VARIABLE),
+        predicate: spans(PREDICATE),
+        negated: negation.is_empty() == (view.flipped > 0.5),
+        negation,
+        otherwise: false,
+    }
+}
+
+fn confidence(roles: &[usize], view: &EventView) -> f32 {
+    let doubt = |(&role, own): (&usize, &Vec<f32>)| {
+        if role == OUTSIDE { 1.0 - own[OUTSIDE] } else { own[OUTSIDE] }
+    };
+    let unsure_words: f32 = roles.iter().zip(&view.roles).map(doubt).sum();
+    let own_words = roles.iter().filter(|&&role| role != OUTSIDE).count().max(1);
+    let negation = view.roles.iter().map(|own| own[NEGATION]).fold(0.0, f32::max);
+    let sign = if roles.contains(&NEGATION) { negation } else { 1.0 - negation };
+    (1.0 - 2.0 * unsure_words / own_words as f32).max(0.0)
+        * sign
+        * view.flipped.max(1.0 - view.flipped)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn an_anchor_split_over_two_words_is_found_once() {
-        let causes = [0.0, 0.99, 0.0, 0.0, 0.45, 0.4, 0.0];
-        let probabilities: Vec<_> = causes.iter().map(|&p| vec![p, 0.01]).collect();
-        let (found, confidence) = anchors(&probabilities);
-        let causes: Vec<_> = found.iter().filter(|a| !a.is_effect).map(|a| a.word).collect();
-        assert_eq!(causes, [1, 4]);
-        assert_eq!(found.len(), 3, "an effect is chosen even if none is likely");
-        assert!(confidence < 0.05);
+    /// Each view has a letter for each word's likeliest role: a capital for a sure one.
+    fn marked(sentence: &str, views: &[(bool, usize, &str)]) -> Marked {
+        let ends = sentence.match_indices(' ').map(|(at, _)| at).chain([sentence.len()]);
+        let words: Vec<_> =
+            ends.zip(sentence.split(' ')).map(|(end, own)| end - own.len()..end).collect();
+        let probabilities = |letter: char| {
+            let mut roles = vec![0.02, 0.01, 0.03, 0.01];
+            let role = "-vpn".find(letter.to_ascii_lowercase()).unwrap();
+            roles[role] = if letter.is_lowercase() { 0.6 } else { 0.95 };
+            roles
+        };
+        let view = |own: &str| EventView {
+            roles: own.chars().map(probabilities).collect(),
+            ..EventView::default()
+        };
+        let (anchors, views): (Vec<_>, Vec<_>) = views
+            .iter()
+            .map(|&(is_effect, word, own)| (Anchor { is_effect, word }, view(own)))
+            .unzip();
+        mark(sentence, &words, &anchors, &views)
     }
 
     #[test]
-    fn a_contraction_is_one_unit() {
-        let words = [0..2, 3..6, 6..7, 7..8, 9..11, 11..12];
-        assert_eq!(units("it isn't on.", &words), [0..1, 1..4, 4..5, 5..6]);
+    fn only_a_word_of_negation_negates() {
+        let found = marked("it only runs", &[(false, 0, "VNP")]);
+        assert!(!found.events[0].negated && found.confidence < 0.1);
+        assert!(marked("it NEVER runs", &[(false, 0, "VNP")]).events[0].negated);
+    }
+
+    #[test]
+    fn a_cause_and_an_effect_share_a_subject_but_no_predicate() {
+        let found = marked("bins filled ring", &[(false, 0, "VPp"), (true, 0, "V-P")]);
+        assert_eq!(found.events[0].variable, found.events[1].variable);
+        assert!(found.events.iter().flat_map(|own| own.predicate.clone()).eq([5..11, 12..16]));
+    }
+
+    #[test]
+    fn an_event_needs_a_predicate_of_words_and_must_differ_from_the_others() {
+        assert!(marked("it runs", &[(false, 0, "VP")]).is_well_formed);
+        assert!(!marked("it ,", &[(false, 0, "VP")]).is_well_formed);
+        assert!(!marked("it runs", &[(false, 0, "VP"), (false, 1, "VP")]).is_well_formed);
     }
 }

@@ -3,15 +3,26 @@
 //! This crate is a part of `reqwalk`, which pins its exact version. It has no API of its own
 //! that stays stable.
 
+mod anchors;
+mod decoding;
+mod encoder;
 mod events;
+mod linear;
 mod logic;
+mod lstm;
 mod network;
+mod weights;
+mod words;
 
 use std::ops::Range;
+use std::path::Path;
 
-use events::Anchor;
 use network::Network;
-use tokenizers::Tokenizer;
+use weights::Weights;
+use words::Splitter;
+
+const TOKENIZER: &[u8] = include_bytes!("../weights/tokenizer.json");
+static WEIGHTS: &[u8] = include_bytes!("../weights/reader.safetensors");
 
 /// The most tokens of a sentence that the encoder has positions for.
 pub const MOST_TOKENS: usize = 192;
@@ -23,7 +34,7 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 #[doc(hidden)]
 pub struct Model {
-    tokenizer: Tokenizer,
+    splitter: Splitter,
     network: Network,
 }
 
@@ -42,6 +53,7 @@ pub struct Prediction {
 pub enum Finding {
     Conditional(Conditional),
     NotConditional,
+    NotEnglish,
     TooLong,
     TooManyEvents,
 }
@@ -86,67 +98,35 @@ pub enum Arrow {
 }
 
 impl Model {
-    pub fn load() -> Result<Self, Error> {
-        Ok(Self {
-            tokenizer: Tokenizer::from_bytes(include_bytes!("../weights/tokenizer.json"))?,
-            network: Network::load(include_bytes!("../weights/reader.gguf"))?,
-        })
+    pub fn shipped() -> Result<Self, Error> {
+        Self::load(TOKENIZER, WEIGHTS)
     }
 
+    /// A folder that the training scripts wrote.
+    pub fn in_folder(folder: &Path) -> Result<Self, Error> {
+        let read = |name| std::fs::read(folder.join(name)).map_err(|why| format!("{name}: {why}"));
+        Self::load(&read("tokenizer.json")?, &read("reader.safetensors")?)
+    }
+
+    fn load(tokenizer: &[u8], weights: &[u8]) -> Result<Self, Error> {
+        let (splitter, weights) =
+            rayon::join(|| Splitter::load(tokenizer), || Weights::load(weights));
+        let splitter = splitter.map_err(|why| format!("tokenizer.json: {why}"))?;
+        let network = weights.and_then(|weights| Network::load(&weights, splitter.vocabulary()));
+        Ok(Self { splitter, network: network.map_err(|why| format!("reader.safetensors: {why}"))? })
+    }
+
+    /// Quotes must be straight ones.
     pub fn read(&self, sentence: &str) -> Result<Prediction, Error> {
-        let encoding = self.tokenizer.encode(sentence, true)?;
-        let mut first_tokens = Vec::new();
-        let mut words: Vec<Range<usize>> = Vec::new();
-        let ids = encoding.get_word_ids();
-        for (token, &(start, end)) in encoding.get_offsets().iter().enumerate().take(MOST_TOKENS) {
-            match (ids[token], words.last_mut()) {
-                (None, _) => {}
-                (id, Some(word)) if id == ids[token - 1] => word.end = end,
-                _ => {
-                    first_tokens.push(token as u32);
-                    words.push(start..end);
-                }
-            }
+        let words = self.splitter.split(sentence)?;
+        if words.spans.is_empty() {
+            let finding = Finding::NotConditional;
+            return Ok(Prediction { causal: 0.0, confidence: 1.0, finding });
         }
-        if words.is_empty() {
-            return Ok(Prediction {
-                causal: 0.0,
-                confidence: 1.0,
-                finding: Finding::NotConditional,
-            });
-        }
-
-        let tokens = &encoding.get_ids()[..encoding.len().min(MOST_TOKENS)];
-        let view = self.network.sentence(tokens, &first_tokens)?;
-        let predict =
-            |confidence, finding| Ok(Prediction { causal: view.causal, confidence, finding });
-        if encoding.len() > MOST_TOKENS {
-            return predict(0.0, Finding::TooLong);
-        }
-        if view.arrow[0] > 0.5 {
-            return predict(view.arrow[0], Finding::NotConditional);
-        }
-
-        let (anchors, anchors_confidence) = events::anchors(&view.anchors);
-        let cause_count = anchors.iter().filter(|anchor| !anchor.is_effect).count();
-        if cause_count.max(anchors.len() - cause_count) > MOST_EVENTS {
-            return predict(0.0, Finding::TooManyEvents);
-        }
-        let views = self.network.events(&view, &anchors)?;
-        let (arrow, mut confidence) = most_likely(&view.arrow[1..]);
-        confidence *= anchors_confidence;
-        let mut causes = Vec::new();
-        for (&Anchor { word, .. }, view) in anchors.iter().zip(&views) {
-            let (event, event_confidence) = events::event(sentence, &words, word, view);
-            causes.push(event);
-            confidence *= event_confidence;
-        }
-        let mut effects = causes.split_off(cause_count);
-        confidence *= logic::mark_otherwise(&mut effects, &views[cause_count..]);
-        let (formula, formula_confidence) = logic::formula(&views[..cause_count]);
-        let arrow = [Arrow::If, Arrow::OnlyIf, Arrow::IfAndOnlyIf][arrow];
-        let conditional = Conditional { causes, effects, formula, arrow };
-        predict(confidence * formula_confidence, Finding::Conditional(conditional))
+        let view = self.network.sentence(&words)?;
+        let (finding, confidence) = decoding::finding(&self.network, sentence, &words, &view)?;
+        let causal = if matches!(finding, Finding::NotEnglish) { 0.0 } else { view.causal };
+        Ok(Prediction { causal, confidence, finding })
     }
 }
 

@@ -1,18 +1,15 @@
 //! The network of training/network.py, for one sentence at a time.
 
-use std::collections::HashMap;
-use std::io::Cursor;
+use candle_core::{Device, IndexOp, Result, Tensor};
+use candle_nn::ops::{sigmoid, softmax, softmax_last_dim};
 
-use candle_core::quantized::gguf_file;
-use candle_core::{D, DType, Device, IndexOp, Module, Result, Tensor};
-use candle_nn::ops::{sigmoid, softmax};
-use candle_nn::{Embedding, LSTM, Linear, RNN, VarBuilder, embedding, linear, lstm};
-use candle_transformers::models::bert::{BertModel, Config, HiddenAct};
+use crate::anchors::Anchor;
+use crate::encoder::{Encoder, WIDTH};
+use crate::linear::{Linear, gelu};
+use crate::lstm::BothWays;
+use crate::weights::Weights;
+use crate::words::Words;
 
-use crate::MOST_TOKENS;
-use crate::events::Anchor;
-
-const WIDTH: usize = 384;
 const CONTEXT: usize = 128;
 const WORD: usize = WIDTH + 2 * CONTEXT;
 const EVENT: usize = 96;
@@ -21,14 +18,14 @@ const DISTANCES: i32 = 2 * REACH + 1;
 pub const DEPTHS: usize = 3;
 
 pub struct Network {
-    encoder: BertModel,
+    encoder: Encoder,
     context: BothWays,
     causal: Linear,
     arrow: Linear,
     anchors: Linear,
     word_view: Linear,
     anchor_view: Linear,
-    place: Embedding,
+    place: Tensor,
     event: BothWays,
     roles: Linear,
     logic_hidden: Linear,
@@ -38,8 +35,10 @@ pub struct Network {
 /// Probabilities from the first pass.
 pub struct SentenceView {
     pub causal: f32,
-    /// Not conditional, "if", "only if", "if and only if".
-    pub arrow: Vec<f32>,
+    pub not_conditional: f32,
+    /// "If", "only if", "if and only if".
+    pub arrows: Vec<f32>,
+    pub not_english: f32,
     /// For each word, that a cause and that an effect starts there.
     pub anchors: Vec<Vec<f32>>,
     words: Tensor,
@@ -59,52 +58,42 @@ pub struct EventView {
 }
 
 impl Network {
-    pub fn load(gguf: &[u8]) -> Result<Self> {
-        let mut file = Cursor::new(gguf);
-        let content = gguf_file::Content::read(&mut file)?;
-        let mut tensors = HashMap::new();
-        for name in content.tensor_infos.keys() {
-            let quantised = content.tensor(&mut file, name, &Device::Cpu)?;
-            tensors.insert(name.clone(), quantised.dequantize(&Device::Cpu)?);
-        }
-        let weights = VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
-        let config = Config {
-            hidden_size: WIDTH,
-            num_hidden_layers: 6,
-            num_attention_heads: 12,
-            intermediate_size: 4 * WIDTH,
-            hidden_act: HiddenAct::Gelu,
-            max_position_embeddings: MOST_TOKENS,
-            ..Config::default()
-        };
+    pub fn load(weights: &Weights, vocabulary: usize) -> Result<Self> {
+        let linear = |name, inputs, outputs| Linear::load(weights, name, inputs, outputs);
         let places = (DISTANCES * DISTANCES * 4) as usize;
         Ok(Self {
-            encoder: BertModel::load(weights.pp("encoder"), &config)?,
-            context: BothWays::load(WIDTH, CONTEXT, &weights.pp("context"))?,
-            causal: linear(WIDTH, 2, weights.pp("causal"))?,
-            arrow: linear(WORD, 4, weights.pp("arrow"))?,
-            anchors: linear(WORD, 2, weights.pp("anchors"))?,
-            word_view: linear(WORD, 2 * EVENT, weights.pp("word_view"))?,
-            anchor_view: linear(WORD, 2 * EVENT, weights.pp("anchor_view"))?,
-            place: embedding(places, 2 * EVENT, weights.pp("place"))?,
-            event: BothWays::load(2 * EVENT, EVENT, &weights.pp("event"))?,
-            roles: linear(4 * EVENT, 4, weights.pp("roles"))?,
-            logic_hidden: linear(4 * EVENT + 2 * WORD, 2 * EVENT, weights.pp("logic_hidden"))?,
-            logic: linear(2 * EVENT, 6 + DEPTHS, weights.pp("logic"))?,
+            encoder: Encoder::load(weights, vocabulary)?,
+            context: BothWays::load(weights, "context", WIDTH, CONTEXT)?,
+            causal: linear("causal", 2 * WORD, 2)?,
+            arrow: linear("arrow", 2 * WORD, 5)?,
+            anchors: linear("anchors", WORD, 2)?,
+            word_view: linear("word_view", WORD, 2 * EVENT)?,
+            anchor_view: linear("anchor_view", WORD, 2 * EVENT)?,
+            place: weights.table("place.weight", places, 2 * EVENT)?,
+            event: BothWays::load(weights, "event", 2 * EVENT, EVENT)?,
+            roles: linear("roles", 4 * EVENT, 4)?,
+            logic_hidden: linear("logic_hidden", 4 * EVENT + 2 * WORD, 2 * EVENT)?,
+            logic: linear("logic", 2 * EVENT, 6 + DEPTHS)?,
         })
     }
 
-    /// A word stands in the network as its first token.
-    pub fn sentence(&self, tokens: &[u32], first_tokens: &[u32]) -> Result<SentenceView> {
-        let tokens = Tensor::new(tokens, &Device::Cpu)?.unsqueeze(0)?;
-        let encoded = self.encoder.forward(&tokens, &tokens.zeros_like()?, None)?;
-        let words = encoded.index_select(&Tensor::new(first_tokens, &Device::Cpu)?, 1)?;
-        let causal = probabilities(&self.causal.forward(&words.mean(1)?)?.squeeze(0)?)?[1];
-        let words = Tensor::cat(&[&words, &self.context.forward(&words)?], 2)?;
-        let arrow = probabilities(&self.arrow.forward(&words.mean(1)?)?.squeeze(0)?)?;
-        let words = words.squeeze(0)?;
-        let anchors = sigmoid(&self.anchors.forward(&words)?)?.to_vec2()?;
-        Ok(SentenceView { causal, arrow, anchors, words })
+    /// A word stands in the network as the mean of its first token and its last.
+    pub fn sentence(&self, words: &Words) -> Result<SentenceView> {
+        let encoded = self.encoder.forward(&words.tokens)?;
+        let rows = |rows: &[u32]| encoded.index_select(&Tensor::new(rows, &Device::Cpu)?, 0);
+        let words = ((rows(&words.firsts)? + rows(&words.lasts)?)? / 2.0)?;
+        let context = self.context.forward(&words.unsqueeze(1)?)?.squeeze(1)?;
+        let words = Tensor::cat(&[words, context], 1)?;
+        let whole = Tensor::cat(&[words.mean(0)?, (words.max(0)? / 2.0)?], 0)?;
+        let kinds = probabilities(&self.arrow.forward(&whole)?)?;
+        Ok(SentenceView {
+            causal: probabilities(&self.causal.forward(&whole)?)?[1],
+            not_conditional: kinds[0],
+            arrows: kinds[1..4].to_vec(),
+            not_english: kinds[4],
+            anchors: sigmoid(&self.anchors.forward(&words)?)?.to_vec2()?,
+            words,
+        })
     }
 
     pub fn events(&self, sentence: &SentenceView, anchors: &[Anchor]) -> Result<Vec<EventView>> {
@@ -116,20 +105,20 @@ impl Network {
         };
         let (at_anchor, before_anchor) = (rows(0)?, rows(1)?);
         let places =
-            anchors.iter().flat_map(|own| (0..length).map(|word| place(*own, anchors, word)));
-        let places = Tensor::from_iter(places, &Device::Cpu)?.reshape((anchors.len(), length))?;
-        let seen = (self.place.forward(&places)?)
-            .broadcast_add(&self.word_view.forward(words)?)?
-            .broadcast_add(&self.anchor_view.forward(&at_anchor)?.unsqueeze(1)?)?
-            .gelu_erf()?;
+            (0..length).flat_map(|word| anchors.iter().map(move |own| place(*own, anchors, word)));
+        let seen = (self.place.index_select(&Tensor::from_iter(places, &Device::Cpu)?, 0)?)
+            .reshape((length, anchors.len(), ()))?
+            .broadcast_add(&self.word_view.forward(words)?.unsqueeze(1)?)?
+            .broadcast_add(&self.anchor_view.forward(&at_anchor)?)?;
+        let seen = gelu(&seen)?;
         let read = self.event.forward(&seen)?;
         let roles = self.roles.forward(&Tensor::cat(&[&seen, &read], 2)?)?;
-        let roles = softmax(&roles, D::Minus1)?.to_vec3()?;
+        let roles = softmax_last_dim(&roles)?.transpose(0, 1)?.to_vec3()?;
 
-        let own = anchors.iter().enumerate().map(|(event, anchor)| read.i((event, anchor.word)));
+        let own = anchors.iter().enumerate().map(|(event, anchor)| read.i((anchor.word, event)));
         let own = Tensor::stack(&own.collect::<Result<Vec<_>>>()?, 0)?;
-        let summary = Tensor::cat(&[own, read.mean(1)?, at_anchor, before_anchor], 1)?;
-        let logic = self.logic.forward(&self.logic_hidden.forward(&summary)?.gelu_erf()?)?;
+        let summary = Tensor::cat(&[own, read.mean(0)?, at_anchor, before_anchor], 1)?;
+        let logic = self.logic.forward(&self.logic_hidden.forward_to_gelu(&summary)?)?;
         let view = |(event, roles)| {
             Ok(EventView {
                 roles,
@@ -156,23 +145,4 @@ fn place(own: Anchor, anchors: &[Anchor], word: usize) -> u32 {
     };
     let distance = between(own.is_effect) * DISTANCES + between(!own.is_effect);
     (distance as u32 * 2 + u32::from(own.is_effect)) * 2 + u32::from(word == own.word)
-}
-
-struct BothWays {
-    ahead: LSTM,
-    back: LSTM,
-}
-
-impl BothWays {
-    fn load(inputs: usize, hidden: usize, weights: &VarBuilder) -> Result<Self> {
-        let load = |name| lstm(inputs, hidden, Default::default(), weights.pp(name));
-        Ok(Self { ahead: load("ahead")?, back: load("back")? })
-    }
-
-    fn forward(&self, states: &Tensor) -> Result<Tensor> {
-        let ahead = self.ahead.seq(states)?;
-        let mut back = self.back.seq(&states.flip(&[1])?)?;
-        back.reverse();
-        Tensor::cat(&[self.ahead.states_to_tensor(&ahead)?, self.back.states_to_tensor(&back)?], 2)
-    }
 }

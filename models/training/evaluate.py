@@ -1,22 +1,28 @@
-"""Prints the model card's figures: evaluate.py DATA_FOLDER
+"""Prints the model card's figures, from `cargo reqwalk read --json`.
 
-The data folder holds dev.jsonl, causal-dev.csv and their scorer, score.py.
+The data folder holds dev.jsonl, causal-dev.csv and their scorer, score.py; the documents of other
+projects lie in `documents` beside it. Run in a project, this scores that project's `model`.
 """
 
 import argparse
 import json
+import random
+import re
 import runpy
 import subprocess
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from records import load_causal
+import packages
+from marks import load_marked
+from public import load_public
+from records import Record, load_causal, load_records
+from variations import CHANGES
 
+TESTS = Path(__file__).parent / "data" / "test"
 
-def read(command: str, sentences: list[str]) -> list[dict[str, Any]]:
-    lines = "".join(" ".join(sentence.splitlines()) + "\n" for sentence in sentences)
-    output = subprocess.check_output([command, "read", "--json"], input=lines.encode())
-    return [json.loads(line) for line in output.splitlines()]
+Json = dict[str, Any]
 
 
 def balanced_macro_f1(labels: list[bool], answers: list[bool]) -> float:
@@ -26,30 +32,100 @@ def balanced_macro_f1(labels: list[bool], answers: list[bool]) -> float:
     return sum(recall[kind] / (recall[kind] + 2 - recall[not kind]) for kind in (False, True))
 
 
-def evaluate(data: Path, command: str) -> dict[str, Any]:
-    scorer = runpy.run_path(str(data / "score.py"))
-    gold = scorer["load"](data / "dev.jsonl")
-    got = read(command, [record["text"] for record in gold])
-    pairs = list(zip(gold, got, strict=True))
-    conditionals = [(wanted, found) for wanted, found in pairs if wanted["rule"]]
-    unlisted = [(wanted, found) for wanted, found in pairs if found["rule"] and not found["review"]]
-    causal = load_causal(data / "causal-dev.csv")
-    answers = [record["causal"] >= 0.5 for record in read(command, [text for text, _ in causal])]
-    listed = sum(found["review"] for _, found in conditionals)
-    right = sum(bool(pair[0]["rule"]) and scorer["read_right"](*pair) for pair in unlisted)
-    passed_over = sum(not found["rule"] and not found["review"] for _, found in conditionals)
-    return {
-        **scorer["score"](gold, got),
-        "listed_for_review": round(listed / len(conditionals), 3),
-        "right_of_unlisted_rules": round(right / len(unlisted), 3),
-        "conditionals_passed_over": passed_over,
-        "causal_f1": round(balanced_macro_f1([label for _, label in causal], answers), 3),
-    }
+def shape(found: Json) -> tuple[str | None, list[list[int]]]:
+    """The rule, and which of the sentence's words each role of each event has."""
+    words = [word.start() for word in re.finditer(r"[^\W\d_]+", found["text"])]
+    roles = [spans for event in found["events"].values() for spans in event.values()]
+    return found["rule"], [
+        [n for n, at in enumerate(words) if any(b <= at < e for b, e in spans)] for spans in roles
+    ]
+
+
+@dataclass
+class Evaluation:
+    command: str
+    data: Path
+    work: Path
+
+    def run(self, arguments: list[str], lines: list[str]) -> list[Json]:
+        given = "".join(" ".join(line.splitlines()) + "\n" for line in lines).encode()
+        output = subprocess.check_output([self.command, *arguments, "--json"], input=given)
+        return [json.loads(line) for line in output.splitlines()]
+
+    def read(self, sentences: list[str]) -> list[Json]:
+        return self.run(["read"], sentences)
+
+    def sentences(self, source: str) -> list[str]:
+        if "@" in source:
+            return list(packages.sentences(packages.fetch(source, self.work)))
+        listed = self.run(["list", str(self.data.parent / "documents" / source)], [])
+        pieces = (re.split(r"(?<=\.)\s+(?=[A-Z])|\n\n", own["text"]) for own in listed)
+        return [" ".join(piece.split()) for own in pieces for piece in own]
+
+    def scores(self, records: list[Record]) -> Json:
+        scorer = runpy.run_path(str(self.data / "score.py"))
+        gold, got = list(map(asdict, records)), self.read([record.text for record in records])
+        pairs = list(zip(gold, got, strict=True))
+        conditionals = [found for wanted, found in pairs if wanted["rule"]]
+        unlisted = [pair for pair in pairs if pair[1]["rule"] and not pair[1]["review"]]
+        right = sum(bool(pair[0]["rule"]) and scorer["read_right"](*pair) for pair in unlisted)
+        return {
+            **scorer["score"](gold, got),
+            "listed": round(sum(own["review"] for own in conditionals) / len(conditionals), 3),
+            "right_of_unlisted": round(right / max(len(unlisted), 1), 3),
+            "passed_over": sum(not own["rule"] and not own["review"] for own in conditionals),
+        }
+
+    def steadiness(self, records: list[Record]) -> Json:
+        """For each kind of change, how many of the changed sentences are read differently."""
+        before = self.read([record.text for record in records])
+        counts = {}
+        for name, change in CHANGES.items():
+            rng = random.Random(1)
+            pairs = [(own, change(r, rng)) for own, r in zip(before, records, strict=True)]
+            pairs = [(own, text) for own, text in pairs if text != own["text"]]
+            both = list(
+                zip([own for own, _ in pairs], self.read([t for _, t in pairs]), strict=True)
+            )
+            counts[name] = {
+                "sentences": len(both),
+                "other_reading": sum(shape(old) != shape(new) for old, new in both),
+                "other_review": sum(old["review"] != new["review"] for old, new in both),
+            }
+        return counts
+
+    def unread(self, sentences: list[str]) -> str:
+        unread = sum("English" in (own["doubt"] or "") for own in self.read(sentences))
+        return f"{unread} of {len(sentences)}"
+
+    def report(self) -> None:
+        def show(name: str, figures: object) -> None:
+            print(f"{name}: {json.dumps(figures)}", flush=True)
+
+        dev, clean = load_records(self.data / "dev.jsonl"), load_marked(TESTS / "clean.txt")
+        show("dev.jsonl", self.scores(dev))
+        show("clean requirements", self.scores(clean))
+        sources = load_public(TESTS / "other-projects.tsv", self.sentences)
+        others = [record for records in sources.values() for record in records]
+        show("other projects", self.scores(others))
+        for source, records in sources.items():
+            if any(record.rule for record in records):
+                show(f"  {source}", self.scores(records))
+
+        texts, labels = map(list, zip(*load_causal(self.data / "causal-dev.csv"), strict=True))
+        answers = [own["causal"] >= 0.5 for own in self.read(texts)]
+        show("causal-dev.csv", round(balanced_macro_f1(labels, answers), 3))
+        for change, counts in self.steadiness(dev + others).items():
+            show(change, counts)
+        foreign = (TESTS / "not-english.txt").read_text("utf-8").splitlines()
+        show("unread, not English", self.unread(foreign))
+        show("unread, English", self.unread([own.text for own in dev + clean + others] + texts))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--command", default="cargo-reqwalk")
+    parser.add_argument("--work", type=Path, default=Path("reader-training"), help="for downloads")
     arguments = parser.parse_args()
-    print(json.dumps(evaluate(arguments.data, arguments.command), indent=2))
+    Evaluation(arguments.command, arguments.data, arguments.work).report()

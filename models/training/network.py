@@ -1,14 +1,16 @@
-"""The network. ../src/network.rs computes the same with candle."""
+"""The network. ../src/network.rs computes the same."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
-from transformers import BertModel
+from transformers import BertConfig, BertModel
 
-from records import ARROWS
-from targets import DEPTHS, MAX_TOKENS, Example
+from records import ROLES
+from targets import DEPTHS, MAX_TOKENS, NOT_ENGLISH, Example
+from vocabulary import PADDING
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 384
@@ -29,8 +31,7 @@ class BothWays(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         order = (mask.sum(1, keepdim=True) - 1 - torch.arange(mask.shape[1])) % mask.shape[1]
-        rows = torch.arange(len(states))[:, None]
-        back = self.back(states[rows, order])[0][rows, order]
+        back = rows_of(self.back(rows_of(states, order))[0], order)
         return torch.cat([self.ahead(states)[0], back], -1)
 
 
@@ -39,6 +40,8 @@ class Answers:
     arrow: Tensor
     causal: Tensor
     anchors: Tensor
+    # Each word's roles in any cause and in any effect. It only helps the training along.
+    outline: Tensor
     roles: Tensor
     logic: Tensor
     word_mask: Tensor
@@ -47,6 +50,10 @@ class Answers:
 def padded(rows: list[list[int]], filler: int = 0) -> Tensor:
     longest = max(map(len, rows))
     return torch.tensor([row + [filler] * (longest - len(row)) for row in rows])
+
+
+def rows_of(states: Tensor, positions: Tensor) -> Tensor:
+    return states.gather(1, positions[..., None].expand(-1, -1, states.shape[2]))
 
 
 def places(example: Example, event: int) -> list[int]:
@@ -61,24 +68,31 @@ def places(example: Example, event: int) -> list[int]:
     return [
         ((between(own, word) * (2 * REACH + 1) + between(other, word)) * 2 + target.is_effect) * 2
         + (word == target.anchor)
-        for word in range(len(example.first_tokens))
+        for word in range(len(example.words))
     ]
 
 
 class Network(nn.Module):
     """Finds one anchor word for each event, then reads the sentence again from each anchor."""
 
-    def __init__(self) -> None:
+    def __init__(self, vocabulary: int) -> None:
         super().__init__()
-        self.encoder = BertModel.from_pretrained(
-            ENCODER, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        shape = BertConfig(
+            vocab_size=vocabulary,
+            hidden_size=WIDTH,
+            num_hidden_layers=6,
+            intermediate_size=4 * WIDTH,
+            max_position_embeddings=MAX_TOKENS,
+            attention_probs_dropout_prob=0.0,
         )
+        self.encoder = BertModel(shape, add_pooling_layer=False)
         self.encoder.embeddings.word_embeddings.weight.requires_grad = False
         self.context = BothWays(WIDTH, CONTEXT)
         word = WIDTH + 2 * CONTEXT
-        self.causal = nn.Linear(WIDTH, 2)
-        self.arrow = nn.Linear(word, len(ARROWS))
+        self.causal = nn.Linear(2 * word, 2)
+        self.arrow = nn.Linear(2 * word, NOT_ENGLISH + 1)
         self.anchors = nn.Linear(word, 2)
+        self.outline = nn.Linear(word, 2 * len(ROLES))
         self.word_view = nn.Linear(word, 2 * EVENT)
         self.anchor_view = nn.Linear(word, 2 * EVENT)
         self.place = nn.Embedding(PLACES, 2 * EVENT)
@@ -89,33 +103,43 @@ class Network(nn.Module):
         self.logic = nn.Linear(2 * EVENT, 6 + DEPTHS)
         self.dropout = nn.Dropout(0.1)
 
-    def forward(self, batch: list[Example]) -> Answers:
-        assert all(len(example.tokens) <= MAX_TOKENS for example in batch)
-        tokens = padded([example.tokens for example in batch])
-        encoded = self.encoder(tokens, attention_mask=tokens != 0).last_hidden_state
-        first = padded([example.first_tokens for example in batch])
-        mask = first != 0
-        words = encoded[torch.arange(len(batch))[:, None], first]
-        causal = self.causal(self.dropout(mean(words, mask)))
-        words = self.dropout(torch.cat([words, self.context(words, mask)], -1))
-        arrow, anchors = self.arrow(mean(words, mask)), self.anchors(words)
+    def take_pretrained(self, tokens: list[int]) -> None:
+        weights = BertModel.from_pretrained(ENCODER, add_pooling_layer=False).state_dict()
+        for table, rows in (("word", tokens), ("position", list(range(MAX_TOKENS)))):
+            name = f"embeddings.{table}_embeddings.weight"
+            weights[name] = weights[name][rows]
+        self.encoder.load_state_dict(weights)
 
+    def forward(self, batch: list[Example]) -> Answers:
+        tokens = padded([example.tokens() for example in batch], PADDING)
+        encoded = self.encoder(tokens, attention_mask=tokens != PADDING).last_hidden_state
+        ends = [list(accumulate(map(len, example.words))) for example in batch]
+        first, last = padded([[1] + [end + 1 for end in row[:-1]] for row in ends]), padded(ends)
+        mask = last != 0
+        words = (rows_of(encoded, first) + rows_of(encoded, last)) / 2
+        words = self.dropout(torch.cat([words, self.context(words, mask)], -1))
+        peaks = words.masked_fill(~mask[..., None], -1e4).max(1).values
+        whole = torch.cat([mean(words, mask), peaks / 2], -1)
+        roles, logic = self.second_pass(batch, words, mask)
+        anchors, outline = self.anchors(words), self.outline(words)
+        return Answers(self.arrow(whole), self.causal(whole), anchors, outline, roles, logic, mask)
+
+    def second_pass(self, batch: list[Example], words: Tensor, mask: Tensor) -> list[Tensor]:
         events = [(row, e) for row, example in enumerate(batch) for e in range(len(example.events))]
         if not events:
-            return Answers(arrow, causal, anchors, torch.empty(0), torch.empty(0), mask)
+            return [torch.empty(0), torch.empty(0)]
         rows = torch.tensor([row for row, _ in events])
         anchor = torch.tensor([batch[row].events[e].anchor for row, e in events])
         place = padded([places(batch[row], e) for row, e in events])
-        words, event_mask = words[:, : place.shape[1]], mask[rows, : place.shape[1]]
+        words, mask = words[:, : place.shape[1]], mask[rows, : place.shape[1]]
         at_anchor, before_anchor = words[rows, anchor], words[rows, (anchor - 1).clamp(min=0)]
-        seen = self.word_view(words)[rows] + self.anchor_view(at_anchor)[:, None]
+        seen = self.word_view(words).index_select(0, rows) + self.anchor_view(at_anchor)[:, None]
         seen = gelu(seen + self.place(place))
-        read = self.event(seen, event_mask)
-        roles = self.roles(torch.cat([seen, read], -1))
+        read = self.event(seen, mask)
         own = read[torch.arange(len(events)), anchor]
-        summary = torch.cat([own, mean(read, event_mask), at_anchor, before_anchor], -1)
-        logic = self.logic(gelu(self.logic_hidden(summary)))
-        return Answers(arrow, causal, anchors, roles, logic, mask)
+        summary = torch.cat([own, mean(read, mask), at_anchor, before_anchor], -1)
+        roles = self.roles(torch.cat([seen, read], -1))
+        return [roles, self.logic(gelu(self.logic_hidden(summary)))]
 
 
 def mean(states: Tensor, mask: Tensor) -> Tensor:

@@ -28,7 +28,7 @@ FRAMES: list[tuple[float, str, str]] = [
     (4, "[If|When|While] C, E[|,] [unless|unless|except when] D", "C & !D -> E"),
     (2, "E [if|when] C, [unless|except when] D", "C & !D -> E"),
     (3, "E only [if|if|when|while] C", "C <- E"),
-    (2, "E [if and only if|when and only when|if, and only if,] C", "C <-> E"),
+    (2, "E [if and only if|when and only when|if, and only if,|iff] C", "C <-> E"),
     (4, "[If|When] C, E[;|;|,] [otherwise|otherwise,|otherwise|else] F", "C -> E else F"),
     (1, "E [if|when] C[;|,] otherwise F", "C -> E else F"),
     (4, "E", ""),
@@ -59,7 +59,7 @@ CONDITIONS: list[tuple[float, str, str]] = [
 ]
 ACTION_COUNTS = {1: 10, 2: 8, 3: 4, 4: 1.5, 5: 1, 6: 1}
 MOST_EVENTS = 6
-CLAUSE_WORDS = 12
+CLAUSE_WORDS = 16
 
 
 @dataclass

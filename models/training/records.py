@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,8 +45,25 @@ class Junction:
 
 
 def load_records(path: Path) -> list[Record]:
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
-    return [Record(r["text"], r["rule"], r["events"]) for r in rows]
+    return load_lines(path, from_json)
+
+
+def from_json(line: str) -> Record:
+    try:
+        fields = json.loads(line)
+        return check(Record(fields["text"], fields["rule"], fields["events"]))
+    except (json.JSONDecodeError, KeyError, TypeError):
+        raise ValueError("write a record as `cargo reqwalk read --json` prints it") from None
+
+
+def load_lines(path: Path, parse: Callable[[str], Record]) -> list[Record]:
+    records = []
+    for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), start=1):
+        try:
+            records += [parse(line)] if line.strip() else []
+        except ValueError as remedy:
+            raise SystemExit(f"{path}:{number}: {remedy}") from None
+    return records
 
 
 def load_causal(path: Path) -> list[tuple[str, bool]]:
@@ -56,7 +74,7 @@ def load_causal(path: Path) -> list[tuple[str, bool]]:
 def split_rule(rule: str) -> Rule:
     parts = RULE.fullmatch(rule)
     if parts is None:
-        raise ValueError(f"not a rule: {rule}")
+        raise ValueError(f"write the rule like `1 & !2 -> a b`, not `{rule}`")
     return Rule(parts[1], parts[2], parts[3].split(), (parts[4] or "").split())
 
 
@@ -104,3 +122,22 @@ def flatten(node: Cause | Junction, depth: int = 0) -> tuple[list[Cause], list[t
         gaps += [(node.is_or, depth)] * bool(causes) + inner_gaps
         causes += inner_causes
     return causes, gaps
+
+
+def check(record: Record) -> Record:
+    """The record, if its rule names just its events and each of them has words."""
+    named: list[str] = []
+    if record.rule:
+        rule = split_rule(record.rule)
+        if not re.fullmatch(r"[!(]*\d\)*( [&|] [!(]*\d\)*)*", rule.formula):
+            raise ValueError(f"join the causes of {rule.formula} with & or |, between spaces")
+        if rule.formula.count("(") != rule.formula.count(")"):
+            raise ValueError(f"close each bracket of {rule.formula}")
+        named = re.findall(r"\d", rule.formula) + [
+            e.lstrip("!") for e in rule.then + rule.otherwise
+        ]
+    if set(named) != set(record.events):
+        raise ValueError("name each marked cause and effect in the rule, and no other")
+    if not all(event["variable"] or event["predicate"] for event in record.events.values()):
+        raise ValueError("give each cause and effect a variable or a predicate")
+    return record

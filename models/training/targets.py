@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from tokenizers import Tokenizer
 
 from records import ARROWS, ROLES, Record, flatten, normal_form, split_rule
+from vocabulary import END, START, UNKNOWN
+from words import spelling, words_of
 
 MAX_TOKENS = 192
 IGNORED = -100
 DEPTHS = 3
+# One more answer of the head that gives the arrow.
+NOT_ENGLISH = len(ARROWS)
 
 
 @dataclass
@@ -25,31 +29,37 @@ class EventTarget:
 
 @dataclass
 class Example:
-    tokens: list[int]
-    first_tokens: list[int]
+    # The tokens of each word.
+    words: list[list[int]]
     arrow: int = IGNORED
     causal: int = IGNORED
     events: list[EventTarget] = field(default_factory=list)
 
+    def tokens(self) -> list[int]:
+        return [START, *(token for word in self.words for token in word), END]
 
-def encode(tokenizer: Tokenizer, text: str) -> tuple[Example, list[int]]:
-    """The sentence's tokens, and the character at which each word starts."""
-    encoding = tokenizer.encode(text)
-    words = encoding.word_ids
-    first = [i for i, word in enumerate(words) if word is not None and word != words[i - 1]]
-    return Example(encoding.ids, first), [encoding.offsets[i][0] for i in first]
+
+def tokens_of(tokenizer: Tokenizer, word: str) -> list[int]:
+    """A long word is known by its first two pieces and its last."""
+    pieces: list[int] = tokenizer.encode(word, add_special_tokens=False).ids
+    return pieces[:2] + pieces[2:][-1:] or [UNKNOWN]
+
+
+def encode(tokenizer: Tokenizer, text: str) -> Example:
+    return Example([tokens_of(tokenizer, spelling(text, word)) for word in words_of(text)])
 
 
 def example_of(tokenizer: Tokenizer, record: Record) -> Example:
     """A record whose events the heads cannot express still teaches the arrow."""
-    example, starts = encode(tokenizer, record.text)
+    example = encode(tokenizer, record.text)
     example.arrow = ARROWS.index(split_rule(record.rule).arrow if record.rule else None)
     if record.rule:
-        example.events = event_targets(record, record.rule, starts)
+        example.events = event_targets(record, record.rule)
     return example
 
 
-def event_targets(record: Record, written_rule: str, starts: list[int]) -> list[EventTarget]:
+def event_targets(record: Record, written_rule: str) -> list[EventTarget]:
+    words = words_of(record.text)
     rule = split_rule(written_rule)
     causes, gaps = flatten(normal_form(rule.formula))
     negated = {cause.name: cause.negated for cause in causes}
@@ -60,10 +70,10 @@ def event_targets(record: Record, written_rule: str, starts: list[int]) -> list[
     targets: dict[str, EventTarget] = {}
     used: set[tuple[bool, int]] = set()
     for name, event in sorted(record.events.items()):
-        roles = [0] * len(starts)
+        roles = [0] * len(words)
         for number, role in enumerate(ROLES, start=1):
-            for word, start in enumerate(starts):
-                if any(begin <= start < end for begin, end in event[role]):
+            for word, (start, stop) in enumerate(words):
+                if any(begin < stop and start < end for begin, end in event[role]):
                     roles[word] = number
         is_effect = name.isalpha()
         # An event's anchor is its first word that no earlier event of its kind has.

@@ -28,7 +28,7 @@ pub fn run(project: &Project, files: &[PathBuf], json: bool) -> Result<bool> {
         pipeline::refuse_unknown_ids(config, requirements, &Index::new(requirements))?;
     }
     let locks = [&Lock::load(&project.root)?, &Lock::load(&cargo::output(project))?];
-    let sentences = conditionals::read_all(requirements, config, &locks, ModelUse::ForUnlocked)?;
+    let sentences = conditionals::read_all(requirements, project, &locks, ModelUse::ForUnlocked)?;
     let whole = Specification::new(requirements, &sentences, config, files.is_empty())?;
     let mut findings =
         conditionals::findings(&whole, requirements, &sentences, |id| config.waiver(id).is_some());

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::{absolute, cargo, say, warn};
-use crate::conditionals::ModelUse;
+use crate::conditionals::{ModelUse, Sentence};
 use crate::error::Result;
 use crate::generation::{self, Destination};
 use crate::pipeline::{self, Options};
 use crate::plan::Plan;
 use crate::project::Project;
+use crate::requirement::Requirement;
 use crate::text::{counted, shortened};
 
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Arguments {
     /// Write nothing, and exit with 1 if a file is not up to date
     #[arg(long)]
     check: bool,
-    /// Run the model on locked sentences too
+    /// Run the model on locked sentences too, and show what it reads differently
     #[arg(long)]
     reread: bool,
 }
@@ -30,6 +31,7 @@ pub struct Arguments {
 pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let model = if arguments.reread { ModelUse::ForAll } else { ModelUse::ForUnlocked };
     let mut options = Options { files: absolute(&arguments.files)?, model, ..Options::default() };
+    options.on_reading = Some(show_changes);
     let mut destination = Destination::of(project);
     if let Some(out) = &arguments.out {
         (destination.features, destination.prune) = (out.clone(), false);
@@ -71,6 +73,20 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     }
     summarise(&prepared.plan, &project.shown(&destination.features))?;
     Ok(false)
+}
+
+fn show_changes(requirement: &Requirement, sentences: &[Sentence]) -> Result<()> {
+    let review = |doubt: &Option<String>| {
+        doubt.as_ref().map(|why| format!("  (to review: {why})")).unwrap_or_default()
+    };
+    for Sentence { statement, reading, doubt, replaced, .. } in sentences {
+        let Some((before, doubt_before)) = replaced else { continue };
+        let Requirement { id, span, .. } = requirement;
+        say(format_args!("read differently: {id} ({span}): {}", statement.text()))?;
+        say(format_args!("  - {before}{}", review(doubt_before)))?;
+        say(format_args!("  + {reading}{}", review(doubt)))?;
+    }
+    Ok(())
 }
 
 fn summarise(plan: &Plan, folder: &str) -> Result<()> {

@@ -14,7 +14,8 @@ use crate::project::Project;
 
 const TEST: &str = "requirements";
 /// The crates in which the reader and causal tests spend their time.
-const OPTIMISED: [&str; 4] = ["gemm-common", "gemm-f32", "matrixmultiply", "reqwalk-statistics"];
+const OPTIMISED: [&str; 4] =
+    ["matrixmultiply", "reqwalk-models", "reqwalk-statistics", "rten-gemm"];
 
 #[derive(clap::Args)]
 pub struct Arguments {

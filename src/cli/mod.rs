@@ -112,7 +112,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Init(arguments) => init::run(&Project::here()?, &arguments)?,
         Command::List { files, json } => list::run(&Project::here()?, absolute(&files)?, json)?,
         #[cfg(feature = "reader")]
-        Command::Read { json } => read::run(json)?,
+        Command::Read { json } => read::run(&Project::here()?, json)?,
         Command::Explain { id } => review::explain(&Project::here()?, &id)?,
         Command::Accept { ids } => review::accept(&Project::here()?, &ids)?,
         Command::Generate(arguments) => {

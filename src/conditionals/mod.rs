@@ -100,6 +100,7 @@ pub fn plan_readings(text: &str) {
             doubt: None,
             accepted: false,
             corrected: false,
+            replaced: None,
         }])
     };
     let (sentences, config): (Vec<_>, _) =

@@ -8,6 +8,7 @@ use super::reading::Reading;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::lock::{self, Lock};
+use crate::project::Project;
 use crate::requirement::Requirement;
 use crate::statements::{Statement, is_remark, statements};
 use crate::text::{counted, shortened};
@@ -27,6 +28,9 @@ pub struct Sentence {
     pub doubt: Option<String>,
     pub accepted: bool,
     pub corrected: bool,
+    /// The lock's reading and doubt, where the model has just given others.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub replaced: Option<(Reading, Option<String>)>,
 }
 
 impl Sentence {
@@ -47,10 +51,18 @@ impl Sentence {
     }
 }
 
+/// A sentence for the model: its requirement's position, and its own in that.
+struct Unread {
+    position: usize,
+    index: usize,
+    #[cfg_attr(not(feature = "reader"), expect(dead_code))]
+    is_locked: bool,
+}
+
 /// The sentences of each requirement. Of several locks, the first that has a sentence serves.
 pub fn read_all(
     requirements: &[Requirement],
-    config: &Config,
+    project: &Project,
     locks: &[&Lock],
     model: ModelUse,
 ) -> Result<Vec<Vec<Sentence>>> {
@@ -65,7 +77,7 @@ pub fn read_all(
     for (position, requirement) in requirements.iter().enumerate() {
         let mut sentences = Vec::new();
         for (index, (statement, correction)) in
-            with_corrections(requirement, config)?.into_iter().enumerate()
+            with_corrections(requirement, &project.config)?.into_iter().enumerate()
         {
             let mut sentence = Sentence {
                 statement,
@@ -73,6 +85,7 @@ pub fn read_all(
                 doubt: None,
                 accepted: false,
                 corrected: correction.is_some(),
+                replaced: None,
             };
             let known =
                 locked.get(sentence.statement.text().as_str()).map_or(&[][..], Vec::as_slice);
@@ -90,10 +103,10 @@ pub fn read_all(
                 sentence.reading = known.reading.get_ref().parse().map_err(malformed)?;
                 (sentence.doubt, sentence.accepted) = (known.doubt.clone(), known.accepted);
                 if model == ModelUse::ForAll && sentence.reading != Reading::Remark {
-                    unread.push((position, index));
+                    unread.push(Unread { position, index, is_locked: true });
                 }
             } else {
-                unread.push((position, index));
+                unread.push(Unread { position, index, is_locked: false });
             }
             sentences.push(sentence);
         }
@@ -103,7 +116,7 @@ pub fn read_all(
         _ if unread.is_empty() => Ok(all),
         #[cfg(feature = "reader")]
         ModelUse::ForUnlocked | ModelUse::ForAll => {
-            read_with_model(&unread, &mut all).map(|()| all)
+            read_with_model(project, &unread, &mut all).map(|()| all)
         }
         _ => Err(not_locked(&unread, requirements)),
     }
@@ -144,31 +157,42 @@ fn with_corrections(
 }
 
 #[cfg(feature = "reader")]
-fn read_with_model(unread: &[(usize, usize)], all: &mut [Vec<Sentence>]) -> Result<()> {
+fn read_with_model(project: &Project, unread: &[Unread], all: &mut [Vec<Sentence>]) -> Result<()> {
+    use rayon::prelude::*;
+
+    const AT_ONCE: usize = 32;
+    let reader = super::reader::Reader::of(project)?;
     let progress = crate::progress::Progress::start(
         format!("reading {}", counted(unread.len(), "sentence")),
         unread.len(),
     );
-    let reader = super::reader::Reader::load()?;
-    for (done, &(position, index)) in unread.iter().enumerate() {
-        let sentence = &mut all[position][index];
-        let read = reader.read(&sentence.statement)?;
-        // As the lock will give it back, so that the first run and the next agree.
-        let reading = read.reading.to_string().parse().unwrap_or(read.reading);
-        sentence.accepted &= reading == sentence.reading;
-        (sentence.reading, sentence.doubt) = (reading, read.doubt);
-        progress.show(done + 1);
+    let mut done = 0;
+    for some in unread.chunks(AT_ONCE) {
+        let read = |own: &Unread| reader.read(&all[own.position][own.index].statement);
+        let reads: Vec<_> = some.par_iter().map(read).collect();
+        for (own, read) in some.iter().zip(reads) {
+            let (sentence, read) = (&mut all[own.position][own.index], read?);
+            // As the lock will give it back, so that the first run and the next agree.
+            let reading = read.reading.to_string().parse().unwrap_or(read.reading);
+            sentence.accepted &= reading == sentence.reading;
+            let differs = (&reading, &read.doubt) != (&sentence.reading, &sentence.doubt);
+            let before = std::mem::replace(&mut sentence.reading, reading);
+            let doubt_before = std::mem::replace(&mut sentence.doubt, read.doubt);
+            sentence.replaced = (own.is_locked && differs).then_some((before, doubt_before));
+            done += 1;
+            progress.show(done);
+        }
     }
     Ok(())
 }
 
-fn not_locked(unread: &[(usize, usize)], requirements: &[Requirement]) -> Error {
+fn not_locked(unread: &[Unread], requirements: &[Requirement]) -> Error {
     let message = format!(
         "reqwalk.lock lacks {}, and this build has no `reader` feature",
         counted(unread.len(), "sentence")
     );
     let error = Error::new(message, "run `cargo reqwalk generate` and commit reqwalk.lock");
-    unread.iter().take(5).fold(error, |error, &(position, index)| {
+    unread.iter().take(5).fold(error, |error, &Unread { position, index, .. }| {
         let Requirement { id, span, .. } = &requirements[position];
         error.at(format_args!("{span} ({id}, sentence {})", index + 1))
     })

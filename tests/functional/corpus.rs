@@ -116,7 +116,7 @@ fn the_reader_meets_its_targets_on_the_development_set() {
     .lines()
     .remove(0);
     assert!(
-        scores["right"].as_f64().unwrap() >= 0.72 && scores["label_f1"].as_f64().unwrap() >= 0.87,
+        scores["right"].as_f64().unwrap() >= 0.82 && scores["label_f1"].as_f64().unwrap() >= 0.92,
         "{scores}"
     );
 }

@@ -12,6 +12,7 @@ mod harness;
 mod interruptions;
 mod lock;
 mod manual;
+mod models;
 mod pickles;
 mod reader;
 mod report;

@@ -187,3 +187,78 @@ fn a_comparison_is_one_cause_however_it_is_written() {
     let text = causes.map(|own| format!("If {own}, the roof shall close.")).join("\n\n");
     assert_eq!(readings(&text), ["if [speed | is at least 30] then [the roof | closes]"; 3]);
 }
+
+#[test]
+fn how_a_sentence_is_typed_does_not_change_its_record() {
+    let typed = [
+        "If the mode isn't \"eco or off\" and the load is above 5 kW, the fan must run.",
+        "IF THE MODE ISN'T \"ECO OR OFF\" AND THE LOAD IS ABOVE 5 KW, THE FAN MUST RUN",
+        "  If the mode\tisn’t “eco or off”  and the load is above 5\u{a0}kW , the fan must run .",
+        "**If** the _mode_ isn't \"eco or off\" and *the load* is above 5 kW, the fan **must** run.",
+        "If the mode isn't \"eco or off\" and the load is above 1,200.5 kW, the fan must run.",
+    ];
+    let records = read(&typed);
+    assert_eq!(records[0]["rule"], "!1 & 2 -> a");
+    for record in &records {
+        for key in ["rule", "review", "causal", "confidence"] {
+            assert_eq!(record[key], records[0][key], "{record}");
+        }
+    }
+    assert_eq!([&records[2]["reading"], &records[3]["reading"]], [&records[0]["reading"]; 2]);
+    let load = typed[3].find("the load").unwrap();
+    assert_eq!(records[3]["events"]["2"]["variable"], json!([[load, load + 8]]));
+}
+
+#[test]
+fn another_language_is_listed_as_unread() {
+    for record in read(&[
+        "Wenn der Deckel offen ist, muss die Mühle anhalten.",
+        "Si le couvercle est ouvert, le moulin doit s'arrêter.",
+        "Als het deksel open is, stopt de `MillController` de motor.",
+        "ふたが開いている場合、ミルは停止すること。",
+    ]) {
+        assert!(record["rule"].is_null() && record["review"] == true, "{record}");
+        assert!(record["doubt"].as_str().unwrap().contains("not look like English"), "{record}");
+    }
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_given() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let project = Project::empty();
+    let mut command = project.reqwalk_command();
+    let mut child =
+        command.arg("read").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for thing in ["lid", "door"] {
+        writeln!(child.stdin.as_ref().unwrap(), "If the {thing} is open, the mill shall stop.")
+            .unwrap();
+        let answer = answers.next().unwrap().unwrap();
+        assert_eq!(answer, format!("if [the {thing} | is open] then [the mill | stops]"));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn capitals_and_emphasis_leave_the_logic_of_lists_and_comparisons_alone() {
+    let found = readings(
+        "The mill shall stop if the following conditions hold:\n  a) the lid is open, OR\n  b) the bin is full\n\n\
+         If the lid is open, the mill shall:\n  a) **stop**\n  b) **not** beep\n\n\
+         If the load MEETS OR EXCEEDS 5 kW, the mill shall show “Stop. Close it” and beep.",
+    );
+    assert_eq!(found[0], "if [the lid | is open] or [the bin | is full] then [the mill | stops]");
+    assert_eq!(
+        found[1],
+        "if [the lid | is open] then [the mill | stops] and not [the mill | beeps]"
+    );
+    assert!(found[2].contains("is at least 5 kW]") && found[2].contains("beeps"), "{}", found[2]);
+}
+
+#[test]
+fn logic_in_quotes_is_listed_for_review() {
+    let record =
+        read(&["If the lid is open `AND` the bin is full, the mill shall stop."]).remove(0);
+    assert_eq!(record["review"], true);
+}

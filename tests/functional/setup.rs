@@ -30,7 +30,7 @@ fn init_puts_the_profile_at_the_root_of_a_workspace() {
     .ok();
     assert!(
         project.read("Cargo.toml").starts_with("# Ours.\n")
-            && project.read("Cargo.toml").contains("gemm-f32")
+            && project.read("Cargo.toml").contains("rten-gemm")
     );
     assert!(
         project

@@ -111,7 +111,7 @@ fn clause(
         let word = sentence[span.clone()].to_lowercase();
         let follows =
             |start: usize| start >= span.end && sentence[span.end..start].trim().is_empty();
-        if word == "cannot" || word.ends_with("n't") || word.ends_with("n’t") {
+        if word == "cannot" || word.ends_with("n't") {
             pieces.push((span.start, word));
             keeps_negation = true;
         } else if word == "no"
@@ -138,7 +138,7 @@ fn clause(
         (predicate, keeps_negation) = (format!("{aid} not {rest}"), true);
     }
 
-    if let Some(verb) = predicate.strip_prefix("there ").or(predicate.strip_prefix("There ")) {
+    if let Some((_, verb)) = predicate.split_once(' ').filter(|own| is_one_of(own.0, "there")) {
         let (verb, rest) = verb
             .split_once(' ')
             .filter(|(verb, _)| is_one_of(verb, "is are was were"))
@@ -169,7 +169,7 @@ fn clause(
 /// Without punctuation at the ends, and with the quote or bracket that the marks cut off.
 fn tidied(words: &str) -> String {
     let mut words = one_line(words).trim_matches([',', ';', ' ']).trim_end_matches('.').to_owned();
-    for (open, close) in [('(', ')'), ('“', '”'), ('`', '`'), ('"', '"')] {
+    for (open, close) in [('(', ')'), ('`', '`'), ('"', '"')] {
         let (opened, closed) = (words.matches(open).count(), words.matches(close).count());
         let last_opens =
             || words.rfind(open).is_some_and(|at| at == 0 || words[..at].ends_with(' '));

@@ -2,10 +2,10 @@
 
 use reqwalk_models::{Conditional, Event, Finding, MOST_EVENTS, MOST_TOKENS, Prediction};
 
-use crate::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
+use crate::text::{is_one_of, mentions, one_line, opens_with, regex, shortened, words};
 
 /// models/README.md gives how much is listed at this level, and how right the rest is.
-const LEAST_CONFIDENCE: f32 = 0.75;
+const LEAST_CONFIDENCE: f32 = 0.95;
 
 pub const CUES: &str = "if when whenever unless otherwise";
 pub const NO_VERB: &str = "a cause or effect has no verb to make a step of";
@@ -13,6 +13,7 @@ pub const NO_VERB: &str = "a cause or effect has no verb to make a step of";
 pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
     let is_unsure = prediction.confidence < LEAST_CONFIDENCE;
     match &prediction.finding {
+        Finding::NotEnglish => Some("it does not look like English, so it is unread".to_owned()),
         Finding::TooLong => {
             Some(format!("it is longer than the {MOST_TOKENS} tokens that the model reads"))
         }
@@ -26,6 +27,7 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
         }
         Finding::Conditional(marked) => left_out(sentence, marked)
             .or_else(|| hidden_condition(sentence, marked))
+            .or_else(|| quoted_logic(sentence))
             .or_else(|| second_rule(marked))
             .or_else(|| negated_universal(sentence, marked))
             .or_else(|| split_by_reason(sentence, marked))
@@ -74,6 +76,13 @@ fn hidden_condition(sentence: &str, marked: &Conditional) -> Option<String> {
     let mut inside = spans.flat_map(|span| words(&sentence[span.clone()]));
     let cue = inside.find(|word| is_one_of(word, CUES))?;
     Some(format!("a cause or effect has a \"{cue}\" in it, which may be one more condition"))
+}
+
+/// The model takes what is in quotes or backticks for a name.
+fn quoted_logic(sentence: &str) -> Option<String> {
+    let logic = regex!(r#"(?i)[`"]((?:shall |must |should )?not|and|or|never|unless)[`"]"#);
+    let word = &logic.captures(sentence)?[1];
+    Some(format!("the quoted \"{word}\" is taken for a name, not for logic"))
 }
 
 /// A cause between two effects is seldom meant for both.

@@ -6,19 +6,22 @@ mod doubts;
 mod holes;
 mod listed_causes;
 mod lists;
+mod plain;
 #[cfg(feature = "cli")]
 mod record;
 mod sequels;
 
 use std::ops::Range;
 
-use reqwalk_models::{Conditional, Event, Finding, Model};
+use reqwalk_models::{Conditional, Event, Finding, Model, Prediction};
 
 use super::reading::Reading;
 use crate::english::Clause;
 use crate::error::{Error, Result};
+use crate::project::Project;
 use crate::statements::Statement;
 use crate::text::regex;
+use plain::Plain;
 
 pub struct Reader(Model);
 
@@ -28,25 +31,37 @@ pub struct Read {
     /// Why a person should check it.
     pub doubt: Option<String>,
     causal: f32,
+    confidence: f32,
+    /// Its spans are bytes of `plain`.
     marked: Option<Conditional>,
+    plain: Plain,
 }
 
 fn broken(cause: reqwalk_models::Error) -> Error {
     Error::new(
         format!("the reader model failed: {cause}"),
-        "run `cargo clean -p reqwalk-models` and try again",
+        "if reqwalk.toml names a `model`, train it again; else run `cargo clean -p reqwalk-models`",
     )
 }
 
 impl Reader {
-    pub fn load() -> Result<Self> {
-        Model::load().map(Self).map_err(broken)
+    pub fn of(project: &Project) -> Result<Self> {
+        let Some(folder) = &project.config.model else {
+            return Model::shipped().map(Self).map_err(broken);
+        };
+        Model::in_folder(&project.root.join(folder.get_ref())).map(Self).map_err(|cause| {
+            let message =
+                format!("cannot use the model in {}: {cause}", folder.get_ref().display());
+            let remedy = "name a folder that reqwalk's training scripts wrote, or delete this line \
+                          to use the shipped model";
+            project.config.locate(Error::new(message, remedy), folder)
+        })
     }
 
     pub fn read(&self, statement: &Statement) -> Result<Read> {
         let statement = &Statement {
-            sentence: with_plain_comparisons(&statement.sentence),
-            items: statement.items.clone(),
+            sentence: with_plain_comparisons(&Plain::of_sentence(&statement.sentence).text),
+            items: statement.items.iter().map(|item| plain_item(item)).collect(),
         };
         sequels::read(self, statement)?.map_or_else(|| self.read_with_list(statement), Ok)
     }
@@ -62,7 +77,9 @@ impl Reader {
         Ok(read)
     }
 
-    pub fn read_sentence(&self, sentence: &str) -> Result<Read> {
+    pub fn read_sentence(&self, typed: &str) -> Result<Read> {
+        let plain = Plain::of_sentence(typed);
+        let sentence = &plain.text;
         let mut prediction = self.0.read(sentence).map_err(broken)?;
         if let Finding::Conditional(marked) = &mut prediction.finding {
             holes::fill(sentence, marked);
@@ -77,8 +94,15 @@ impl Reader {
         let doubt =
             doubt.or_else(|| (marked.is_some() && !has_verbs).then(|| doubts::NO_VERB.to_owned()));
         let reading = rule.map_or(Reading::NotConditional, Reading::Rule);
-        Ok(Read { reading, doubt, causal: prediction.causal, marked })
+        let Prediction { causal, confidence, .. } = prediction;
+        Ok(Read { reading, doubt, causal, confidence, marked, plain })
     }
+}
+
+/// An "OR" between items counts as an "or".
+fn plain_item(item: &str) -> String {
+    let joint = regex!("(?i)^(?:or|either) | or$");
+    joint.replace_all(&Plain::of(item).text, |own: &regex::Captures| own[0].to_lowercase()).into()
 }
 
 /// The "or" of "meets or exceeds 5" joins no causes, and a comparison in a code span has no verb.
@@ -93,13 +117,13 @@ fn with_plain_comparisons(sentence: &str) -> String {
         format!("{} is {words} {}", &found[1], &found[3])
     };
     let sentence = &regex!(r"`([\w.]+) ?([<>]=?) ?(-?[0-9.]+)`").replace_all(sentence, spelt);
-    let verbs = regex!(r"(?:meets|reaches|equals) or exceeds (\W?[0-9])")
+    let verbs = regex!(r"(?i)(?:meets|reaches|equals) or exceeds (\W?[0-9])")
         .replace_all(sentence, "is at least $1");
     let more = regex!(
-        r"(?:(?:greater|more|higher) than or equal to|equal to or (?:greater|more|higher) than|(?:at|equal to) or above) (\W?[0-9])"
+        r"(?i)(?:(?:greater|more|higher) than or equal to|equal to or (?:greater|more|higher) than|(?:at|equal to) or above) (\W?[0-9])"
     );
     let less = regex!(
-        r"(?:(?:less|lower|smaller) than or equal to|equal to or (?:less|lower|smaller) than|(?:at|equal to) or below) (\W?[0-9])"
+        r"(?i)(?:(?:less|lower|smaller) than or equal to|equal to or (?:less|lower|smaller) than|(?:at|equal to) or below) (\W?[0-9])"
     );
     less.replace_all(&more.replace_all(&verbs, "at least $1"), "at most $1").into_owned()
 }

@@ -14,10 +14,8 @@ impl Read {
         let mut rule = None;
         if let Some(marked) = &self.marked {
             let spans = |spans: &[Range<usize>]| -> Vec<_> {
-                spans
-                    .iter()
-                    .map(|span| [span.start, span.end].map(|byte| sentence[..byte].chars().count()))
-                    .collect()
+                let typed = spans.iter().map(|span| self.plain.origin(span));
+                typed.map(|span| [span.start, span.end]).collect()
             };
             let marks = |event: &Event| {
                 json!({
@@ -38,10 +36,12 @@ impl Read {
             );
             rule = Some(rule_of_labels(marked));
         }
-        let causal = (f64::from(self.causal) * 1000.0).round() / 1000.0;
+        let [causal, confidence] =
+            [self.causal, self.confidence].map(|own| (f64::from(own) * 1000.0).round() / 1000.0);
         json!({
             "text": sentence, "rule": rule, "events": events, "review": self.doubt.is_some(),
             "causal": causal, "reading": self.reading.to_string(), "doubt": self.doubt,
+            "confidence": confidence,
         })
     }
 }

@@ -35,6 +35,7 @@ fn project(readings: &[impl AsRef<str>], settings: &str) -> Result<Project> {
         doubt: None,
         accepted: false,
         corrected: false,
+        replaced: None,
     };
     let sentences: Vec<Vec<_>> =
         readings.iter().map(|own| own.as_ref().split(" // ").map(sentence).collect()).collect();

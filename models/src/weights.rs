@@ -1,0 +1,80 @@
+//! The tensors of reader.safetensors, in the form that training/weights.py describes.
+
+use std::collections::HashMap;
+
+use candle_core::{DType, Device, Result, Tensor, bail};
+
+const FORMAT: u8 = 1;
+/// The byte that stands for no steps.
+const ZERO: u8 = 128;
+/// Larger multiples overflow in AVX2's products of bytes.
+const MOST_STEPS: u8 = 63;
+
+pub struct Weights(HashMap<String, Tensor>);
+
+/// A matrix whose rows are whole multiples of a step each.
+pub struct Rounded {
+    pub multiples: Vec<i8>,
+    pub steps: Vec<f32>,
+    pub columns: usize,
+}
+
+impl Weights {
+    pub fn load(file: &[u8]) -> Result<Self> {
+        let weights = Self(candle_core::safetensors::load_buffer(file, &Device::Cpu)?);
+        match weights.stored("format", &[])?.to_scalar()? {
+            FORMAT => Ok(weights),
+            other => bail!("its format is {other}, and this reqwalk reads format {FORMAT}"),
+        }
+    }
+
+    pub fn vector(&self, name: &str, length: usize) -> Result<Tensor> {
+        self.floats(name, &[length])
+    }
+
+    pub fn table(&self, name: &str, rows: usize, columns: usize) -> Result<Tensor> {
+        self.rounded(name, rows, columns)?.rows(0..rows)
+    }
+
+    pub fn rounded(&self, name: &str, rows: usize, columns: usize) -> Result<Rounded> {
+        let bytes: Vec<u8> = self.stored(name, &[rows, columns])?.flatten_all()?.to_vec1()?;
+        if bytes.iter().fold(0, |most, byte| byte.abs_diff(ZERO).max(most)) > MOST_STEPS {
+            bail!("{name} has values of more than {MOST_STEPS} steps");
+        }
+        Ok(Rounded {
+            multiples: bytes
+                .into_iter()
+                .map(|byte| byte.wrapping_sub(ZERO).cast_signed())
+                .collect(),
+            steps: self.floats(&format!("{name}_step"), &[rows, 1])?.flatten_all()?.to_vec1()?,
+            columns,
+        })
+    }
+
+    fn floats(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
+        let floats = self.stored(name, shape)?.to_dtype(DType::F32)?;
+        if !floats.sum_all()?.to_scalar::<f32>()?.is_finite() {
+            bail!("{name} has values that are not numbers");
+        }
+        Ok(floats)
+    }
+
+    fn stored(&self, name: &str, shape: &[usize]) -> Result<&Tensor> {
+        match self.0.get(name) {
+            Some(tensor) if tensor.dims() == shape => Ok(tensor),
+            Some(tensor) => bail!("{name} has the shape {:?}, not {shape:?}", tensor.dims()),
+            None => bail!("it has no tensor named {name}"),
+        }
+    }
+}
+
+impl Rounded {
+    pub fn rows(&self, rows: impl Iterator<Item = usize>) -> Result<Tensor> {
+        let mut values = Vec::new();
+        for row in rows {
+            let multiples = &self.multiples[row * self.columns..][..self.columns];
+            values.extend(multiples.iter().map(|&multiple| f32::from(multiple) * self.steps[row]));
+        }
+        Tensor::from_vec(values, ((), self.columns), &Device::Cpu)
+    }
+}

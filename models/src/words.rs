@@ -1,0 +1,108 @@
+//! What the network sees of a sentence. training/words.py does the same.
+
+use std::ops::Range;
+
+use regex::Regex;
+use tokenizers::Tokenizer;
+
+use crate::{Error, MOST_TOKENS};
+
+const UNKNOWN: u32 = 1;
+const START: u32 = 2;
+const END: u32 = 3;
+
+pub struct Splitter {
+    word: Regex,
+    number: Regex,
+    tokenizer: Tokenizer,
+}
+
+pub struct Words {
+    /// The bytes of each word.
+    pub spans: Vec<Range<usize>>,
+    pub tokens: Vec<u32>,
+    /// The position of each word's first token, and of its last.
+    pub firsts: Vec<u32>,
+    pub lasts: Vec<u32>,
+    /// The sentence goes on past `MOST_TOKENS`.
+    pub is_cut: bool,
+}
+
+impl Splitter {
+    pub fn load(tokenizer: &[u8]) -> Result<Self, Error> {
+        // A code span or a short quotation is a name, so an "and" or a "not" in it carries no logic.
+        let word = concat!(
+            r"\B``[^`]+``|\B`[^`]+`",
+            r#"|\B"[^\s"]+(?:\s+[^\s"]+){0,5}""#,
+            r"|(?:[0-9]{1,3}(?:,[0-9]{3})+|\w+)(?:[-'./]\w+)*",
+            r"|[<>=!]=|\S",
+        );
+        Ok(Self {
+            word: Regex::new(word)?,
+            number: Regex::new("[0-9]+(?:[.,][0-9]+)*")?,
+            tokenizer: Tokenizer::from_bytes(tokenizer)?,
+        })
+    }
+
+    pub fn vocabulary(&self) -> usize {
+        self.tokenizer.get_vocab_size(false)
+    }
+
+    /// Quotes must be straight ones.
+    pub fn split(&self, sentence: &str) -> Result<Words, Error> {
+        let (spans, firsts, lasts) = Default::default();
+        let mut words = Words { spans, tokens: vec![START], firsts, lasts, is_cut: false };
+        for word in self.word.find_iter(sentence.trim_end_matches(['.', ' '])) {
+            let tokens = self.tokens(word.as_str())?;
+            if words.tokens.len() + tokens.len() >= MOST_TOKENS {
+                words.is_cut = true;
+                break;
+            }
+            words.spans.push(word.range());
+            words.firsts.push(words.tokens.len() as u32);
+            words.tokens.extend(tokens);
+            words.lasts.push(words.tokens.len() as u32 - 1);
+        }
+        words.tokens.push(END);
+        Ok(words)
+    }
+
+    /// All numbers look alike, and a long word is known by its first two pieces and its last.
+    fn tokens(&self, word: &str) -> Result<Vec<u32>, Error> {
+        let pieces = self.tokenizer.encode_fast(self.number.replace_all(word, "2"), false)?;
+        Ok(match pieces.get_ids() {
+            [] => vec![UNKNOWN],
+            &[first, second, .., last] => vec![first, second, last],
+            few => few.to_vec(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(sentence: &str) -> Words {
+        Splitter::load(crate::TOKENIZER).unwrap().split(sentence).unwrap()
+    }
+
+    #[test]
+    fn what_a_person_reads_as_one_word_is_one() {
+        let sentence = r#"If `a or b` isn't >= 1,000.5, show "Not found" on the 5" by 7" LED_row."#;
+        let words: Vec<_> = split(sentence).spans.into_iter().map(|own| &sentence[own]).collect();
+        let wanted = r#"If|`a or b`|isn't|>=|1,000.5|,|show|"Not found"|on|the|5|"|by|7|"|LED_row"#;
+        assert_eq!(words.join("|"), wanted);
+    }
+
+    #[test]
+    fn no_character_is_dropped_and_backticks_pair_up() {
+        let sentence = "a`s * and b`s _id or ``x`` and ``y z``";
+        let words: Vec<_> = split(sentence).spans.into_iter().map(|own| &sentence[own]).collect();
+        assert_eq!(words.join("|"), "a|`|s|*|and|b|`|s|_id|or|``x``|and|``y z``");
+    }
+
+    #[test]
+    fn numbers_and_case_leave_the_tokens_as_they_are() {
+        assert_eq!(split("Wait 5 s for T1.").tokens, split("WAIT 12,000.25 S FOR t40").tokens);
+    }
+}

@@ -1,0 +1,68 @@
+"""A model folder: tokenizer.json, and reader.safetensors with its matrices rounded.
+
+Each row of a matrix is whole multiples of one step, stored a byte each. Few of the 256 values
+occur, so the gzip of `cargo package`, and git, keep about half of each byte.
+"""
+
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from network import Network
+
+FORMAT = 1
+WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
+# As shares of a row's root mean square.
+STEP = 0.3
+EMBEDDING_STEP = 0.4
+# Smaller matrices take the finest step that fits.
+LARGE = 100_000
+ZERO = 128
+# More would overflow in AVX2's products of bytes.
+MOST_STEPS = 63
+
+
+def rounded(matrix: Tensor, step: float) -> tuple[Tensor, Tensor]:
+    """The multiples, and the step of each row."""
+    typical, largest = matrix.square().mean(1, True).sqrt(), matrix.abs().amax(1, True)
+    steps = torch.maximum(step * typical, largest / MOST_STEPS).clamp(min=1e-6).half()
+    return (matrix / steps).round().clamp(-MOST_STEPS, MOST_STEPS), steps
+
+
+def round_word_embeddings(network: Network) -> None:
+    """Done before training, so that the layers learn the values that are shipped."""
+    weight = network.get_parameter(WORD_EMBEDDINGS)
+    multiples, steps = rounded(weight.data, EMBEDDING_STEP)
+    weight.data = multiples * steps
+
+
+def write_model(network: Network, tokenizer: Tokenizer, folder: Path, step: float = STEP) -> None:
+    stored = {"format": torch.tensor(FORMAT, dtype=torch.uint8)}
+    for name, tensor in network.state_dict().items():
+        if tensor.dim() == 1:
+            stored[name] = tensor.half()
+        else:
+            own = EMBEDDING_STEP if name == WORD_EMBEDDINGS else step * (tensor.numel() > LARGE)
+            multiples, steps = rounded(tensor, own)
+            stored |= {name: (multiples + ZERO).to(torch.uint8), f"{name}_step": steps}
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {"reader.safetensors": save(stored), "tokenizer.json": tokenizer.to_str().encode()}
+    for name, content in files.items():
+        draft = folder / f"{name}.draft"
+        draft.write_bytes(content)
+        draft.replace(folder / name)
+
+
+def read_model(folder: Path) -> tuple[Network, Tokenizer]:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    stored = load_file(folder / "reader.safetensors")
+    network = Network(tokenizer.get_vocab_size())
+    values = {name: stored[name].float() for name in network.state_dict()}
+    for name in values:
+        if (steps := stored.get(f"{name}_step")) is not None:
+            values[name] = (values[name] - ZERO) * steps
+    network.load_state_dict(values)
+    return network, tokenizer
