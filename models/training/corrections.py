@@ -47,7 +47,7 @@ def record_of(text: str, reading: str) -> Record:
         raise ValueError("it has more than 6 causes or effects")
 
     finder = Finder(text)
-    events = [finder.event(*clause, is_effect=at >= causes) for at, clause in enumerate(clauses)]
+    events = [finder.event(own[0], own[1], at >= causes) for at, own in enumerate(clauses)]
     names = in_order(events[:causes], "123456") + in_order(events[causes:], "abcdef")
     arrow = {None: "->", "only ": "<-", "exactly ": "<->"}[parts[1]]
     symbols = {"if": "", "when": "", "not": "!", "and": " & ", "or": " | "}

@@ -35,7 +35,6 @@ pub struct Config {
     pub requirements: Option<Vec<PathBuf>>,
     pub features: Option<PathBuf>,
     /// A folder with weights to read with, in place of the shipped ones.
-    #[cfg_attr(not(feature = "reader"), expect(dead_code))]
     pub model: Option<Spanned<PathBuf>>,
     #[serde(deserialize_with = "any_case")]
     logic: Logic,

@@ -106,7 +106,7 @@ def test_a_correction_becomes_the_label_that_the_scheme_gives(reading, wanted):
 def test_a_correction_in_other_words_is_named_and_left_out(tmp_path: Path, capsys):
     path = tmp_path / "reqwalk.toml"
     path.write_text(
-        'requirement.A.correct."If it is below it, go." = "if not [it | is above it] then [we | go]"\n'
+        'requirement.A.correct."If X is below it, go." = "if not [X | is above it] then [|go]"\n'
         'requirement.B.correct."See the map." = "remark"\n'
     )
     assert [record.text for record in load_corrections(path)] == ["See the map."]
