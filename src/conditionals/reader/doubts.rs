@@ -31,6 +31,7 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
             .or_else(|| second_rule(marked))
             .or_else(|| negated_universal(sentence, marked))
             .or_else(|| split_by_reason(sentence, marked))
+            .or_else(|| shared_object(sentence, marked))
             .or_else(|| cut_short(sentence, marked))
             .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
     }
@@ -107,6 +108,16 @@ fn split_by_reason(sentence: &str, marked: &Conditional) -> Option<String> {
     let mut gaps = pieces.map(|pair| &sentence[pair[0].end..pair[1].start]);
     let is_split = gaps.any(|gap| opens_with(gap, "so because since"));
     is_split.then(|| "a cause or effect has words of a reason in it".to_owned())
+}
+
+/// Only the meaning tells "zip and send the log" from "stop and log the time".
+fn shared_object(sentence: &str, marked: &Conditional) -> Option<String> {
+    let object = marked.effects.windows(2).find_map(|pair| {
+        let (own, next) = (pair[0].predicate.last()?, pair[1].predicate.last()?);
+        let is_shared = own.end == next.end && own.start > next.start;
+        (is_shared && pair[0].variable == pair[1].variable).then(|| &sentence[own.clone()])
+    })?;
+    Some(format!("\"{}\" may belong to the last verb alone", shortened(object, 60)))
 }
 
 fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {

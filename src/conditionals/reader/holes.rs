@@ -2,7 +2,7 @@
 
 use reqwalk_models::Conditional;
 
-use crate::text::{is_one_of, words};
+use crate::text::{is_one_of, regex, words};
 
 /// Words that join nothing when they stand between two pieces of one predicate.
 const INNER: &str = "which that who however also then the a an of to";
@@ -19,7 +19,8 @@ pub fn fill(sentence: &str, marked: &mut Conditional) {
             is_inner
         });
         if let Some(last) = event.predicate.last_mut()
-            && ["following", "the following"].contains(&unmarked[last.end..].trim_matches(' '))
+            && regex!("(?i)^ *(?:(?:one|any|either) of )?(?:the )?following *$")
+                .is_match(&unmarked[last.end..])
         {
             last.end = sentence.len();
         }
