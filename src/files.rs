@@ -77,7 +77,7 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// A reader sees the old content or the new, never a part.
-pub fn write(path: &Path, content: &str) -> Result<()> {
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     static DRAFTS: AtomicUsize = AtomicUsize::new(0);
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
@@ -101,9 +101,15 @@ pub fn remove_drafts(folder: &Path) {
     }
 }
 
-/// A file to hold a lock on, which keeps processes as well as threads apart.
-pub fn lockable(path: &Path) -> Result<fs::File> {
+pub fn appendable(path: &Path) -> Result<fs::File> {
     fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| fs::File::options().read(true).append(true).create(true).open(path))
         .map_err(|cause| Error::io("open the file", path, cause))
+}
+
+/// Waits for a lock, which keeps processes as well as threads apart while the file stays open.
+pub fn locked(path: &Path, is_exclusive: bool) -> Result<fs::File> {
+    let file = appendable(path)?;
+    let turn = if is_exclusive { file.lock() } else { file.lock_shared() };
+    turn.map(|()| file).map_err(|cause| Error::io("lock the file", path, cause))
 }

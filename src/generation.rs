@@ -25,7 +25,7 @@ pub struct Destination {
 pub struct Change {
     pub path: PathBuf,
     /// `None` to delete it.
-    content: Option<String>,
+    pub content: Option<String>,
 }
 
 impl Destination {
@@ -49,9 +49,10 @@ impl Destination {
             .collect();
         let mut changes = Vec::new();
         if self.prune && self.features.is_dir() {
+            let paths: BTreeSet<_> = wanted.iter().map(|(path, _)| path).collect();
             for path in files::below(&self.features)? {
                 let is_left_over = is_one_of(&files::extension(&path), "feature pickles")
-                    && !wanted.iter().any(|(own, _)| *own == path);
+                    && !paths.contains(&path);
                 if is_left_over && files::is_generated(&path)? {
                     changes.push(Change { path, content: None });
                 }
@@ -82,10 +83,7 @@ pub fn apply(changes: &[Change]) -> Result<()> {
 
 /// While the file that is returned stays open, no other process generates for the project.
 pub fn exclusive(output: &Path) -> Result<fs::File> {
-    let path = output.join("generation.lock");
-    let file = files::lockable(&path)?;
-    file.lock().map_err(|cause| Error::io("lock the file", &path, cause))?;
-    Ok(file)
+    files::locked(&output.join("generation.lock"), true)
 }
 
 fn is_ci() -> bool {
@@ -104,20 +102,27 @@ pub fn destination_for_cargo(project: &Project, output: &Path) -> Destination {
     }
 }
 
+fn options_for_cargo(output: &Path) -> Options {
+    Options { spare: is_ci().then(|| output.to_owned()), ..Options::default() }
+}
+
 /// Today's plan, with the lock and the features brought up to date.
 pub fn refresh(project: &Project, output: &Path) -> Result<Plan> {
-    let destination = destination_for_cargo(project, output);
-    let options = Options { spare: is_ci().then(|| output.to_owned()), ..Options::default() };
+    let options = Options { model: ModelUse::Never, ..options_for_cargo(output) };
     // Mostly nothing has changed, and then processes need not wait for each other.
-    if let Ok(prepared) =
-        pipeline::prepare(project, &Options { model: ModelUse::Never, ..options.clone() })
-        && destination.changes(&prepared).is_ok_and(|changes| changes.is_empty())
+    if let Ok(prepared) = pipeline::prepare(project, &options)
+        && destination_for_cargo(project, output).changes(&prepared).is_ok_and(|own| own.is_empty())
     {
         return Ok(prepared.plan);
     }
     let _turn = exclusive(output)?;
-    let prepared = pipeline::prepare(project, &options)
+    update(project, output).map(|(plan, _)| plan)
+}
+
+/// The same for a process whose turn it is, with the changes that it made.
+pub fn update(project: &Project, output: &Path) -> Result<(Plan, Vec<Change>)> {
+    let prepared = pipeline::prepare(project, &options_for_cargo(output))
         .inspect_err(|_| crate::report::remove_files(output))?;
-    apply(&destination.changes(&prepared)?)?;
-    Ok(prepared.plan)
+    let changes = destination_for_cargo(project, output).changes(&prepared)?;
+    apply(&changes).map(|()| (prepared.plan, changes))
 }

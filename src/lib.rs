@@ -3,6 +3,7 @@
 //! Most projects use the `reqwalk-harness` dev-dependency and the `cargo reqwalk` command, and
 //! need nothing from this crate. It has one function, for those that generate from a build script.
 
+mod cache;
 #[cfg(feature = "statistics")]
 mod causal;
 #[cfg(feature = "cli")]
@@ -81,19 +82,19 @@ pub fn build() -> Result<PathBuf, Error> {
 /// For `reqwalk-harness` and `cargo-reqwalk`, which pin this crate's exact version. Not an API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cache::Cache;
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::config::seed_of_environment;
     pub use crate::features::skeleton::Skeletons;
-    pub use crate::files::lockable;
-    pub use crate::generation::refresh;
+    pub use crate::files::locked;
     pub use crate::plan::{
-        Failure, Keyword, Observations, Outcome, Plan, Role, Simulation, Step, System, Test,
-        Verdict, fingerprint, is_negative,
+        Failure, Keyword, Observations, Outcome, Role, Simulation, Step, System, Test, Verdict,
+        is_negative,
     };
     pub use crate::project::Project;
     pub use crate::report::Report;
-    pub use crate::results::{Recorder, Results};
+    pub use crate::results::Recorder;
     pub use crate::text::squashed;
 
     /// When this variable is set, the harness prints the missing steps and runs nothing.

@@ -10,7 +10,7 @@ use crate::documents::{self, Index};
 use crate::error::{Error, Result};
 use crate::features::hand_written;
 use crate::lock::Lock;
-use crate::plan::{Entry, Gap, Plan};
+use crate::plan::{Gap, Plan};
 use crate::project::Project;
 use crate::requirement::Requirement;
 use crate::state_graphs::{self, running::Folder};
@@ -67,9 +67,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         requirements.iter().zip(&sentences).try_for_each(|(own, read)| watch(own, read))?;
     }
 
-    let entries =
-        requirements.iter().map(|own| Entry::new(own.clone(), config.waiver(&own.id))).collect();
-    let mut plan = Plan { entries, warnings: documents.warnings, ..Plan::default() };
+    let mut plan = Plan { warnings: documents.warnings, ..Plan::of(&requirements, config) };
     let conditionals = Arc::new(Specification::new(&requirements, &sentences, config, is_whole)?);
     conditionals::extend(&mut plan, &conditionals, &sentences, config)?;
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
@@ -83,7 +81,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
     }
-    plan.settle_names();
+    plan.settle();
 
     let locked = requirements
         .iter()

@@ -19,6 +19,9 @@ pub struct Project {
 }
 
 impl Project {
+    /// The folder of saved failures.
+    pub const FAILURES: &str = "reqwalk-failures";
+
     pub fn open(root: &Path) -> Result<Self> {
         let manifest = files::read_if_present(&root.join("Cargo.toml"))?.unwrap_or_default();
         let manifest: toml::Table = manifest.parse().unwrap_or_default();
@@ -47,6 +50,12 @@ impl Project {
             Some(paths) => paths.iter().map(|path| self.root.join(path)).collect(),
             None => vec![self.root.join(REQUIREMENTS)],
         }
+    }
+
+    /// The files of the runs on which causal tests are judged.
+    pub fn recorded_runs(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.config.causal.data.values().flat_map(|files| files.all());
+        files.map(|file| self.root.join(file))
     }
 
     pub fn features(&self) -> PathBuf {

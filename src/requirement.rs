@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::plan::Step;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Requirement {
     /// Unique in the project, and fit to be a Gherkin tag.
     pub id: String,
@@ -18,8 +20,10 @@ pub struct Requirement {
     pub section: Vec<String>,
     pub span: Span,
     /// The part of its text that is in Given-When-Then.
+    #[serde(skip)]
     pub scenarios: Vec<Scenario>,
     /// The part of its text that is in sentences.
+    #[serde(skip)]
     pub prose: String,
 }
 
@@ -35,7 +39,7 @@ pub struct Scenario {
 }
 
 /// Lines of a file, counted from 1, with both ends included.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Span {
     pub file: String,
     pub line: usize,

@@ -10,7 +10,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::plan::{Outcome, Verdict};
+use crate::plan::{Outcome, Test, Verdict};
 use crate::project::Project;
 use crate::report::Provenance;
 use crate::stored::Versioned;
@@ -51,7 +51,8 @@ pub fn named_run() -> Option<String> {
 
 pub struct Recorder {
     file: Mutex<fs::File>,
-    pub path: PathBuf,
+    results: Mutex<Results>,
+    path: PathBuf,
     /// No other process has recorded for the run here.
     pub is_first: bool,
 }
@@ -71,25 +72,35 @@ impl Recorder {
         }
         report::remove_files(output);
         let path = folder.join(process + SUFFIX);
-        let recorder = Self { file: Mutex::new(files::lockable(&path)?), path, is_first };
-        recorder.append(&Header {
-            version: VERSION,
-            project: project.name.clone(),
-            provenance: (is_first || env::var_os("NEXTEST").is_none())
-                .then(|| Provenance::of(project)),
-            run,
-            started: now.as_millis() as u64,
-        })?;
+        let provenance =
+            (is_first || env::var_os("NEXTEST").is_none()).then(|| Provenance::of(project));
+        let provenances = provenance.iter().cloned().collect();
+        let recorder = Self {
+            file: Mutex::new(files::appendable(&path)?),
+            results: Mutex::new(Results { provenances, ..Results::default() }),
+            path,
+            is_first,
+        };
+        let (project, started) = (project.name.clone(), now.as_millis() as u64);
+        recorder.append(&Header { version: VERSION, project, provenance, run, started })?;
         Ok(recorder)
     }
 
     /// Without an outcome, records that the test starts.
-    pub fn record(&self, test: &str, fingerprint: &str, outcome: Option<&Outcome>) -> Result<()> {
-        self.append(&Record {
-            test: test.to_owned(),
-            fingerprint: fingerprint.to_owned(),
-            outcome: outcome.cloned(),
-        })
+    pub fn record(&self, test: &Test, outcome: Option<Outcome>) -> Result<()> {
+        let record =
+            Record { test: test.name.clone(), fingerprint: test.fingerprint.clone(), outcome };
+        self.append(&record)?;
+        if let Some(outcome) = record.outcome {
+            let mut results = self.results.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            results.add(record.test, record.fingerprint, outcome);
+        }
+        Ok(())
+    }
+
+    /// Hands over what this process has recorded.
+    pub fn results(&self) -> Results {
+        std::mem::take(&mut self.results.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
     }
 
     fn append(&self, line: &impl Serialize) -> Result<()> {

@@ -1,15 +1,24 @@
 //! Finds the definition of a step among the user's.
 
+use std::collections::HashMap;
 use std::fmt::Debug;
+use std::sync::{Arc, Mutex};
 
 use cucumber::codegen::WorldInventory;
 use cucumber::gherkin::{self, StepType};
-use cucumber::step::{Collection, Context};
+use cucumber::step::{CaptureName, Collection, Context};
 use cucumber::{Step as Function, World};
-use reqwalk::internal::{Keyword, Plan, Skeletons, Step, Test};
+use reqwalk::internal::{Keyword, Skeletons, Step, Test};
 
-pub struct Definitions<W>(Collection<W>);
+pub struct Definitions<W> {
+    all: Collection<W>,
+    /// By keyword and text. cucumber tries every pattern, which is slow in a debug build.
+    found: [Mutex<HashMap<String, Arc<Match<W>>>>; 3],
+}
 
+type Match<W> = Result<(Function<W>, Vec<(CaptureName, String)>), Missing>;
+
+#[derive(Clone)]
 pub enum Missing {
     Undefined,
     /// With the pattern and the place of each definition that matches.
@@ -18,12 +27,32 @@ pub enum Missing {
 
 impl<W: World + WorldInventory + Debug> Definitions<W> {
     pub fn collect() -> Self {
-        Self(W::collection())
+        Self { all: W::collection(), found: Default::default() }
     }
 
-    pub fn find(&self, step: &Step) -> Result<(Function<W>, Context), Missing> {
-        match self.0.find(&as_gherkin(step)) {
-            Ok(Some((function, _, _, context))) => Ok((*function, context)),
+    pub fn find(&self, step: &Step) -> Option<(Function<W>, Context)> {
+        let (function, matches) = self.look_up(step).as_ref().clone().ok()?;
+        Some((function, Context { step: as_gherkin(step), matches }))
+    }
+
+    pub fn missing(&self, step: &Step) -> Option<Missing> {
+        self.look_up(step).as_ref().as_ref().err().cloned()
+    }
+
+    fn look_up(&self, step: &Step) -> Arc<Match<W>> {
+        let found = &self.found[step.keyword as usize];
+        let found = || found.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(known) = found().get(&step.text) {
+            return Arc::clone(known);
+        }
+        let new = Arc::new(self.search(step));
+        found().insert(step.text.clone(), Arc::clone(&new));
+        new
+    }
+
+    fn search(&self, step: &Step) -> Match<W> {
+        match self.all.find(&as_gherkin(step)) {
+            Ok(Some((function, _, _, context))) => Ok((*function, context.matches)),
             Ok(None) => Err(Missing::Undefined),
             Err(ambiguous) => {
                 let described = |(pattern, place): &(_, Option<cucumber::step::Location>)| {
@@ -37,15 +66,14 @@ impl<W: World + WorldInventory + Debug> Definitions<W> {
         }
     }
 
-    /// For the whole plan, so that no two messages print clashing functions.
-    pub fn skeletons(&self, plan: &Plan) -> Skeletons {
+    pub fn skeletons(&self, tests: &[Test]) -> Skeletons {
         let path = std::any::type_name::<W>();
         let world =
             path.split('<').next().and_then(|name| name.rsplit("::").next()).unwrap_or(path);
         let is_defined = |keyword, text: &str| {
-            !matches!(self.find(&Step::new(keyword, text)), Err(Missing::Undefined))
+            !matches!(self.missing(&Step::new(keyword, text)), Some(Missing::Undefined))
         };
-        Skeletons::new(plan.tests.iter().flat_map(Test::steps_to_define), world, is_defined)
+        Skeletons::new(tests, world, &is_defined)
     }
 }
 

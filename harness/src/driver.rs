@@ -83,7 +83,7 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
         if self.runner.shows_steps {
             eprintln!("  {step}");
         }
-        let (Some(world), Ok((function, context))) =
+        let (Some(world), Some((function, context))) =
             (&mut self.world, self.runner.definitions.find(step))
         else {
             return Err(Failure {

@@ -39,6 +39,7 @@ mod holds;
 mod observations;
 mod panics;
 mod runner;
+mod selection;
 mod simulation;
 mod suite;
 mod variables;

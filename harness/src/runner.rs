@@ -1,13 +1,14 @@
 //! Runs one test of the plan and says how it went.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
-use reqwalk::internal::{Outcome, Plan, Role, Skeletons, Test, Verdict, lockable};
+use reqwalk::Error;
+use reqwalk::internal::{Cache, Outcome, Role, Skeletons, Test, Verdict, locked};
 
 use crate::Harness;
 use crate::definitions::{Definitions, Missing};
@@ -16,20 +17,20 @@ use crate::watchdog::Watch;
 
 pub struct Runner<W> {
     pub harness: Harness<W>,
-    pub plan: Plan,
+    pub cache: Cache,
     pub definitions: Definitions<W>,
     pub runtime: tokio::runtime::Runtime,
     pub shows_steps: bool,
     /// A file whose lock keeps `@serial` scenarios apart from all others, in any process.
     turnstile: Option<PathBuf>,
-    skeletons: OnceLock<Skeletons>,
+    skeletons: OnceLock<Result<Skeletons, Error>>,
     printed_skeletons: Mutex<HashSet<String>>,
 }
 
 impl<W: World + WorldInventory + Debug> Runner<W> {
     pub fn new(
         harness: Harness<W>,
-        plan: Plan,
+        cache: Cache,
         output: &std::path::Path,
         shows_steps: bool,
     ) -> Self {
@@ -38,26 +39,23 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             definitions: Definitions::collect(),
             runtime: tokio::runtime::Runtime::new().expect("the system can start threads"),
             shows_steps,
-            turnstile: plan.tests.iter().any(Test::is_serial).then(|| output.join("serial.lock")),
-            plan,
+            turnstile: cache.has_serial().then(|| output.join("serial.lock")),
+            cache,
             skeletons: OnceLock::new(),
             printed_skeletons: Mutex::default(),
         }
     }
 
     /// The outcome of a test that cannot run, since a step has no definition or several.
-    pub fn unrunnable(&self, test: &Test) -> Option<Outcome> {
+    fn unrunnable(&self, test: &Test) -> Option<Outcome> {
         let (mut undefined, mut blamed) = (Vec::new(), BTreeSet::new());
         // A walk takes the same steps many times.
-        let mut looked_up = HashMap::new();
+        let mut named = HashSet::new();
         for step in test.steps_to_define() {
-            let is_new = !looked_up.contains_key(&(step.keyword, &step.text));
-            match looked_up
-                .entry((step.keyword, &step.text))
-                .or_insert_with(|| self.definitions.find(step).err())
-            {
+            match self.definitions.missing(step) {
                 None => {}
                 Some(Missing::Undefined) => {
+                    let is_new = named.insert((step.keyword, &step.text));
                     undefined.extend(is_new.then(|| format!("no step matches \"{step}\"")));
                     blamed.extend(&step.requirements);
                 }
@@ -76,14 +74,13 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             .then(|| Outcome { blamed, ..Outcome::new(Verdict::Undefined, undefined.join("\n")) })
     }
 
+    pub fn undefined(&self, test: &Test) -> Option<Outcome> {
+        self.unrunnable(test).filter(|outcome| outcome.verdict == Verdict::Undefined)
+    }
+
     /// Waits until the test may run beside those that are running. It may while the file is open.
-    pub fn turn(&self, test: &Test) -> Result<Option<std::fs::File>, String> {
-        let Some(path) = &self.turnstile else { return Ok(None) };
-        let file = lockable(path).map_err(|error| error.to_string())?;
-        let locked = if test.is_serial() { file.lock() } else { file.lock_shared() };
-        locked
-            .map(|()| Some(file))
-            .map_err(|cause| format!("cannot lock {}: {cause}", path.display()))
+    pub fn turn(&self, test: &Test) -> Result<Option<std::fs::File>, Error> {
+        self.turnstile.as_ref().map(|path| locked(path, test.is_serial())).transpose()
     }
 
     pub fn run(&self, test: &Test, watch: &Watch) -> Outcome {
@@ -114,15 +111,21 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
         outcome
     }
 
+    /// For the whole plan, so that no two messages print clashing functions.
+    pub fn skeletons(&self) -> Result<&Skeletons, Error> {
+        let all = || Ok(self.definitions.skeletons(&self.cache.tests()?));
+        self.skeletons.get_or_init(all).as_ref().map_err(Error::clone)
+    }
+
     /// The requirement, the case, what went wrong, and the skeletons that it needs.
-    pub fn account(&self, test: &Test, outcome: &Outcome) -> String {
+    pub fn account(
+        &self,
+        position: usize,
+        test: &Test,
+        outcome: &Outcome,
+    ) -> Result<String, Error> {
         let mut text = String::new();
-        for entry in self
-            .plan
-            .entries
-            .iter()
-            .filter(|entry| outcome.concerns(test).contains(&entry.requirement.id))
-        {
+        for entry in self.cache.entries_of(position, outcome.concerns(test))? {
             let requirement = &entry.requirement;
             text += &format!(
                 "{} at {}\n  {}\n",
@@ -135,7 +138,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             test.written_at.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
         text += &format!("Scenario{place}: {}\n{}\n", test.title, outcome.message);
         if outcome.verdict == Verdict::Undefined {
-            let skeletons = self.skeletons.get_or_init(|| self.definitions.skeletons(&self.plan));
+            let skeletons = self.skeletons()?;
             let mut printed =
                 self.printed_skeletons.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             // Each once, so that all that a run prints can be pasted together.
@@ -146,6 +149,6 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                 text += &format!("\n{skeleton}");
             }
         }
-        text
+        Ok(text)
     }
 }

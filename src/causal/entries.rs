@@ -77,7 +77,7 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
             ids.retain(|id| entries[id].waiver.is_none());
             for id in &ids {
                 let entry = entries.get_mut(id).expect("it was claimed");
-                entry.technique = Some(TECHNIQUE);
+                entry.technique = Some(TECHNIQUE.to_owned());
                 if test.is_skipped {
                     entry.add_gap(Gap::Unreached(format!(
                         "the test \"{}\" is marked to be skipped",
@@ -121,6 +121,7 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
                 requirements: ids,
                 discharges,
                 procedure: Arc::new(Measurement { shared: Arc::clone(&shared), at }),
+                basis: format!("{} {:?}", shared.basis, test.question),
                 ..named
             });
         }

@@ -30,7 +30,7 @@ use test::CausalTest;
 use crate::config::{Config, seed_of_environment};
 use crate::documents::{Documents, Source};
 use crate::error::{Error, Result};
-use crate::text::suggestion;
+use crate::plan::remedy_for_dag;
 
 /// The tests that share one DAG, and so one sample.
 pub struct Suite {
@@ -59,10 +59,7 @@ pub fn read(documents: &mut Documents, config: &Config, is_whole: bool) -> Resul
     if let Some(name) =
         config.causal.data.keys().find(|name| is_whole && !names().any(|own| own == name.get_ref()))
     {
-        let remedy = format!(
-            "{}use the path of its .dot file below the requirements folder, without the ending",
-            suggestion(name.get_ref(), names())
-        );
+        let remedy = remedy_for_dag(name.get_ref(), names());
         return Err(
             config.locate(Error::new(format!("no causal DAG has the name {name}"), remedy), name)
         );

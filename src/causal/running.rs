@@ -14,11 +14,14 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::plan::{Evidence, Failure, Outcome, Procedure, Simulation, System, Test, Verdict};
 use crate::project::Project;
+use crate::text::digest;
 
 const BUDGET: usize = 10_000;
 
 pub struct Shared {
     pub tests: Vec<CausalTest>,
+    /// The settings and the recorded runs, on which each verdict depends.
+    pub basis: String,
     document: String,
     /// Each with its name for messages. Without any, a simulation is sampled.
     recorded: Vec<(PathBuf, String)>,
@@ -61,12 +64,18 @@ impl Shared {
     /// `total` counts the tests of all suites.
     pub fn new(project: &Project, document: &str, tests: Vec<CausalTest>, total: usize) -> Self {
         let causal = &project.config.causal;
-        let recorded = causal.data.get(document).into_iter().flat_map(|own| own.all());
+        let files = causal.data.get(document).into_iter().flat_map(|own| own.all());
+        let recorded: Vec<_> = files.map(|file| (project.root.join(file), file.clone())).collect();
+        let runs = recorded.iter().map(|(path, _)| files::read(path).map(|own| digest(&own)).ok());
+        let settings = super::settings(&project.config, total);
+        let limits =
+            settings.as_ref().ok().map(|own| (own.resamples, own.false_alarms, own.margin));
         Self {
             tests,
+            basis: format!("{limits:?} {:?}", Vec::from_iter(runs)),
             document: document.to_owned(),
-            recorded: recorded.map(|file| (project.root.join(file), file.clone())).collect(),
-            settings: super::settings(&project.config, total),
+            recorded,
+            settings,
             budget: causal.budget.as_ref().map_or(BUDGET, |own| *own.get_ref()),
             samples: project.output_of_this_binary().join("samples"),
             outcomes: OnceLock::new(),
@@ -91,8 +100,7 @@ impl Shared {
         let key = format!("{run} {}", env::current_exe().unwrap_or_default().display());
         let (lock, store) = (self.file("lock"), self.file("outcomes"));
         let shared = || {
-            let turn = files::lockable(&lock)?;
-            turn.lock().map_err(|cause| Error::io("lock the file", &lock, cause))?;
+            let _turn = files::locked(&lock, true)?;
             let stored = fs::read(&store)
                 .ok()
                 .and_then(|own| serde_json::from_slice::<(String, Vec<Outcome>)>(&own).ok());

@@ -32,7 +32,6 @@ pub fn sentence(question: &Question, effect: Effect) -> String {
     ))
 }
 
-/// They say all that the verdict depends on, since a result is stale once they change.
 pub fn steps(question: &Question, document: &str) -> Vec<Step> {
     let Question { treatment, outcome, claim, .. } = question;
     let comparison = question.measure.comparison();

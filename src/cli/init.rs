@@ -138,6 +138,9 @@ fn add_test(manifest: &mut DocumentMut, (key, source): (&str, String)) -> Option
 
 fn add_profile(manifest: &mut DocumentMut) -> Option<()> {
     let packages = table(table(table(manifest.as_table_mut(), "profile")?, "dev")?, "package")?;
+    // Nobody steps through reqwalk in a debugger, and without these it compiles in half the time.
+    let lean = ["debug", "debug-assertions", "incremental"].map(|key| (key, false));
+    packages.entry("reqwalk").or_insert(value(InlineTable::from_iter(lean)));
     for name in OPTIMISED {
         packages.entry(name).or_insert(value(InlineTable::from_iter([("opt-level", 3)])));
     }

@@ -28,7 +28,7 @@ pub fn run(project: &Project, files: Vec<PathBuf>, json: bool) -> Result<()> {
             say(serde_json::json!({
                 "id": requirement.id, "text": requirement.text, "file": requirement.span.file,
                 "line": requirement.span.line, "end_line": requirement.span.end_line,
-                "technique": entry.technique.unwrap_or("none"), "scenarios": scenarios,
+                "technique": entry.technique.as_deref().unwrap_or("none"), "scenarios": scenarios,
                 "title": requirement.title, "section": requirement.section,
                 "review": review, "waived": entry.waiver,
             }))?;

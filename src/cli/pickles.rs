@@ -8,7 +8,7 @@ use crate::documents;
 use crate::error::{Error, Result};
 use crate::features::generated;
 use crate::pickles::{self, model::export};
-use crate::plan::{Entry, Gap, Plan};
+use crate::plan::{Gap, Plan};
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -63,16 +63,11 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         Format::Pickles | Format::Gherkin => {}
     }
 
-    let entry =
-        |own: crate::requirement::Requirement| Entry::new(own.clone(), config.waiver(&own.id));
-    let mut plan = Plan {
-        entries: documents.requirements.into_iter().map(entry).collect(),
-        ..Plan::default()
-    };
+    let mut plan = Plan::of(&documents.requirements, config);
     let settings =
         Pickles { suite: arguments.suite.unwrap_or(config.pickles.suite), ..config.pickles };
     pickles::extend(&mut plan, models, &settings);
-    plan.settle_names();
+    plan.settle();
     match format {
         Format::Gherkin => {
             generated::render(&plan).values().try_for_each(|own| say(own.trim_end()))?

@@ -16,8 +16,7 @@ pub fn run(project: &Project) -> Result<()> {
         eprintln!(
             "No test uses reqwalk-harness yet, so these are all the steps, for a type `World`."
         );
-        let steps = plan.tests.iter().flat_map(|test| &test.steps);
-        return Skeletons::new(steps, "World", |_, _| false).all().try_for_each(say);
+        return Skeletons::new(&plan.tests, "World", &|_, _| false).all().try_for_each(say);
     };
     let mut command = cargo::command(project, "test");
     let status = command

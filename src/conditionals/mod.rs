@@ -42,7 +42,7 @@ pub fn extend(
     for (at, graph) in whole.rules.iter().enumerate() {
         let (position, index) = graph.place;
         let entry = &mut plan.entries[position];
-        entry.technique = Some(TECHNIQUE);
+        entry.technique = Some(TECHNIQUE.to_owned());
         plan.tests.extend(scenarios::scenarios(
             whole,
             at,

@@ -19,8 +19,11 @@ pub struct Item {
     lines: usize,
 }
 
+/// It marks a folder of items.
+pub const DOORSTOP_FILE: &str = ".doorstop.yml";
+
 pub fn is_folder(folder: &Path) -> bool {
-    folder.join(".doorstop.yml").is_file()
+    folder.join(DOORSTOP_FILE).is_file()
 }
 
 /// `None` for a file of another kind. An item in Markdown has its keys as front matter.

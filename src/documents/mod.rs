@@ -35,6 +35,7 @@ use crate::project::Project;
 use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
+pub use doorstop::DOORSTOP_FILE;
 #[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use ids::Namer;
 pub use ids::{Index, as_tag, is_id};
@@ -134,9 +135,8 @@ pub fn load_besides(project: &Project, given: &[PathBuf]) -> Result<Documents> {
 fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<Documents> {
     let mut files = Vec::new();
     // Recorded runs may lie among the documents, and are none.
-    let runs = project.config.causal.data.values().flat_map(|files| files.all());
     let mut seen: HashSet<_> =
-        runs.filter_map(|file| project.root.join(file).canonicalize().ok()).collect();
+        project.recorded_runs().filter_map(|file| file.canonicalize().ok()).collect();
     for source in sources {
         if !source.exists() {
             let remedy = "run `cargo reqwalk init`, or say where the requirements are in \

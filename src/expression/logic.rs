@@ -1,9 +1,11 @@
 //! And, or and not.
 
+use serde::{Deserialize, Serialize};
+
 use super::Fault;
 
 /// An expression over variables of type `V`.
-#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub enum Expr<V> {
     Var(V),
     Not(Box<Expr<V>>),

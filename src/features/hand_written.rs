@@ -118,7 +118,7 @@ impl Reader<'_> {
             if !entry.obligations.contains(&obligation) {
                 entry.obligations.push(obligation.clone());
             }
-            entry.technique.get_or_insert(TECHNIQUE);
+            entry.technique.get_or_insert_with(|| TECHNIQUE.to_owned());
             entry.close_untested();
             test.requirements.push(id);
             test.discharges.push(obligation);

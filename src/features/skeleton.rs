@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::ports;
-use crate::plan::{Keyword, Parameter, Step, is_negative};
+use crate::plan::{Keyword, Parameter, Step, Test, is_negative};
 use crate::text::{digest, slug};
 
 const LONGEST_NAME: usize = 56;
@@ -19,15 +19,16 @@ struct Function<'a> {
     parameter: Option<&'a Parameter>,
 }
 
-/// A skeleton for each function that `steps` need, with the steps that it serves.
-pub struct Skeletons(Vec<(Vec<(Keyword, String)>, String)>);
+/// A skeleton for each function that some tests lack.
+pub struct Skeletons {
+    sources: Vec<String>,
+    /// The position of the source that serves each step.
+    serving: HashMap<(Keyword, String), usize>,
+}
 
 impl Skeletons {
-    pub fn new<'a>(
-        steps: impl Iterator<Item = &'a Step>,
-        world: &str,
-        is_defined: impl Fn(Keyword, &str) -> bool,
-    ) -> Self {
+    pub fn new(tests: &[Test], world: &str, is_defined: &dyn Fn(Keyword, &str) -> bool) -> Self {
+        let steps = tests.iter().flat_map(Test::steps_to_define);
         let mut functions: Vec<Function> = Vec::new();
         let mut positions = HashMap::new();
         let (defined, missing): (Vec<_>, Vec<_>) =
@@ -81,28 +82,22 @@ impl Skeletons {
         functions.retain(|function| !function.keywords.is_empty());
 
         let mut names = HashSet::new();
-        Self(
-            functions
-                .iter()
-                .map(|function| {
-                    (function.served(), function.source(world, &mut names, &is_defined))
-                })
-                .collect(),
-        )
+        let (mut sources, mut serving) = (Vec::new(), HashMap::new());
+        for function in &functions {
+            serving.extend(function.served().into_iter().map(|own| (own, sources.len())));
+            sources.push(function.source(world, &mut names, &is_defined));
+        }
+        Self { sources, serving }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, source)| source.as_str())
+        self.sources.iter().map(String::as_str)
     }
 
-    pub fn serving<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = &'a str> {
-        let serves = |(keyword, text): &(Keyword, String)| {
-            steps.iter().any(|step| step.keyword == *keyword && step.text == *text)
-        };
-        self.0
-            .iter()
-            .filter(move |(served, _)| served.iter().any(serves))
-            .map(|(_, source)| source.as_str())
+    pub fn serving(&self, steps: &[Step]) -> impl Iterator<Item = &str> {
+        let found =
+            steps.iter().filter_map(|own| self.serving.get(&(own.keyword, own.text.clone())));
+        BTreeSet::from_iter(found).into_iter().map(|&at| self.sources[at].as_str())
     }
 }
 
@@ -274,8 +269,11 @@ mod tests {
         let steps = [Keyword::When, Keyword::Then, Keyword::Given, Keyword::When]
             .map(|keyword| step(keyword, "it is on", "it is not on"));
         let negation = Step::new(Keyword::Given, "it is not on");
-        let skeletons =
-            Skeletons::new([&negation].into_iter().chain(&steps), "World", |_, _| false);
+        let skeletons = Skeletons::new(
+            &[Test::named("", "", [&[negation], &steps[..]].concat())],
+            "World",
+            &|_, _| false,
+        );
         let sources: Vec<_> = skeletons.all().collect();
         assert_eq!(sources.len(), 2, "{sources:#?}");
         assert!(sources[0].contains("cucumber::given") && sources[0].contains("cucumber::when"));
@@ -284,9 +282,10 @@ mod tests {
     #[test]
     fn a_defined_negation_is_not_defined_again() {
         let steps = [step(Keyword::Given, "it is on", "it is not on")];
-        let skeletons = Skeletons::new(steps.iter(), "World", |keyword, text| {
-            keyword == Keyword::Given && text == "it is not on"
-        });
+        let skeletons =
+            Skeletons::new(&[Test::named("", "", steps.to_vec())], "World", &|keyword, text| {
+                keyword == Keyword::Given && text == "it is not on"
+            });
         assert!(skeletons.all().next().unwrap().starts_with("#[cucumber::given(\"it is on\")]"));
     }
 }

@@ -11,6 +11,7 @@ use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
 use crate::plan::{Obligation, Picture, Plan, Role, Test};
+use crate::text::digest;
 
 const TECHNIQUE: &str = "pickles";
 /// Returns the IDs of the requirements for whose prose a scenario stands.
@@ -22,7 +23,7 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
             plan.entries.iter_mut().map(|own| (own.requirement.id.clone(), own)).collect();
         for id in model.specification.scenarios.iter().flat_map(|own| &own.ids) {
             let Some(entry) = entries.get_mut(id) else { continue };
-            entry.technique = Some(TECHNIQUE);
+            entry.technique = Some(TECHNIQUE.to_owned());
             modelled.extend(entry.stand_for_prose());
         }
         let obligations = obligations(&model, &suite);
@@ -93,6 +94,7 @@ fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
 
 fn tests(shared: &Arc<Shared>) -> Vec<Test> {
     let (specification, goals) = (&shared.model.specification, &shared.suite.goals);
+    let basis = digest(&specification.source);
     let (mut tests, mut walks, mut last_owner) = (Vec::new(), 0, None);
     for (at, journey) in shared.suite.journeys.iter().enumerate() {
         let (group, title) = match journey.owner.map(|own| &specification.scenarios[own]) {
@@ -144,6 +146,7 @@ fn tests(shared: &Arc<Shared>) -> Vec<Test> {
             requirements: requirements.into_iter().collect(),
             procedure: Arc::new(Travel { shared: Arc::clone(shared), journey: at }),
             role: if journey.owner.is_some() { Role::Scenario } else { Role::Walk },
+            basis: basis.clone(),
             ..Test::named(group, &title, steps)
         });
     }

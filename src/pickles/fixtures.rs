@@ -8,7 +8,7 @@ use super::Model;
 use crate::config::Config;
 use crate::documents::{Documents, Source};
 use crate::error::Result;
-use crate::plan::{Entry, Failure, Observations, Outcome, Plan, Step, System, fingerprint};
+use crate::plan::{Failure, Observations, Outcome, Plan, Step, System};
 use crate::report::Report;
 use crate::results::Results;
 
@@ -26,13 +26,9 @@ pub fn read(text: &str) -> Result<Model> {
 pub fn plan(text: &str, config: &str) -> Plan {
     let (mut documents, config) = (documents(text), Config::parse(config).unwrap());
     let models = super::read(&mut documents, &config).unwrap();
-    let entries = documents
-        .requirements
-        .into_iter()
-        .map(|own| Entry::new(own.clone(), config.waiver(&own.id)));
-    let mut plan = Plan { entries: entries.collect(), ..Plan::default() };
+    let mut plan = Plan::of(&documents.requirements, &config);
     super::extend(&mut plan, models, &config.pickles);
-    plan.settle_names();
+    plan.settle();
     plan
 }
 
@@ -70,10 +66,10 @@ pub struct Ran {
 
 pub fn run(plan: &Plan, behave: impl FnMut(&str, &mut State, &State)) -> Ran {
     let (mut system, mut results) = (Simulated { behave, state: State::new() }, Results::default());
-    let (entries, mut outcomes) = (plan.entries_by_id(), Vec::new());
+    let mut outcomes = Vec::new();
     for test in &plan.tests {
         let outcome = test.procedure.run(test, &mut system);
-        results.add(test.name.clone(), fingerprint(test, &entries), outcome.clone());
+        results.add(test.name.clone(), test.fingerprint.clone(), outcome.clone());
         outcomes.push(outcome);
     }
     Ran { outcomes, report: Report::new(plan, &results, &Default::default()) }

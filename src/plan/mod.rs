@@ -19,7 +19,7 @@ pub use procedure::{
 };
 pub use step::{Keyword, Parameter, Phrase, Port, Step, is_negative};
 
-use crate::error::{Error, Result};
+use crate::config::Config;
 use crate::requirement::Requirement;
 use crate::text::{digest, slug, suggestion};
 
@@ -46,9 +46,10 @@ pub struct Plan {
 pub type View = Box<dyn Fn() -> String + Send + Sync>;
 
 /// A requirement's part of the plan.
+#[derive(Deserialize, Serialize)]
 pub struct Entry {
     pub requirement: Requirement,
-    pub technique: Option<&'static str>,
+    pub technique: Option<String>,
     /// What the technique made of it, where no sentence of the lock says that.
     pub readings: Vec<String>,
     pub obligations: Vec<Obligation>,
@@ -68,7 +69,7 @@ pub struct Obligation {
 }
 
 /// Why a requirement is at best partial, however its tests end.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub enum Gap {
     /// Closed by a hand-written scenario.
     Untested(String),
@@ -78,6 +79,7 @@ pub enum Gap {
     ToReview(String),
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Test {
     /// For test runners, and unique in the plan.
     pub name: String,
@@ -90,11 +92,22 @@ pub struct Test {
     pub written_at: Option<String>,
     /// Every step that the procedure may run. A feature file shows them in this order.
     pub steps: Vec<Step>,
+    #[serde(skip, default = "script")]
     pub procedure: Arc<dyn Procedure>,
     pub role: Role,
+    /// Whatever else its verdict depends on, or a digest of that.
+    #[serde(skip)]
+    pub basis: String,
+    /// Changes with its steps, its basis and its requirements' text, so that a result of an older
+    /// version is told from one of today's.
+    pub fingerprint: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+fn script() -> Arc<dyn Procedure> {
+    Arc::new(Script)
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 pub enum Role {
     /// It belongs to its first requirement.
     Scenario,
@@ -170,8 +183,10 @@ impl Test {
             discharges: Vec::new(),
             written_at: None,
             steps,
-            procedure: Arc::new(Script),
+            procedure: script(),
             role: Role::Scenario,
+            basis: String::new(),
+            fingerprint: String::new(),
         }
     }
 
@@ -186,8 +201,19 @@ impl Test {
 }
 
 impl Plan {
-    /// Numbers the tests that would share a name.
-    pub fn settle_names(&mut self) {
+    /// With an entry for each requirement, and no test yet.
+    pub fn of(requirements: &[Requirement], config: &Config) -> Self {
+        let entry = |own: &Requirement| Entry::new(own.clone(), config.waiver(&own.id));
+        Self { entries: requirements.iter().map(entry).collect(), ..Self::default() }
+    }
+
+    /// Once all tests are there: gives each its fingerprint, and numbers those that share a name.
+    pub fn settle(&mut self) {
+        let requirements = self.entries.iter().map(|own| &own.requirement);
+        let texts: HashMap<_, _> = requirements.map(|own| (&own.id, digest(&own.text))).collect();
+        for test in &mut self.tests {
+            test.fingerprint = fingerprint(test, &texts);
+        }
         let mut taken = HashSet::new();
         let mut numbers = HashMap::new();
         for test in &mut self.tests {
@@ -201,24 +227,6 @@ impl Plan {
         }
     }
 
-    pub fn refuse_unknown_simulation(&self, name: &str) -> Result<()> {
-        if self.simulations.iter().any(|own| own == name) {
-            return Ok(());
-        }
-        let near = suggestion(name, self.simulations.iter().map(String::as_str));
-        let remedy = format!(
-            "{near}use the path of its .dot file below the requirements folder, without the ending"
-        );
-        Err(Error::new(
-            format!("a simulation is for {name:?}, and no causal DAG has that name"),
-            remedy,
-        ))
-    }
-
-    pub fn entries_by_id(&self) -> HashMap<&str, &Entry> {
-        self.entries.iter().map(|entry| (entry.requirement.id.as_str(), entry)).collect()
-    }
-
     pub fn tests_by_id(&self) -> HashMap<&str, Vec<&Test>> {
         let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
         for test in &self.tests {
@@ -230,12 +238,22 @@ impl Plan {
     }
 }
 
-/// Changes with the test's steps and with its requirements' text, so that a result of an older
-/// version of either is told from one of today's.
-pub fn fingerprint(test: &Test, entries: &HashMap<&str, &Entry>) -> String {
-    let texts: Vec<_> =
-        test.requirements.iter().map(|id| (id, &entries[id.as_str()].requirement.text)).collect();
-    let steps: Vec<_> =
-        test.steps.iter().map(|step| (step.to_string(), &step.table, &step.docstring)).collect();
-    digest(&serde_json::json!([texts, steps]).to_string())
+fn fingerprint(test: &Test, texts: &HashMap<&String, String>) -> String {
+    let mut all = test.basis.clone();
+    for id in &test.requirements {
+        all.extend(["\n", id, " ", &texts[id]]);
+    }
+    for step in &test.steps {
+        all += &match (&step.table[..], &step.docstring) {
+            ([], None) => format!("\n{step}"),
+            argument => format!("\n{step}\n{}", serde_json::json!(argument)),
+        };
+    }
+    digest(&all)
+}
+
+/// What to write in place of a name that no causal DAG has.
+pub fn remedy_for_dag<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let near = suggestion(name, known);
+    format!("{near}use the path of its .dot file below the requirements folder, without the ending")
 }

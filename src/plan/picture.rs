@@ -1,5 +1,7 @@
 //! What a technique gives the report to draw.
 
+use serde::{Deserialize, Serialize};
+
 use super::Obligation;
 use crate::english::Clause;
 use crate::expression::Expr;
@@ -7,12 +9,14 @@ use crate::expression::Expr;
 /// Called only when a report is written.
 pub type Painter = Box<dyn Fn() -> Vec<Picture> + Send + Sync>;
 
+#[derive(Clone, Deserialize, Serialize)]
 pub enum Picture {
     Logic(Logic),
     Network(Network),
 }
 
 /// A cause-effect graph.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Logic {
     pub requirement: String,
     pub condition: Expr<String>,
@@ -22,6 +26,7 @@ pub struct Logic {
     pub clauses: Vec<(Clause, bool)>,
 }
 
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Network {
     /// Such as "State graph of shop".
     pub name: String,
@@ -32,6 +37,7 @@ pub struct Network {
     pub shows_verdicts: bool,
 }
 
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Arrow {
     pub from: usize,
     pub to: usize,

@@ -43,6 +43,11 @@ pub trait Procedure: Send + Sync {
     fn runs_steps(&self) -> bool {
         true
     }
+
+    /// Whether it is [`Script`], so that the test's steps say all that it does.
+    fn is_script(&self) -> bool {
+        false
+    }
 }
 
 /// From best to worst.
@@ -92,6 +97,10 @@ impl From<Failure> for Outcome {
 pub struct Script;
 
 impl Procedure for Script {
+    fn is_script(&self) -> bool {
+        true
+    }
+
     fn run(&self, test: &Test, system: &mut dyn System) -> Outcome {
         if test.steps.is_empty() {
             return Outcome::new(Verdict::Undefined, "the scenario has no steps".to_owned());

@@ -3,16 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Observations;
 
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub enum Keyword {
     Given,
     When,
     Then,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Step {
     pub keyword: Keyword,
     pub text: String,
@@ -26,27 +28,29 @@ pub struct Step {
     pub on_failure: Option<String>,
     /// Those to which its failure is laid, where that is not all of its test's.
     pub requirements: Vec<String>,
-    /// The model's variables at this point, for the step's definition to read.
+    /// The model's variables at this point, for the step's definition to read. A procedure sets them
+    /// as it runs, so no step of the plan has any.
+    #[serde(skip)]
     pub variables: Observations,
     /// The variables that its definition is to read or, for a Then, to hand back.
     pub ports: Vec<Port>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Port {
     pub name: String,
     /// `None` where it takes a type of the user's own.
     pub rust_type: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Phrase {
     pub affirmative: String,
     pub negative: String,
 }
 
 /// The words around a value.
-#[derive(Debug, Eq, Hash, PartialEq)]
+#[derive(Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub struct Parameter {
     pub before: String,
     pub after: String,

@@ -29,7 +29,7 @@ pub fn render(report: &Report, context: &Context) -> String {
             row.text.clone(),
             row.file.clone(),
             row.line.to_string(),
-            row.technique.to_owned(),
+            row.technique.clone(),
             row.status.name(),
             row.covered.to_string(),
             row.obligations.to_string(),

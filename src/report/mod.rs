@@ -25,7 +25,7 @@ pub use status::{Row, Status};
 
 use crate::error::Result;
 use crate::files;
-use crate::plan::{Plan, Role, Test, Verdict, fingerprint};
+use crate::plan::{Plan, Role, Test, Verdict};
 use crate::project::Project;
 use crate::results::Results;
 use crate::text::counted;
@@ -95,11 +95,10 @@ pub struct Gate {
 impl Report {
     pub fn new(plan: &Plan, results: &Results, project: &Project) -> Self {
         let config = &project.config;
-        let entries = plan.entries_by_id();
         let outcomes: Vec<_> = plan
             .tests
             .iter()
-            .map(|test| (test, results.outcome(&test.name, &fingerprint(test, &entries))))
+            .map(|test| (test, results.outcome(&test.name, &test.fingerprint)))
             .collect();
         let failed: HashSet<_> = outcomes
             .iter()
@@ -203,6 +202,11 @@ impl Report {
 
     pub fn table(&self) -> String {
         table::render(self)
+    }
+
+    /// In place of the table, for a report on a few of a project's `total` scenarios.
+    pub fn excerpt(&self, total: usize) -> String {
+        table::excerpt(self, total)
     }
 
     /// Each status that some requirement has.

@@ -34,7 +34,7 @@ pub struct Row {
     pub section: Vec<String>,
     pub file: String,
     pub line: usize,
-    pub technique: &'static str,
+    pub technique: String,
     pub status: Status,
     /// Why it is not verified.
     pub reasons: Vec<String>,
@@ -198,7 +198,7 @@ impl Row {
             section: requirement.section.clone(),
             file: requirement.span.file.clone(),
             line: requirement.span.line,
-            technique: entry.technique.unwrap_or("none"),
+            technique: entry.technique.as_deref().unwrap_or("none").to_owned(),
             status,
             reasons,
             notes: Evidence::summary(&evidence).into_iter().chain(entry.notes.clone()).collect(),

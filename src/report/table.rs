@@ -1,6 +1,6 @@
 //! The report for a terminal.
 
-use super::{Gate, Report};
+use super::{Gate, Report, Row};
 use crate::text::{counted, shortened};
 
 /// Rounded down, so that 100 means all.
@@ -21,8 +21,7 @@ pub fn gate(gate: &Gate) -> String {
     )
 }
 
-pub fn render(report: &Report) -> String {
-    let rows = &report.requirements;
+fn lines(rows: &[Row]) -> Vec<String> {
     let width =
         rows.iter().map(|row| row.id.chars().count()).fold("Requirement".len(), usize::max).min(80);
     let line = |id: &str, status: &str, covered: &str, why: &str| {
@@ -39,16 +38,26 @@ pub fn render(report: &Report) -> String {
         lines.push(line(&row.id, &row.status.name(), &covered, &whys.next().unwrap_or_default()));
         lines.extend(whys.map(|why| line("", "", "", &why)));
     }
+    lines
+}
 
+fn partial_run(report: &Report, total: usize) -> String {
+    format!("Partial run: results for {} of {}", report.scenarios_run, counted(total, "scenario"))
+}
+
+pub fn excerpt(report: &Report, total: usize) -> String {
+    let rows = &report.requirements;
+    let table = if rows.is_empty() { String::new() } else { lines(rows).join("\n") + "\n\n" };
+    let remedy = "`cargo reqwalk report` shows all requirements, and writes the reports.";
+    format!("{table}{}\n{remedy}", partial_run(report, total))
+}
+
+pub fn render(report: &Report) -> String {
+    let rows = &report.requirements;
+    let mut lines = lines(rows);
     lines.push(format!("\n{}", report.headline()));
     lines.extend(report.adequacy.map(|own| format!("Adequacy: {}", adequacy(own))));
-    if !report.complete {
-        lines.push(format!(
-            "Partial run: results for {} of {}",
-            report.scenarios_run,
-            counted(report.scenarios, "scenario")
-        ));
-    }
+    lines.extend((!report.complete).then(|| partial_run(report, report.scenarios)));
     for scenario in report.stray_troubles() {
         lines.push(format!(
             "For no requirement that counts: {}: {}",

@@ -49,11 +49,12 @@ fn row(procedure: CountTo) -> (Status, Vec<String>) {
     let entry = Entry { obligations: obligations.to_vec(), ..Entry::new(requirement, None) };
     let test = Test::scenario("R-1", "count", vec![Step::new(Keyword::When, "it counts")]);
     let test = Test { discharges: obligations.to_vec(), procedure: Arc::new(procedure), ..test };
-    let plan = Plan { entries: vec![entry], tests: vec![test], ..Plan::default() };
+    let mut plan = Plan { entries: vec![entry], tests: vec![test], ..Plan::default() };
+    plan.settle();
 
     let (test, mut results) = (&plan.tests[0], Results::default());
     let outcome = test.procedure.run(test, &mut Counter::default());
-    results.add(test.name.clone(), fingerprint(test, &plan.entries_by_id()), outcome);
+    results.add(test.name.clone(), test.fingerprint.clone(), outcome);
     let row = Report::new(&plan, &results, &Project::default()).requirements.remove(0);
     (row.status, row.reasons)
 }

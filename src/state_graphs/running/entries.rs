@@ -22,7 +22,7 @@ impl<'a> Entries<'a> {
         for entry in all {
             let id = entry.requirement.id.clone();
             if !entry.requirement.scenarios.is_empty() {
-                entry.technique = Some(TECHNIQUE);
+                entry.technique = Some(TECHNIQUE.to_owned());
             }
             let is_tagged = entry.requirement.scenarios.iter().any(|own| own.is_gherkin);
             entries.by_id.insert(id.clone(), entry);
@@ -65,7 +65,7 @@ impl<'a> Entries<'a> {
                     self.stand_for_prose(&id);
                 }
                 let entry = self.get(&id);
-                entry.technique.get_or_insert(TECHNIQUE);
+                entry.technique.get_or_insert_with(|| TECHNIQUE.to_owned());
                 entry.obligations.push(obligation);
                 if graph.label(element).requirements.contains(&id) {
                     entry.readings.push(graph.in_full(element));

@@ -40,7 +40,7 @@ pub fn extend(
     let is_tested = |graph: &Graph| {
         !graph.models.iter().all(|own| own.requirement.as_ref().is_some_and(is_waived))
     };
-    let suite = |graph| Suite { graph: Arc::new(graph), config, folder: folders.last() };
+    let suite = |graph| Suite::new(graph, config, folders.last());
     let suites: Vec<_> = found.graphs.into_iter().filter(is_tested).map(suite).collect();
     for suite in &suites {
         let Walks { walks, uncovered, .. } = walks(&suite.graph, config)?;

@@ -23,7 +23,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn below(parent: &Path, project: &Project) -> Self {
-        let path = parent.join("reqwalk-failures");
+        let path = parent.join(Project::FAILURES);
         Self { shown: project.shown(&path), path }
     }
 }

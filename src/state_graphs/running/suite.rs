@@ -12,14 +12,27 @@ use crate::error::Result;
 use crate::plan::{Keyword, Role, Step, Test};
 use crate::state_graphs::generators::Settings;
 use crate::state_graphs::graph::{Element, Graph, Walk};
+use crate::text::digest;
 
 pub struct Suite<'a> {
     pub graph: Arc<Graph>,
-    pub config: &'a Config,
-    pub folder: Option<&'a Folder>,
+    config: &'a Config,
+    folder: Option<&'a Folder>,
+    /// Steps may read the variables that the actions set.
+    basis: String,
 }
 
-impl Suite<'_> {
+impl<'a> Suite<'a> {
+    pub fn new(graph: Graph, config: &'a Config, folder: Option<&'a Folder>) -> Self {
+        let labels = graph.vertices.iter().map(|own| &own.label);
+        let labels = labels.chain(graph.edges.iter().map(|own| &own.label));
+        let actions = graph.models.iter().map(|own| &own.actions);
+        let actions: Vec<_> = actions.chain(labels.map(|own| &own.actions)).collect();
+        let guards: Vec<_> = graph.edges.iter().map(|own| &own.guard).collect();
+        let basis = digest(&serde_json::json!((actions, guards)).to_string());
+        Self { graph: Arc::new(graph), config, folder, basis }
+    }
+
     fn test(
         &self,
         (group, title): (&str, &str),
@@ -36,7 +49,13 @@ impl Suite<'_> {
         let (graph, most_runs) = (Arc::clone(&self.graph), self.config.walks.shrink);
         let procedure = Arc::new(Walking { graph, route, most_runs, folder: self.folder.cloned() });
         let requirements = ids.into_iter().cloned().collect();
-        Test { requirements, procedure, role, ..Test::named(group, title, steps) }
+        Test {
+            requirements,
+            procedure,
+            role,
+            basis: self.basis.clone(),
+            ..Test::named(group, title, steps)
+        }
     }
 
     /// The requirement that the drawn model of this element is.

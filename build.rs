@@ -1,0 +1,27 @@
+//! Names this build, so that a plan which other code has cached is never used.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    hash(Path::new("src"), &mut hasher)?;
+    println!("cargo::rustc-env=REQWALK_SOURCE_DIGEST={:016x}", hasher.finish());
+    println!("cargo::rerun-if-changed=src");
+    Ok(())
+}
+
+fn hash(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            hash(&path, hasher)?;
+        } else if path.is_file() {
+            fs::read(path)?.hash(hasher);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! Which tests the command line chooses.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use clap::{ArgAction, CommandFactory, FromArgMatches};
+use libtest_mimic::{Arguments, Conclusion, Trial};
+use reqwalk::Error;
+use reqwalk::internal::Cache;
+
+pub struct Selection {
+    pub arguments: Arguments,
+    /// A test is chosen if its name has any of them.
+    filters: Vec<String>,
+}
+
+impl Selection {
+    /// Cargo gives each test target the same arguments, so these are as the built-in harness has them.
+    pub fn of_this_process() -> Self {
+        let matches = Arguments::command()
+            .mut_arg("filter", |own| own.action(ArgAction::Append))
+            .mut_arg("nocapture", |own| own.alias("no-capture"))
+            .get_matches();
+        let mut arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|own| own.exit());
+        arguments.test_threads =
+            arguments.test_threads.or_else(|| env::var("RUST_TEST_THREADS").ok()?.parse().ok());
+        let filters = matches.get_many("filter").into_iter().flatten().cloned().collect();
+        Self { arguments, filters }
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        let Arguments { skip, ignored, bench, .. } = &self.arguments;
+        !self.filters.is_empty() || !skip.is_empty() || *ignored || *bench
+    }
+
+    /// The position and the name of each, in the order of the plan.
+    pub fn chosen<'a>(&self, cache: &'a Cache) -> Result<Vec<(usize, &'a str)>, Error> {
+        let fits = |name: &str, filter: &String| match self.arguments.exact {
+            true => name == filter,
+            false => name.contains(filter),
+        };
+        let mut chosen = match &self.filters[..] {
+            [] => cache.containing("")?,
+            filters => {
+                let mut found = BTreeMap::new();
+                for filter in filters {
+                    let all = cache.containing(filter)?;
+                    found.extend(all.into_iter().filter(|(_, name)| fits(name, filter)));
+                }
+                found.into_iter().collect()
+            }
+        };
+        chosen.retain(|(_, name)| !self.arguments.skip.iter().any(|own| fits(name, own)));
+        Ok(chosen)
+    }
+
+    /// Runs or lists the trials, and counts the rest of `total` as filtered out.
+    pub fn run(&self, mut trials: Vec<Trial>, total: usize) -> Conclusion {
+        // libtest-mimic counts only what it filters out itself, and a nameless test costs it least.
+        trials.resize_with(total, || Trial::test(String::new(), || Ok(())));
+        let skip = vec![String::new()];
+        let arguments = Arguments { filter: None, skip, exact: true, ..self.arguments.clone() };
+        libtest_mimic::run(&arguments, trials)
+    }
+}

@@ -1,0 +1,81 @@
+//! A copy of everything that planning reads. Comparing bytes is quicker than hashing them in a
+//! debug build and, unlike a file's time, never misses a change.
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::documents::DOORSTOP_FILE;
+use crate::error::{Error, Result};
+use crate::generation::{Change, destination_for_cargo};
+use crate::project::Project;
+use crate::{config, files, lock};
+
+/// Past this, a file is known by its size and time.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// By the path that messages give.
+pub struct Inputs(BTreeMap<String, Vec<u8>>);
+
+impl Inputs {
+    pub fn of(project: &Project, output: &Path) -> Result<Self> {
+        let destination = destination_for_cargo(project, output);
+        let mut places = project.sources();
+        places.extend([project.root.join(config::FILE), project.features(), destination.features]);
+        for folder in [&project.root, &destination.lock_folder] {
+            places.extend([folder.join(lock::FILE), folder.join(Project::FAILURES)]);
+        }
+        places.extend(project.recorded_runs());
+
+        let mut paths = BTreeSet::new();
+        for place in BTreeSet::from_iter(places).iter().filter(|own| own.exists()) {
+            paths.extend(files::below(place)?.into_iter().map(PathBuf::into_os_string));
+        }
+        let folders: BTreeSet<_> = paths.iter().filter_map(|own| Path::new(own).parent()).collect();
+        let markers = folders.into_iter().map(|own| own.join(DOORSTOP_FILE));
+        let markers: Vec<_> = markers.filter(|own| own.is_file()).collect();
+
+        // The type's ID differs with the crate's features and dependencies.
+        let circumstances = format!(
+            "{:?}",
+            (
+                (env!("REQWALK_SOURCE_DIGEST"), TypeId::of::<Self>()),
+                (env::var_os("REQWALK_SEED"), destination.lock_folder == output),
+                project.sources().iter().all(|own| own.exists()),
+            )
+        );
+        let mut copies = BTreeMap::from([(String::new(), circumstances.into_bytes())]);
+        let mut room = MOST_BYTES;
+        for path in paths.iter().map(Path::new).chain(markers.iter().map(PathBuf::as_path)) {
+            let copy = copy(path, &mut room);
+            let copy = copy.map_err(|cause| Error::io("read the file", path, cause))?;
+            copies.insert(project.shown(path), copy);
+        }
+        Ok(Self(copies))
+    }
+
+    /// As the files are once reqwalk has made these changes.
+    pub fn apply(&mut self, project: &Project, changes: Vec<Change>) {
+        for Change { path, content } in changes {
+            match content {
+                Some(content) => self.0.insert(project.shown(&path), content.into_bytes()),
+                None => self.0.remove(&project.shown(&path)),
+            };
+        }
+    }
+
+    /// Each path, and then its content.
+    pub fn records(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().flat_map(|(path, content)| [path.as_bytes(), content])
+    }
+}
+
+fn copy(path: &Path, room: &mut u64) -> std::io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    let Some(left) = room.checked_sub(metadata.len()) else {
+        return Ok(format!("{} {:?}", metadata.len(), metadata.modified()?).into_bytes());
+    };
+    *room = left;
+    fs::read(path)
+}

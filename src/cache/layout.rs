@@ -1,0 +1,109 @@
+//! Which record of the cache holds which part of the plan.
+
+use std::collections::HashMap;
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
+
+use super::Inputs;
+use super::records::{encoded, joined};
+use crate::plan::{Plan, Test};
+
+pub const HEAD: usize = 0;
+
+#[derive(Deserialize, Serialize)]
+pub struct Head {
+    pub inputs: usize,
+    pub tests: usize,
+    pub entries: usize,
+    pub has_serial: bool,
+    pub simulations: Vec<String>,
+    /// Tells this plan's dialogues from those that a process with an older one may still write.
+    pub edition: String,
+}
+
+/// In the order of the file.
+pub enum Part {
+    Input(usize),
+    Names,
+    /// For each name, the byte of its line break, as a number of eight bytes.
+    NameEnds,
+    /// The warnings and the pictures.
+    Remarks,
+    Test(usize),
+    /// The ID and the position of each requirement of a test.
+    Owners(usize),
+    Entry(usize),
+    /// The position of each test of a requirement.
+    TestsOf(usize),
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Stored<T> {
+    pub test: T,
+    pub kind: Kind,
+}
+
+#[derive(Deserialize, PartialEq, Serialize)]
+pub enum Kind {
+    Script,
+    /// Its procedure chooses the steps.
+    Steered,
+    WithoutSteps,
+}
+
+impl Head {
+    pub fn position(&self, part: Part) -> usize {
+        let names = self.inputs.saturating_add(1);
+        let (tests, entries) = (3, self.tests.saturating_mul(2).saturating_add(3));
+        names.saturating_add(match part {
+            Part::Input(at) => return 1 + at,
+            Part::Names => 0,
+            Part::NameEnds => 1,
+            Part::Remarks => 2,
+            Part::Test(at) => tests + 2 * at,
+            Part::Owners(at) => tests + 2 * at + 1,
+            Part::Entry(at) => entries + 2 * at,
+            Part::TestsOf(at) => entries + 2 * at + 1,
+        })
+    }
+}
+
+pub fn bytes(plan: &Plan, inputs: &Inputs) -> Vec<u8> {
+    let head = encoded(&Head {
+        inputs: inputs.records().count(),
+        tests: plan.tests.len(),
+        entries: plan.entries.len(),
+        has_serial: plan.tests.iter().any(Test::is_serial),
+        simulations: plan.simulations.clone(),
+        edition: UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
+    });
+    let (mut names, mut ends) = (Vec::new(), Vec::new());
+    for test in &plan.tests {
+        names.extend_from_slice(test.name.as_bytes());
+        ends.extend_from_slice(&(names.len() as u64).to_le_bytes());
+        names.push(b'\n');
+    }
+    let pictures: Vec<_> = plan.painters.iter().flat_map(|paint| paint()).collect();
+    let mut parts = vec![names, ends, encoded(&(&plan.warnings, pictures))];
+
+    let positions: HashMap<_, _> =
+        plan.entries.iter().map(|own| own.requirement.id.as_str()).zip(0..).collect();
+    let mut tests_of = vec![Vec::new(); plan.entries.len()];
+    for (at, test) in plan.tests.iter().enumerate() {
+        let kind = match &test.procedure {
+            own if own.is_script() => Kind::Script,
+            own if own.runs_steps() => Kind::Steered,
+            _ => Kind::WithoutSteps,
+        };
+        let owners: Vec<(_, usize)> =
+            test.requirements.iter().map(|id| (id, positions[id.as_str()])).collect();
+        owners.iter().for_each(|&(_, entry)| tests_of[entry].push(at));
+        parts.extend([encoded(&Stored { test, kind }), encoded(&owners)]);
+    }
+    for (entry, tests) in plan.entries.iter().zip(&tests_of) {
+        parts.extend([encoded(entry), encoded(tests)]);
+    }
+    let records = [&head[..]].into_iter().chain(inputs.records());
+    joined(&Vec::from_iter(records.chain(parts.iter().map(Vec::as_slice))))
+}
