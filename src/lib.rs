@@ -34,6 +34,7 @@ mod plan;
 #[cfg(any(feature = "reader", feature = "statistics"))]
 mod progress;
 mod project;
+mod provenance;
 mod report;
 mod requirement;
 mod results;

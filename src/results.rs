@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::plan::{Outcome, Test, Verdict};
 use crate::project::Project;
-use crate::report::Provenance;
+use crate::provenance::Provenance;
 use crate::stored::Versioned;
 use crate::text::digest;
 use crate::{files, report};

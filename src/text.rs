@@ -96,7 +96,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// As a TOML string or key, for which JSON's escapes serve.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).expect("any text is a JSON string")
 }
 
 /// Finds the line of a byte, counted from 1.

@@ -53,13 +53,6 @@ impl Procedure for Measurement {
     }
 }
 
-/// Bad input shows nothing about the system.
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self { message: error.to_string(), is_pending: true }
-    }
-}
-
 impl Shared {
     /// `total` counts the tests of all suites.
     pub fn new(project: &Project, document: &str, tests: Vec<CausalTest>, total: usize) -> Self {

@@ -5,6 +5,7 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod explain;
 mod exploration;
+mod highlights;
 mod joining;
 mod picture;
 #[cfg(feature = "reader")]
@@ -62,11 +63,14 @@ pub fn extend(
     }
     add_chains(plan, whole);
     let painted = Arc::clone(whole);
-    plan.painters.push(Box::new(move || picture::pictures(&painted)));
+    let texts: Vec<_> = plan.entries.iter().map(|own| own.requirement.text.clone()).collect();
+    plan.painters.push(Box::new(move || picture::pictures(&painted, &texts)));
     for contradiction in check::contradictions::contradictions(whole).0 {
         for claim in contradiction.claims {
             let entry = &mut plan.entries[whole.rules[claim.rule].place.0];
-            if entry.gaps.len() < MOST_REASONS {
+            // A hand-written scenario may yet close the other gaps.
+            let lasting = entry.gaps.iter().filter(|own| matches!(own, Gap::Unreached(_)));
+            if lasting.count() < MOST_REASONS {
                 entry.add_gap(Gap::Unreached(contradiction.account(whole)));
             }
         }

@@ -1,10 +1,12 @@
 //! A rule's graph as the report draws it.
 
+use super::highlights::highlights;
 use super::specification::Specification;
 use crate::expression::Expr;
 use crate::plan::{Logic, Picture};
 
-pub fn pictures(whole: &Specification) -> Vec<Picture> {
+/// `texts` has that of each requirement.
+pub fn pictures(whole: &Specification, texts: &[String]) -> Vec<Picture> {
     let vocabulary = &whole.vocabulary;
     let mut pictures = Vec::new();
     for graph in &whole.rules {
@@ -20,8 +22,12 @@ pub fn pictures(whole: &Specification) -> Vec<Picture> {
             requirement: graph.id.clone(),
             condition,
             effects: effects.collect(),
-            clauses: graph.clauses.clone(),
         }));
+    }
+    for rules in whole.rules.chunk_by(|first, second| first.place.0 == second.place.0) {
+        let clauses: Vec<_> = rules.iter().flat_map(|own| &own.clauses).collect();
+        let parts = highlights(&texts[rules[0].place.0], &clauses);
+        pictures.push(Picture::Highlights { requirement: rules[0].id.clone(), parts });
     }
     pictures
 }

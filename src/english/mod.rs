@@ -13,8 +13,6 @@ pub use present::statement;
 
 pub use verbs::{is_adverb, is_base, is_gerund, is_participle, is_third_person, lemma};
 
-use serde::{Deserialize, Serialize};
-
 use crate::text::is_one_of;
 
 const PREPOSITIONS: &str = "of in on at to for from with without by into onto over under above below \
@@ -30,7 +28,7 @@ pub fn number(word: &str) -> Option<usize> {
 }
 
 /// A statement in the affirmative and the present tense.
-#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Clause {
     pub subject: String,
     pub predicate: String,

@@ -1,6 +1,6 @@
 //! The forms of verbs. The list of verbs only settles doubts; others follow the regular rules.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use crate::text::is_one_of;
@@ -83,11 +83,14 @@ pub fn participle_of_gerund(word: &str) -> Option<String> {
 
 /// The form that a noun or a verb in lower case shares with its inflections.
 pub fn lemma(word: &str) -> String {
-    let irregular = IRREGULAR.iter().find(|forms| forms.contains(&word));
+    static BASES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let pairs = |forms: &'static Vec<_>| forms.iter().map(|&own| (own, forms[0]));
+        IRREGULAR.iter().rev().flat_map(pairs).collect()
+    });
     let stem = word.strip_suffix("ed").or(word.strip_suffix("ing")).filter(|stem| stem.len() > 1);
-    match (irregular, stem) {
+    match (BASES.get(word), stem) {
         _ if is_base(word) => None,
-        (Some(forms), _) => Some(forms[0].to_owned()),
+        (Some(&base), _) => Some(base.to_owned()),
         (_, Some(stem)) => known_base(stem).or_else(|| (stem.len() > 3).then(|| stem.to_owned())),
         _ if word.len() > 3 || word == "has" => base_of_third_person(word),
         _ => None,

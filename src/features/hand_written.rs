@@ -10,6 +10,7 @@ use crate::files;
 use crate::limits;
 use crate::plan::{Obligation, Plan, Test};
 use crate::project::Project;
+use crate::requirement::Span;
 use crate::text::{quoted, slug, suggestion};
 
 const TECHNIQUE: &str = "hand-written";
@@ -29,6 +30,7 @@ pub fn extend(plan: &mut Plan, project: &Project, index: &Index, is_whole: bool)
         plan,
         index,
         families,
+        owed: HashSet::new(),
         is_whole,
         other_tags: &project.config.other_tags,
         file: String::new(),
@@ -62,6 +64,7 @@ struct Reader<'a> {
     plan: &'a mut Plan,
     index: &'a Index<'a>,
     families: HashSet<String>,
+    owed: HashSet<Obligation>,
     /// All of the project's documents are there.
     is_whole: bool,
     other_tags: &'a [String],
@@ -80,7 +83,7 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, Written { title, tags, background, steps, line }: Written) -> Result<()> {
-        let place = format!("{}:{line}", self.file);
+        let place = Span { file: self.file.clone(), line, end_line: line };
         let (mut positions, mut other_tags) = (Vec::new(), Vec::new());
         for tag in &tags {
             match self.index.find(tag).map_err(|error| error.at(&place))? {
@@ -115,7 +118,7 @@ impl Reader<'_> {
                 requirement: id.clone(),
                 description: format!("the scenario \"{title}\" in {}", self.file),
             };
-            if !entry.obligations.contains(&obligation) {
+            if self.owed.insert(obligation.clone()) {
                 entry.obligations.push(obligation.clone());
             }
             entry.technique.get_or_insert_with(|| TECHNIQUE.to_owned());

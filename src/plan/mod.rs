@@ -13,14 +13,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use evidence::Evidence;
-pub use picture::{Arrow, Logic, Network, Painter, Picture};
+pub use picture::{Arrow, Highlight, Logic, Network, Painter, Picture};
 pub use procedure::{
     Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
 };
 pub use step::{Keyword, Parameter, Phrase, Port, Step, is_negative};
 
 use crate::config::Config;
-use crate::requirement::Requirement;
+use crate::requirement::{Requirement, Span};
 use crate::text::{digest, slug, suggestion};
 
 const LONGEST_NAME: usize = 80;
@@ -88,8 +88,8 @@ pub struct Test {
     pub tags: Vec<String>,
     pub requirements: Vec<String>,
     pub discharges: Vec<Obligation>,
-    /// The file and line of a hand-written scenario.
-    pub written_at: Option<String>,
+    /// Where a hand-written scenario stands.
+    pub written_at: Option<Span>,
     /// Every step that the procedure may run. A feature file shows them in this order.
     pub steps: Vec<Step>,
     #[serde(skip, default = "script")]

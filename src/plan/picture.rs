@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Obligation;
-use crate::english::Clause;
 use crate::expression::Expr;
 
 /// Called only when a report is written.
@@ -13,6 +12,14 @@ pub type Painter = Box<dyn Fn() -> Vec<Picture> + Send + Sync>;
 pub enum Picture {
     Logic(Logic),
     Network(Network),
+    Highlights { requirement: String, parts: Vec<Highlight> },
+}
+
+/// A cause or an effect in a requirement's text.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Highlight {
+    pub bytes: std::ops::Range<usize>,
+    pub is_effect: bool,
 }
 
 /// A cause-effect graph.
@@ -22,8 +29,6 @@ pub struct Logic {
     pub condition: Expr<String>,
     /// Each with the value of the condition under which it follows.
     pub effects: Vec<(bool, String)>,
-    /// What to mark in the requirement's text, each with whether it is an effect.
-    pub clauses: Vec<(Clause, bool)>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]

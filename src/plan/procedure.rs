@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Obligation, Step, Test};
+use crate::error::Error;
 
 /// The values that a step handed back, by name.
 pub type Observations = std::collections::BTreeMap<String, serde_json::Value>;
@@ -33,6 +34,23 @@ pub struct Failure {
     pub message: String,
     /// The step is there but not written yet, so nothing was shown about the system.
     pub is_pending: bool,
+}
+
+impl Failure {
+    pub fn verdict(&self) -> Verdict {
+        if self.is_pending { Verdict::Undefined } else { Verdict::Failed }
+    }
+
+    pub fn headline(&self, step: &Step) -> String {
+        format!("\"{step}\" {}", if self.is_pending { "is not written yet" } else { "failed" })
+    }
+}
+
+/// Bad input shows nothing about the system.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), is_pending: true }
+    }
 }
 
 /// What a test does. It may make several worlds, and choose steps by what it has observed.
@@ -71,11 +89,21 @@ pub struct Outcome {
     pub blamed: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+    /// The position of the step at which a script stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_at: Option<usize>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, discharged: Vec::new(), blamed: Vec::new(), evidence: None }
+        Self {
+            verdict,
+            message,
+            discharged: Vec::new(),
+            blamed: Vec::new(),
+            evidence: None,
+            stopped_at: None,
+        }
     }
 
     /// The requirements for which the verdict counts.
@@ -86,10 +114,7 @@ impl Outcome {
 
 impl From<Failure> for Outcome {
     fn from(failure: Failure) -> Self {
-        Self::new(
-            if failure.is_pending { Verdict::Undefined } else { Verdict::Failed },
-            failure.message,
-        )
+        Self::new(failure.verdict(), failure.message)
     }
 }
 
@@ -122,7 +147,8 @@ impl Procedure for Script {
                         .iter()
                         .filter(|own| has(done, &own.requirement) && !has(left, &own.requirement));
                     let (blamed, discharged) = (step.requirements.clone(), met.cloned().collect());
-                    return Outcome { blamed, discharged, ..Failure { message, ..failure }.into() };
+                    let outcome = Outcome::new(failure.verdict(), message);
+                    return Outcome { blamed, discharged, stopped_at: Some(done.len()), ..outcome };
                 }
             }
         }
@@ -136,8 +162,7 @@ impl Procedure for Script {
 /// The case step by step, given what each step before the failing one observed.
 fn account(test: &Test, observed: &[Observations], failure: &Failure) -> String {
     let failing = &test.steps[observed.len()];
-    let what = if failure.is_pending { "is not written yet" } else { "failed" };
-    let mut lines = vec![format!("\"{failing}\" {what}")];
+    let mut lines = vec![failure.headline(failing)];
     for (step, observations) in test.steps.iter().zip(observed) {
         lines.push(format!("  ok    {step}"));
         lines

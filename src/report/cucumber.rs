@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 
 use super::status::Scenario;
 use super::{Context, Report, Row, Status};
-use crate::plan::{Step, Test, Verdict};
-use crate::text::slug;
+use crate::plan::{Keyword, Step, Test, Verdict};
+use crate::text::{quoted, slug};
 
+/// Written as text, since a large suite as one tree of values would take gigabytes.
 pub fn render(report: &Report, context: &Context) -> String {
     let (mut features, mut done) = (IndexMap::<&str, Vec<String>>::new(), HashSet::new());
     let concerned = report.requirements.iter().flat_map(|row| {
@@ -20,20 +20,16 @@ pub fn render(report: &Report, context: &Context) -> String {
         .filter(|(own, _)| done.insert(&own.name))
     {
         let test = context.test(scenario);
-        let written = test
-            .written_at
-            .as_deref()
-            .and_then(|own| own.rsplit_once(':'))
-            .map(|(file, line)| (file, line.parse().unwrap_or(1)));
+        let written = test.written_at.as_ref().map(|own| (own.file.as_str(), own.line));
         let (file, line) =
             written.or(row.map(|own| (own.file.as_str(), own.line))).unwrap_or_default();
-        let tags = test.requirements.iter().chain(&test.tags);
+        let (tags, steps) = ([&test.requirements[..], &test.tags], steps(test, scenario, line));
         features.entry(file).or_default().push(element(
             &test.name,
             &test.title,
             line,
             tags,
-            steps(test, scenario, line),
+            &steps,
         ));
     }
     // A dashboard knows only scenarios, and would otherwise show these as fine.
@@ -46,18 +42,12 @@ pub fn render(report: &Report, context: &Context) -> String {
     };
     for row in report.requirements.iter().filter(is_hidden) {
         let name = format!("{} is {}", row.id, row.status.name());
-        let step = json!({"keyword": "* ", "name": row.reasons.join("; "), "line": row.line, "match": {}, "result": {"status": "pending"}});
-        features.entry(&row.file).or_default().push(element(
-            &name,
-            &name,
-            row.line,
-            [&row.id].into_iter(),
-            vec![step],
-        ));
+        let steps = [step("*", &row.reasons.join("; "), row.line, r#""status":"pending""#, "")];
+        let tags = [std::slice::from_ref(&row.id), &[]];
+        features.entry(&row.file).or_default().push(element(&name, &name, row.line, tags, &steps));
     }
-    // Each element is text already, since a large suite as one tree of values would take gigabytes.
     let feature = |(file, elements): (&str, Vec<String>)| {
-        let (id, file) = (json!(slug(file, 200)), json!(file));
+        let (id, file) = (quoted(&slug(file, 200)), quoted(file));
         format!(
             r#"{{"uri":{file},"id":{id},"keyword":"Feature","name":{file},"description":"","line":1,"tags":[],"elements":[{}]}}"#,
             elements.join(",\n")
@@ -66,34 +56,31 @@ pub fn render(report: &Report, context: &Context) -> String {
     format!("[{}]\n", features.into_iter().map(feature).collect::<Vec<_>>().join(",\n"))
 }
 
-fn element<'a>(
-    id: &str,
-    name: &str,
-    line: usize,
-    tags: impl Iterator<Item = &'a String>,
-    steps: Vec<Value>,
-) -> String {
-    let tags: Vec<_> = tags.map(|own| json!({"name": format!("@{own}"), "line": line})).collect();
-    let mut element = json!({"id": id, "keyword": "Scenario", "type": "scenario", "name": name, "description": "", "line": line, "tags": tags});
-    element["steps"] = steps.into();
-    element.to_string()
+fn element(id: &str, name: &str, line: usize, tags: [&[String]; 2], steps: &[String]) -> String {
+    let tag = |own| format!(r#"{{"name":{},"line":{line}}}"#, quoted(&format!("@{own}")));
+    let tags = Vec::from_iter(tags.into_iter().flatten().map(tag)).join(",");
+    let (id, name, steps) = (quoted(id), quoted(name), steps.join(","));
+    format!(
+        r#"{{"id":{id},"keyword":"Scenario","type":"scenario","name":{name},"description":"","line":{line},"tags":[{tags}],"steps":[{steps}]}}"#
+    )
 }
 
-/// The step that the message names has the verdict, or else the first.
-fn steps(test: &Test, scenario: &Scenario, line: usize) -> Vec<Value> {
-    let first_line = scenario.message.lines().next().unwrap_or_default();
-    let passed = scenario.message.lines().filter(|own| own.starts_with("  ok    ")).count();
-    let is_named = |at: &usize| {
-        test.steps.get(*at).is_some_and(|own| first_line.contains(&format!("\"{own}\"")))
+fn step(keyword: &str, name: &str, line: usize, result: &str, more: &str) -> String {
+    let name = quoted(name);
+    format!(
+        r#"{{"keyword":"{keyword} ","name":{name},"line":{line},"match":{{}},"result":{{{result}}}{more}}}"#
+    )
+}
+
+/// The step at which it stopped has the verdict, or else the one that the message names, or the first.
+fn steps(test: &Test, scenario: &Scenario, line: usize) -> Vec<String> {
+    let named = || {
+        let first_line = scenario.message.lines().next()?;
+        test.steps.iter().position(|own| first_line.contains(&format!("\"{own}\"")))
     };
-    let named = if first_line.is_empty() {
-        None
-    } else {
-        [passed].into_iter().chain(0..test.steps.len()).find(is_named)
-    };
-    let stand_in = [Step::new(crate::plan::Keyword::Then, &test.title)];
-    let step = |(at, step): (usize, &Step)| {
-        let status = match (scenario.verdict, at.cmp(&named.unwrap_or(0))) {
+    let last = scenario.stopped_at.or_else(named).unwrap_or(0);
+    let written = |(at, own): (usize, &Step)| {
+        let status = match (scenario.verdict, at.cmp(&last)) {
             (Some(Verdict::Passed), _) => "passed",
             (Some(Verdict::Failed), order) if order.is_lt() => "passed",
             (Some(Verdict::Failed), order) if order.is_eq() => "failed",
@@ -101,21 +88,21 @@ fn steps(test: &Test, scenario: &Scenario, line: usize) -> Vec<Value> {
             (Some(Verdict::Inconclusive), order) if order.is_eq() => "pending",
             _ => "skipped",
         };
-        let mut own = json!({"keyword": format!("{:?} ", step.keyword), "name": step.text, "line": line, "match": {}, "result": {"status": status}});
+        let (mut result, mut more) = (format!(r#""status":"{status}""#), String::new());
         if !matches!(status, "passed" | "skipped") {
-            own["result"]["error_message"] = json!(scenario.message);
+            result += &format!(r#","error_message":{}"#, quoted(&scenario.message));
         }
-        if !step.table.is_empty() {
-            own["rows"] = step.table.iter().map(|row| json!({"cells": row})).collect();
+        if !own.table.is_empty() {
+            let rows = own.table.iter().map(|row| serde_json::json!({"cells": row}));
+            more += &format!(r#","rows":{}"#, serde_json::Value::from_iter(rows));
         }
-        if let Some(docstring) = &step.docstring {
-            own["doc_string"] = json!({"value": docstring, "line": line});
+        if let Some(docstring) = &own.docstring {
+            more += &format!(r#","doc_string":{{"value":{},"line":{line}}}"#, quoted(docstring));
         }
-        own
+        step(&format!("{:?}", own.keyword), &own.text, line, &result, &more)
     };
-    if test.steps.is_empty() { &stand_in[..] } else { &test.steps }
-        .iter()
-        .enumerate()
-        .map(step)
-        .collect()
+    match test.steps.is_empty() {
+        true => vec![written((0, &Step::new(Keyword::Then, &test.title)))],
+        false => test.steps.iter().enumerate().map(written).collect(),
+    }
 }

@@ -54,7 +54,7 @@ pub fn render(report: &Report) -> String {
         strays
             .iter()
             .take(MOST_LISTED)
-            .map(|own| format!("- {}: {}\n", escaped(&own.name), own.result())),
+            .map(|own| format!("- {}: {}\n", escaped(&own.name), own.result().name())),
     );
     if !report.warnings.is_empty() {
         text += &format!("\n### Warnings ({})\n\n", report.warnings.len());

@@ -30,15 +30,21 @@ pub fn render(report: &Report, context: &Context) -> String {
             row.file.clone(),
             row.line.to_string(),
             row.technique.clone(),
-            row.status.name(),
+            row.status.name().to_owned(),
             row.covered.to_string(),
             row.obligations.to_string(),
             row.reasons.join("; "),
         ];
         for scenario in &row.scenarios {
-            let place = context.test(scenario).written_at.clone().unwrap_or_default();
+            let place = context
+                .test(scenario)
+                .written_at
+                .as_ref()
+                .map(ToString::to_string)
+                .unwrap_or_default();
             rows.push(
-                [&own[..], &[scenario.name.clone(), place, scenario.result().to_owned()]].concat(),
+                [&own[..], &[scenario.name.clone(), place, scenario.result().name().to_owned()]]
+                    .concat(),
             );
         }
         rows.extend(

@@ -6,9 +6,9 @@ mod cucumber;
 mod earlier;
 mod html;
 mod junit;
+mod mark;
 mod markdown;
 mod matrix;
-mod provenance;
 mod status;
 mod table;
 
@@ -20,13 +20,13 @@ use serde::Serialize;
 pub use changes::Changes;
 #[cfg(feature = "cli")]
 pub use earlier::Earlier;
-pub use provenance::Provenance;
 pub use status::{Row, Status};
 
 use crate::error::Result;
 use crate::files;
 use crate::plan::{Plan, Role, Test, Verdict};
 use crate::project::Project;
+use crate::provenance::Provenance;
 use crate::results::Results;
 use crate::text::counted;
 use status::Scenario;
@@ -259,8 +259,14 @@ impl Report {
             plan,
             tests: plan.tests.iter().map(|own| (own.name.as_str(), own)).collect(),
         };
-        FILES.iter().try_for_each(|(file, render)| {
-            files::write(&output.join(file), &render(self, &context))
+        let write = |(file, render): &(&str, Renderer)| {
+            files::write(&output.join(file), render(self, &context))
+        };
+        // The page takes about as long as the others together.
+        let [others @ .., page] = &FILES;
+        std::thread::scope(|scope| {
+            let others = scope.spawn(|| others.iter().try_for_each(write));
+            write(page).and(others.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
         Ok(format!("Report: {}, with other formats beside it", output.join(HTML_FILE).display()))
     }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::mark::Mark;
 use crate::plan::{Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
@@ -21,8 +22,16 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Failed => "failed",
+            Self::Undefined => "undefined",
+            Self::Inconclusive => "inconclusive",
+            Self::Partial => "partial",
+            Self::Untested => "untested",
+            Self::Waived => "waived",
+        }
     }
 }
 
@@ -39,6 +48,8 @@ pub struct Row {
     /// Why it is not verified.
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub awaits_review: bool,
     pub obligations: usize,
     pub covered: usize,
     pub uncovered: Vec<String>,
@@ -57,6 +68,8 @@ pub struct Scenario {
     pub suspect: bool,
     #[serde(skip)]
     pub is_written: bool,
+    #[serde(skip)]
+    pub stopped_at: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     #[serde(skip)]
@@ -74,6 +87,7 @@ impl Scenario {
             concerns_it: true,
             suspect: false,
             is_written: test.written_at.is_some(),
+            stopped_at: outcome.and_then(|outcome| outcome.stopped_at),
             evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
             is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
             discharged: Vec::new(),
@@ -101,16 +115,16 @@ impl Scenario {
         shares
     }
 
-    /// How it went for its requirement, in a word or a few.
-    pub fn result(&self) -> &'static str {
+    /// How it went for its requirement.
+    pub fn result(&self) -> Mark {
         match self.verdict {
-            None => "not run",
-            Some(Verdict::Passed) => "passed",
-            Some(_) if !self.concerns_it && !self.discharged.is_empty() => "passed its part",
-            Some(_) if !self.concerns_it => "stopped at another requirement",
-            Some(Verdict::Failed) => "failed",
-            Some(Verdict::Undefined) => "undefined",
-            Some(Verdict::Inconclusive) => "inconclusive",
+            None => Mark::NotRun,
+            Some(Verdict::Passed) => Mark::Passed,
+            Some(_) if !self.concerns_it && !self.discharged.is_empty() => Mark::PassedItsPart,
+            Some(_) if !self.concerns_it => Mark::StoppedElsewhere,
+            Some(Verdict::Failed) => Mark::FAILED,
+            Some(Verdict::Undefined) => Mark::Status(Status::Undefined),
+            Some(Verdict::Inconclusive) => Mark::Status(Status::Inconclusive),
         }
     }
 
@@ -202,6 +216,7 @@ impl Row {
             status,
             reasons,
             notes: Evidence::summary(&evidence).into_iter().chain(entry.notes.clone()).collect(),
+            awaits_review: entry.waiver.is_none() && entry.to_review().next().is_some(),
             obligations: entry.obligations.len(),
             covered: entry.obligations.len() - uncovered.len(),
             uncovered,

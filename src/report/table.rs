@@ -35,7 +35,7 @@ fn lines(rows: &[Row]) -> Vec<String> {
             "-".to_owned()
         };
         let mut whys = row.reasons.iter().chain(&row.notes).map(|why| shortened(why, 130));
-        lines.push(line(&row.id, &row.status.name(), &covered, &whys.next().unwrap_or_default()));
+        lines.push(line(&row.id, row.status.name(), &covered, &whys.next().unwrap_or_default()));
         lines.extend(whys.map(|why| line("", "", "", &why)));
     }
     lines
@@ -65,7 +65,7 @@ pub fn render(report: &Report) -> String {
             scenario.message.lines().next().unwrap_or_default()
         ));
     }
-    if rows.iter().any(|row| row.reasons.iter().any(|reason| reason.starts_with("to review"))) {
+    if rows.iter().any(|row| row.awaits_review) {
         lines.push(
             "To review: `cargo reqwalk explain ID`, then correct it or `cargo reqwalk accept ID`"
                 .to_owned(),

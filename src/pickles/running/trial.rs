@@ -37,12 +37,8 @@ pub struct Trial<'m> {
 type Seen<'a> = HashMap<&'a str, Observations>;
 
 fn trouble(step: &Step, failure: Failure) -> (Verdict, String) {
-    let (verdict, what) = if failure.is_pending {
-        (Verdict::Undefined, "is not written yet")
-    } else {
-        (Verdict::Failed, "failed")
-    };
-    (verdict, format!("\"{step}\" {what}\n    {}", failure.message.replace('\n', "\n    ")))
+    let message = failure.message.replace('\n', "\n    ");
+    (failure.verdict(), format!("{}\n    {message}", failure.headline(step)))
 }
 
 impl<'m> Trial<'m> {

@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::layout::{Point, boxed};
-use super::look;
 use crate::expression::Expr;
 use crate::plan::{Keyword, Logic, Role, Step};
 use crate::report::{Context, Row};
@@ -111,7 +110,7 @@ pub fn decision_table(row: &Row, context: &Context) -> Markup {
                 @for ((keyword, name), cells) in &lines {
                     tr.then[*keyword == Keyword::Then] { th scope="row" { small { (format!("{keyword:?}")) } " " (name) } @for own in cells { td { (own) } } }
                 }
-                tr { th scope="row" { "Result" } @for (own, test) in shown { td class=(look(own.result()).0) title={(own.result()) ": " (test.title)} { (look(own.result()).1) } } }
+                tr { th scope="row" { "Result" } @for (own, test) in shown { td class=(own.result().look().0) title={(own.result().name()) ": " (test.title)} { (own.result().look().1) } } }
             }
         }
     }

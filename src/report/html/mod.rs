@@ -3,7 +3,6 @@
 mod charts;
 mod layout;
 mod logic;
-mod marks;
 mod network;
 mod requirement;
 
@@ -12,8 +11,9 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::mark::Mark;
 use super::{Context, Report, Row, Status};
-use crate::plan::{Logic, Picture};
+use crate::plan::{Highlight, Logic, Picture};
 use crate::text::{counted, shortened};
 use network::Networks;
 
@@ -26,41 +26,39 @@ struct Page<'a> {
     /// Anchors go by position, since an ID may hold any character.
     positions: HashMap<&'a str, usize>,
     logic: HashMap<&'a str, Vec<&'a Logic>>,
+    highlights: HashMap<&'a str, &'a [Highlight]>,
     networks: Networks<'a>,
 }
 
 pub fn render(report: &Report, context: &Context) -> String {
     let pictures: Vec<_> = context.plan.painters.iter().flat_map(|own| own()).collect();
     let (mut logic, mut networks) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    let mut highlights = HashMap::new();
     for picture in &pictures {
         match picture {
             Picture::Logic(own) => logic.entry(own.requirement.as_str()).or_default().push(own),
+            Picture::Highlights { requirement, parts } => {
+                _ = highlights.insert(requirement.as_str(), &parts[..])
+            }
             Picture::Network(own) => networks.push(own),
         }
     }
     let positions = report.requirements.iter().map(|own| own.id.as_str()).zip(0..).collect();
-    Page { report, context, positions, logic, networks: Networks::new(networks, report, context) }
-        .whole()
-        .into_string()
-}
-
-/// A sign and a word, so that nothing rests on colour.
-fn badge(name: &str) -> Markup {
-    let (class, sign) = look(name);
-    html! { span class={"badge " (class)} { i aria-hidden="true" { (sign) } " " (name) } }
-}
-
-fn look(name: &str) -> (&'static str, char) {
-    match name {
-        "verified" | "passed" | "passed its part" | "covered" => ("good", '✓'),
-        "failed" => ("bad", '✕'),
-        "undefined" => ("warn", '?'),
-        "inconclusive" => ("warn", '≈'),
-        "partial" | "suspect" => ("warn", '◐'),
-        "not covered" => ("bad", '○'),
-        "waived" | "no test" => ("plain", '–'),
-        _ => ("plain", '○'),
+    Page {
+        report,
+        context,
+        positions,
+        logic,
+        highlights,
+        networks: Networks::new(networks, report, context),
     }
+    .whole()
+    .into_string()
+}
+
+fn badge(mark: Mark) -> Markup {
+    let (class, sign) = mark.look();
+    html! { span class={"badge " (class)} { i aria-hidden="true" { (sign) } " " (mark.name()) } }
 }
 
 fn meaning(status: Status) -> &'static str {
@@ -115,7 +113,7 @@ impl Page<'_> {
                 h1 { "Requirements of " (report.project) }
                 p.headline { (report.headline()) }
                 .bar aria-hidden="true" {
-                    @for (status, count) in report.counts() { span class=(look(&status.name()).0) style={"flex:" (count)} title={(count) " " (status.name())} {} }
+                    @for (status, count) in report.counts() { span class=(Mark::Status(status).look().0) style={"flex:" (count)} title={(count) " " (status.name())} {} }
                 }
                 @if !report.complete { p.alert role="alert" { "This run is incomplete. What did not run counts as untested." } }
                 dl { @for (name, value) in report.facts() { div { dt { (name) } dd { (value) } } } }
@@ -139,7 +137,7 @@ impl Page<'_> {
                 h2 { "Needs attention" }
                 @if open.is_empty() && troubled.is_empty() && report.warnings.is_empty() { p { "Nothing." } }
                 @for (status, count) in open {
-                    h3 { (badge(&status.name())) " " (counted(count, "requirement")) " " small { (meaning(status)) } }
+                    h3 { (badge(Mark::Status(status))) " " (counted(count, "requirement")) " " small { (meaning(status)) } }
                     ul.reasons {
                         @for row in report.requirements.iter().filter(|own| own.status == status).take(MOST_LISTED) {
                             li { (self.link(&row.id)) span { (shortened(if row.title.is_empty() { &row.text } else { &row.title }, 110)) small { (shortened(&row.reasons.join("; "), 240)) } } }

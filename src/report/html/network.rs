@@ -6,8 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::layout::{self, Point};
-use super::{Page, badge, look};
+use super::{Page, badge};
 use crate::plan::{Arrow, Network};
+use crate::report::mark::Mark;
 use crate::report::{Context, Report, Status};
 use crate::text::{counted, shortened};
 
@@ -24,8 +25,8 @@ pub struct Networks<'a> {
 
 struct Drawn<'a> {
     network: &'a Network,
-    /// For each arrow, a word such as "covered".
-    states: Vec<&'static str>,
+    /// For each arrow.
+    states: Vec<Mark>,
 }
 
 impl<'a> Networks<'a> {
@@ -48,9 +49,9 @@ impl<'a> Networks<'a> {
                 });
             }
             let state = |arrow: &Arrow| match arrow.obligations.first() {
-                None => "no test",
+                None => Mark::NoTest,
                 Some(first) if network.shows_verdicts => {
-                    results.get(first).copied().unwrap_or("not run")
+                    results.get(first).copied().unwrap_or(Mark::NotRun)
                 }
                 Some(_)
                     if arrow
@@ -58,9 +59,9 @@ impl<'a> Networks<'a> {
                         .iter()
                         .any(|own| uncovered.contains(&(&own.requirement, &own.description))) =>
                 {
-                    "not covered"
+                    Mark::NotCovered
                 }
-                Some(_) => "covered",
+                Some(_) => Mark::Covered,
             };
             let mut states: Vec<_> = network.arrows.iter().map(state).collect();
             // Where a failed requirement lacks just one arrow, that is the one which failed.
@@ -71,9 +72,9 @@ impl<'a> Networks<'a> {
                     .into_iter()
                     .flatten();
                 if let [&only] =
-                    Vec::from_iter(arrows.filter(|&&at| states[at] == "not covered"))[..]
+                    Vec::from_iter(arrows.filter(|&&at| states[at] == Mark::NotCovered))[..]
                 {
-                    states[only] = "failed";
+                    states[only] = Mark::FAILED;
                 }
             }
             all.push(Drawn { network, states });
@@ -121,19 +122,19 @@ impl<'a> Networks<'a> {
 
 impl Drawn<'_> {
     fn is_open(&self, arrow: usize) -> bool {
-        !matches!(self.states[arrow], "covered" | "passed" | "no test")
+        !matches!(self.states[arrow], Mark::Covered | Mark::Passed | Mark::NoTest)
     }
 
     fn worst_first(&self, arrows: &[usize]) -> Vec<usize> {
         let mut all = arrows.to_vec();
-        all.sort_by_key(|&own| (self.states[own] != "failed", !self.is_open(own)));
+        all.sort_by_key(|&own| (self.states[own] != Mark::FAILED, !self.is_open(own)));
         all
     }
 
     /// An arrow that should not be there is drawn only if it may be.
     fn usual(&self) -> Vec<usize> {
         (0..self.states.len())
-            .filter(|&own| !self.network.arrows[own].is_absence || self.states[own] == "failed")
+            .filter(|&own| !self.network.arrows[own].is_absence || self.states[own] == Mark::FAILED)
             .collect()
     }
 
@@ -145,7 +146,7 @@ impl Drawn<'_> {
             nodes[arrow.from],
             nodes[arrow.to],
             arrow.label,
-            self.states[at]
+            self.states[at].name()
         )
     }
 
@@ -214,7 +215,7 @@ impl Drawn<'_> {
             .picture tabindex="0" role="img" aria-label=(network.name) {
                 svg.overview[!is_detailed] width=(width) viewBox={"0 0 " (width) " " (height)} {
                     @for (at, (path, [x, y]), side) in &arrows {
-                        @let (class, sign) = look(self.states[*at]);
+                        @let (class, sign) = self.states[*at].look();
                         g.arrow.(class).faint[!stressed.is_empty() && !stressed.contains(at)].absent[network.arrows[*at].is_absence] id=[position.map(|own| format!("m{own}a{at}"))] {
                             title { (self.described(*at)) }
                             path d=(path) {}

@@ -2,10 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::{Page, badge, charts, logic, marks, meaning};
+use super::{Page, badge, charts, logic, meaning};
 use crate::features::generated;
 use crate::plan::Role;
 use crate::report::Row;
+use crate::report::mark::Mark;
 use crate::report::status::Scenario;
 use crate::text::counted;
 
@@ -21,9 +22,9 @@ impl Page<'_> {
         html! {
             details.requirement id={"r" (self.positions[row.id.as_str()])} data-status=(row.status.name()) {
                 summary {
-                    (badge(&row.status.name())) " "
+                    (badge(Mark::Status(row.status))) " "
                     b.id { (row.id) } " "
-                    span.text { @if !row.title.is_empty() { b { (row.title) } "\n" } (marks::marked(&row.text, graphs.iter().flat_map(|own| &own.clauses))) }
+                    span.text { @if !row.title.is_empty() { b { (row.title) } "\n" } (self.highlighted(row)) }
                 }
                 noscript { .body {
                     p.source {
@@ -45,6 +46,18 @@ impl Page<'_> {
         }
     }
 
+    fn highlighted(&self, row: &Row) -> Markup {
+        let parts = self.highlights.get(row.id.as_str()).copied().unwrap_or_default();
+        let starts = [0].into_iter().chain(parts.iter().map(|own| own.bytes.end));
+        html! {
+            @for (start, own) in starts.zip(parts) {
+                (row.text[start..own.bytes.start])
+                mark class=(if own.is_effect { "effect" } else { "cause" }) { (row.text[own.bytes.clone()]) }
+            }
+            (row.text[parts.last().map_or(0, |own| own.bytes.end)..])
+        }
+    }
+
     /// Those that went worst come first.
     pub(super) fn scenarios(&self, scenarios: &[Scenario]) -> Markup {
         let mut all: Vec<_> = scenarios.iter().collect();
@@ -59,17 +72,17 @@ impl Page<'_> {
         let test = self.context.test(scenario);
         let has_steps = test.role != Role::Exploration
             && test.steps.len() <= MOST_STEPS
-            && !scenario.message.contains("  FAIL  ");
+            && scenario.stopped_at.is_none();
         let lines: Vec<_> = scenario.message.lines().collect();
         let message = match lines.len().checked_sub(MOST_LINES) {
             Some(1..) => [&lines[..1], &["  …"], &lines[lines.len() - MOST_LINES + 1..]].concat(),
             _ => lines,
         };
         html! {
-            details.scenario open[scenario.result() == "failed" || scenario.evidence.is_some()] {
+            details.scenario open[scenario.result() == Mark::FAILED || scenario.evidence.is_some()] {
                 summary {
                     (badge(scenario.result())) " " (test.title)
-                    @if scenario.suspect { " " (badge("suspect")) }
+                    @if scenario.suspect { " " (badge(Mark::Suspect)) }
                     @for tag in &test.tags { " " small { "@" (tag) } }
                     @if let Some(place) = &test.written_at { " " small { "hand-written at " (place) } }
                 }

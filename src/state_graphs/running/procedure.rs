@@ -75,8 +75,9 @@ pub fn attempt(
     Ending::Passed
 }
 
+/// A model that cannot be followed fails its test, whatever is ignored.
 fn failure(error: Error) -> Failure {
-    Failure { message: error.to_string(), is_pending: false }
+    Failure { is_pending: false, ..error.into() }
 }
 
 impl Procedure for Walking {
@@ -127,7 +128,8 @@ impl Walking {
     fn outcome(&self, stop: Stop, seed: Option<i64>, system: &mut dyn System) -> Outcome {
         let blamed = stop.step.requirements.clone();
         if stop.failure.is_pending {
-            let message = format!("\"{}\" is not written yet\n{}", stop.step, stop.failure.message);
+            let message =
+                format!("{}\n{}", stop.failure.headline(&stop.step), stop.failure.message);
             return Outcome { blamed, ..Outcome::new(Verdict::Undefined, message) };
         }
         let seed = seed.map(|seed| format!(" with the seed {seed}")).unwrap_or_default();
@@ -146,7 +148,7 @@ impl Walking {
             history += if is_shortest { " No shorter walk fails there." } else { "" };
         }
         let gherkin = self.gherkin(&stop);
-        let mut lines = vec![format!("\"{}\" failed", stop.step)];
+        let mut lines = vec![stop.failure.headline(&stop.step)];
         lines.extend(stop.failure.message.lines().map(|line| format!("    {line}")));
         lines.extend(
             stop.step

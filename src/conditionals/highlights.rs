@@ -4,9 +4,8 @@
 
 use std::ops::Range;
 
-use maud::{Markup, html};
-
 use crate::english::{self, Clause};
+use crate::plan::Highlight;
 use crate::text::{is_one_of, regex, words};
 
 /// A clause may lack these where the text has them, and the reverse.
@@ -72,11 +71,7 @@ impl Text {
 }
 
 /// Each clause comes with whether it is an effect.
-pub fn marked<'a>(source: &str, clauses: impl Iterator<Item = &'a (Clause, bool)>) -> Markup {
-    let clauses: Vec<_> = clauses.collect();
-    if clauses.is_empty() {
-        return html! { (source) };
-    }
+pub fn highlights(source: &str, clauses: &[&(Clause, bool)]) -> Vec<Highlight> {
     let found = regex!(r"\w+").find_iter(source).filter(|own| !is_one_of(own.as_str(), SMALL));
     let words: Vec<_> =
         found.map(|own| (own.range(), english::lemma(&own.as_str().to_lowercase()))).collect();
@@ -102,17 +97,10 @@ pub fn marked<'a>(source: &str, clauses: impl Iterator<Item = &'a (Clause, bool)
             } else {
                 usize::from(source[end..].starts_with(['%', '"', '`']))
             };
-        pieces.push((
-            &source[done..start.max(done)],
-            &source[start.max(done)..end],
-            clauses[owner].1,
-        ));
+        pieces.push(Highlight { bytes: start.max(done)..end, is_effect: clauses[owner].1 });
         done = end;
     }
-    html! {
-        @for (before, own, is_effect) in pieces { (before) mark class=(if is_effect { "effect" } else { "cause" }) { (own) } }
-        (source[done..])
-    }
+    pieces
 }
 
 #[cfg(test)]
@@ -132,13 +120,15 @@ mod tests {
             clause("nothing", "like it", true),
         ];
         let source = "The pump shall stop and sound the horn if the level is above 60 % or the <lid> is not shut.";
+        let found = highlights(source, &Vec::from_iter(&clauses));
         assert_eq!(
-            marked(source, clauses.iter())
-                .into_string()
-                .replace("<mark class=\"cause\">", "[")
-                .replace("<mark class=\"effect\">", "{")
-                .replace("</mark>", "|"),
-            "{The pump shall stop| and {sound the horn| if [the level is above 60 %| or the &lt;[lid&gt; is not shut|."
+            Vec::from_iter(found.into_iter().map(|own| (&source[own.bytes], own.is_effect))),
+            [
+                ("The pump shall stop", true),
+                ("sound the horn", true),
+                ("the level is above 60 %", false),
+                ("lid> is not shut", false)
+            ]
         );
     }
 }
