@@ -38,6 +38,7 @@ mod provenance;
 mod report;
 mod requirement;
 mod results;
+mod rewording;
 #[cfg_attr(not(feature = "pickles"), expect(dead_code))]
 mod solver;
 mod state_graphs;

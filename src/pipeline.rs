@@ -1,19 +1,19 @@
 //! From documents to the plan. This is the one place that knows every technique.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::conditionals::{self, ModelUse, Sentence, Specification};
 use crate::config::Config;
-use crate::documents::{self, Index};
+use crate::documents::{self, Documents, Index};
 use crate::error::{Error, Result};
 use crate::features::hand_written;
 use crate::lock::Lock;
-use crate::plan::{Gap, Plan};
+use crate::plan::Plan;
 use crate::project::Project;
 use crate::requirement::Requirement;
-use crate::state_graphs::{self, running::Folder};
+use crate::rewording;
+use crate::state_graphs::{self, StateGraphs, running::Folder};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -41,10 +41,29 @@ pub struct Prepared {
     pub conditionals: Arc<Specification>,
 }
 
-/// Writes nothing.
-pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
-    let config = &project.config;
-    let is_whole = options.files.is_empty() || options.adds_files;
+/// What each technique has made of the documents, before any test is chosen.
+pub struct Read {
+    pub requirements: Vec<Requirement>,
+    pub warnings: Vec<String>,
+    /// For each requirement.
+    sentences: Vec<Vec<Sentence>>,
+    conditionals: Specification,
+    pub graphs: StateGraphs,
+    #[cfg(feature = "pickles")]
+    models: Vec<crate::pickles::Model>,
+    #[cfg(feature = "statistics")]
+    suites: Vec<crate::causal::Suite>,
+    stored: Lock,
+}
+
+impl Options {
+    fn is_whole(&self) -> bool {
+        self.files.is_empty() || self.adds_files
+    }
+}
+
+pub fn read(project: &Project, options: &Options) -> Result<Read> {
+    let (config, is_whole) = (&project.config, options.is_whole());
     let load = if options.adds_files { documents::load_besides } else { documents::load };
     let mut documents = load(project, &options.files)?;
     #[cfg(feature = "pickles")]
@@ -53,10 +72,9 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         state_graphs::read(&mut documents, config, &state_graphs::Options::of(config, is_whole))?;
     #[cfg(feature = "statistics")]
     let suites = crate::causal::read(&mut documents, config, is_whole)?;
-    let requirements = documents.requirements;
-    let index = Index::new(&requirements);
+    let Documents { requirements, warnings, .. } = documents;
     if is_whole {
-        refuse_unknown_ids(config, &requirements, &index)?;
+        refuse_unknown_ids(config, &requirements)?;
     }
 
     let stored = Lock::load(&project.root)?;
@@ -66,18 +84,64 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     if let Some(watch) = options.on_reading {
         requirements.iter().zip(&sentences).try_for_each(|(own, read)| watch(own, read))?;
     }
+    Ok(Read {
+        conditionals: Specification::new(&requirements, &sentences, config, is_whole)?,
+        requirements,
+        warnings,
+        sentences,
+        graphs,
+        #[cfg(feature = "pickles")]
+        models,
+        #[cfg(feature = "statistics")]
+        suites,
+        stored,
+    })
+}
 
-    let mut plan = Plan { warnings: documents.warnings, ..Plan::of(&requirements, config) };
-    let conditionals = Arc::new(Specification::new(&requirements, &sentences, config, is_whole)?);
+#[cfg(feature = "cli")]
+impl Read {
+    /// Faults in the requirements themselves.
+    pub fn findings(&self, config: &Config) -> Result<Vec<crate::finding::Finding>> {
+        let is_waived = |id: &str| config.waiver(id).is_some();
+        let mut findings = conditionals::findings(
+            &self.conditionals,
+            &self.requirements,
+            &self.sentences,
+            is_waived,
+        );
+        findings.extend(state_graphs::check::findings(&self.graphs, config)?);
+        findings.extend(self.models.iter().flat_map(crate::pickles::check::findings));
+        findings.extend(self.suites.iter().flat_map(crate::causal::findings));
+        Ok(findings)
+    }
+
+    /// How many things each technique has found, with their name.
+    pub fn counts(&self) -> [(usize, &'static str); 4] {
+        [
+            (self.conditionals.rules.len(), "conditional"),
+            (self.graphs.graphs.len(), "state graph"),
+            (self.models.len(), "PICKLES file"),
+            (self.suites.len(), "causal DAG"),
+        ]
+    }
+}
+
+/// Writes nothing.
+pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
+    let (config, is_whole, read) = (&project.config, options.is_whole(), read(project, options)?);
+    let (requirements, sentences) = (read.requirements, read.sentences);
+    let mut plan = Plan { warnings: read.warnings, ..Plan::of(&requirements, config) };
+    let conditionals = Arc::new(read.conditionals);
     conditionals::extend(&mut plan, &conditionals, &sentences, config)?;
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
     let folders: Vec<_> = folders.map(|parent| Folder::below(parent, project)).collect();
-    let modelled = state_graphs::running::extend(&mut plan, graphs, config, &folders)?;
+    let modelled = state_graphs::running::extend(&mut plan, read.graphs, config, &folders)?;
     #[cfg(feature = "pickles")]
-    let modelled = [modelled, crate::pickles::extend(&mut plan, models, &config.pickles)].concat();
+    let modelled =
+        [modelled, crate::pickles::extend(&mut plan, read.models, &config.pickles)?].concat();
     #[cfg(feature = "statistics")]
-    let modelled = [modelled, crate::causal::extend(&mut plan, suites, project)].concat();
-    hand_written::extend(&mut plan, project, &index, is_whole)?;
+    let modelled = [modelled, crate::causal::extend(&mut plan, read.suites, project)].concat();
+    hand_written::extend(&mut plan, project, &Index::new(&requirements), is_whole)?;
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
     }
@@ -88,17 +152,13 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .zip(&sentences)
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
-    lock.texts = texts_with_scenarios(&plan);
-    lock.reworded = mark_reworded(&mut plan, &modelled, &stored, &lock);
+    rewording::note(&mut plan, modelled, &read.stored, &mut lock);
     Ok(Prepared { plan, lock, sentences, conditionals })
 }
 
 /// Each ID in reqwalk.toml must be the whole ID of a requirement.
-pub fn refuse_unknown_ids(
-    config: &Config,
-    requirements: &[Requirement],
-    index: &Index,
-) -> Result<()> {
+fn refuse_unknown_ids(config: &Config, requirements: &[Requirement]) -> Result<()> {
+    let index = Index::new(requirements);
     for id in config.ids() {
         let position = index.get(id.get_ref()).map_err(|error| config.locate(error, &id))?;
         let full = &requirements[position].id;
@@ -111,49 +171,4 @@ pub fn refuse_unknown_ids(
         }
     }
     Ok(())
-}
-
-/// Given-When-Then is in no sentence of the lock, and can be reworded too.
-fn texts_with_scenarios(plan: &Plan) -> BTreeMap<String, String> {
-    let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
-    let ids: HashSet<_> = hand_written.flat_map(|test| &test.requirements).collect();
-    let requirements = plan.entries.iter().map(|entry| &entry.requirement);
-    let chosen = requirements.filter(|own| !own.scenarios.is_empty() && ids.contains(&own.id));
-    chosen.map(|own| (own.id.clone(), own.text.clone())).collect()
-}
-
-/// A hand-written scenario or a model says nothing about a wording that it was not written for.
-fn mark_reworded(
-    plan: &mut Plan,
-    modelled: &[String],
-    stored: &Lock,
-    today: &Lock,
-) -> BTreeMap<String, String> {
-    let hand_written = plan.tests.iter().filter(|test| test.written_at.is_some());
-    let ids: HashSet<_> =
-        hand_written.flat_map(|test| &test.requirements).chain(modelled).collect();
-    let (mut before, mut now) = (stored.wordings(), today.wordings());
-    for (id, (old, new)) in
-        stored.texts.iter().filter_map(|(id, old)| Some((id, (old, today.texts.get(id)?))))
-    {
-        before.insert(id, old.clone());
-        now.insert(id, new.clone());
-    }
-    let written_for = |id: &str| stored.reworded.get(id).or(before.get(id));
-    let mut reworded = BTreeMap::new();
-    // A tag may outlive its requirement, which may come back with other words.
-    for tag in plan.tests.iter().flat_map(|test| &test.tags) {
-        reworded.extend(written_for(tag).map(|old| (tag.clone(), old.clone())));
-    }
-    for entry in plan.entries.iter_mut().filter(|entry| ids.contains(&entry.requirement.id)) {
-        let id = entry.requirement.id.clone();
-        if let Some(old) = written_for(&id).filter(|&old| Some(old) != now.get(id.as_str())) {
-            entry.add_gap(Gap::ToReview(
-                "it was reworded after its hand-written scenarios were written, so they are suspect".to_owned(),
-            ));
-            entry.is_reworded = true;
-            reworded.insert(id, old.clone());
-        }
-    }
-    reworded
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::seed_of_environment;
+use crate::config::{DEFAULT_SEED, seed_of_environment};
 use crate::project::Project;
 
 #[derive(Clone, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
@@ -32,7 +32,7 @@ impl Provenance {
         let (set, config) = (seed_of_environment().ok().flatten(), &project.config);
         Self {
             commit: answer.map(|own| String::from_utf8_lossy(&own.stdout).trim().to_owned()),
-            seed: set.or(config.walks.seed).unwrap_or(1),
+            seed: set.or(config.walks.seed).unwrap_or(DEFAULT_SEED),
             causal_seed: set.unwrap_or(config.causal.seed),
         }
     }

@@ -154,12 +154,20 @@ pub fn is_remark(sentence: &str) -> bool {
     const OPENINGS: [&str; 6] =
         ["Note:", "Note that ", "Rationale:", "See ", "For example,", "This is because "];
     OPENINGS.iter().any(|opening| sentence.starts_with(opening))
-        && !mentions(sentence, "shall must should if when unless while")
+        && !mentions(sentence, MODALS)
+        && !mentions(sentence, "if when whenever unless while once upon")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_note_with_a_condition_or_a_promise_is_no_remark() {
+        let notes =
+            ["Note that it is red.", "Note that once it opens, it rings.", "Note: it will ring."];
+        assert_eq!(notes.map(is_remark), [true, false, false]);
+    }
 
     fn texts(text: &str) -> Vec<String> {
         statements(text).iter().map(Statement::text).collect()

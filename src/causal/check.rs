@@ -44,7 +44,7 @@ fn against_dag(suite: &Suite, test: &CausalTest) -> Option<String> {
             is_drawn && is_only_way && tolerance == 0.0 && question.query.is_none()
         }
         Claim::Value { value, tolerance, .. } => {
-            !is_drawn && value.abs() > tolerance && (value - 1.0).abs() > tolerance
+            !is_drawn && (value - f64::from(question.is_ratio())).abs() > tolerance
         }
         Claim::Some | Claim::Positive | Claim::Negative => !is_drawn,
     };

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use reqwalk_statistics::Claim;
 
 use super::drawing::Drawing;
+use super::picture::network;
 use super::running::{Measurement, Shared};
 use super::test::{CausalTest, Owner};
 use super::{Suite, wording};
 use crate::documents::{Documents, Index, Namer, as_tag, refuse_duplicates};
 use crate::error::Result;
-use crate::plan::{Arrow, Gap, Network, Obligation, Picture, Plan, Test};
+use crate::plan::{Gap, Obligation, Picture, Plan, Test};
 use crate::project::Project;
 use crate::requirement::Requirement;
 
@@ -131,49 +131,4 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
         }));
     }
     modelled
-}
-
-/// An arrow for each test, and for each edge that has none.
-fn network(
-    Drawing { dag, document, arrows: edges, .. }: &Drawing,
-    tests: &[CausalTest],
-    owed: &[Vec<Obligation>],
-) -> Network {
-    let arrow = |(test, obligations): (&CausalTest, &Vec<Obligation>)| {
-        let (from, to) =
-            (dag.position(&test.question.treatment)?, dag.position(&test.question.outcome)?);
-        let is_absence =
-            matches!(test.question.claim, Claim::None { .. }) || !dag.has_edge(from, to);
-        Some(Arrow {
-            from,
-            to,
-            label: wording::sentence(&test.question, test.effect),
-            obligations: obligations.clone(),
-            is_absence,
-        })
-    };
-    let mut arrows: Vec<_> = tests.iter().zip(owed).filter_map(arrow).collect();
-    for edge in edges {
-        if !arrows
-            .iter()
-            .any(|own| (own.from, own.to, own.is_absence) == (edge.from, edge.to, false))
-        {
-            arrows.push(Arrow {
-                from: edge.from,
-                to: edge.to,
-                label: String::new(),
-                obligations: Vec::new(),
-                is_absence: false,
-            });
-        }
-    }
-    let node =
-        |own| format!("{}{}", dag.name(own), if dag.is_hidden(own) { " (hidden)" } else { "" });
-    Network {
-        name: format!("Causal DAG of {document}"),
-        nodes: dag.all().map(node).collect(),
-        starts: Vec::new(),
-        arrows,
-        shows_verdicts: true,
-    }
 }

@@ -1,6 +1,6 @@
 //! The tests that a DAG implies: one for each edge, and one for each independence.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use reqwalk_statistics::{Claim, Dag, Effect, Flaw, Method, Question};
 
@@ -23,18 +23,23 @@ pub fn tests(drawing: &Drawing, notes: &mut Vec<String>) -> Vec<CausalTest> {
         .filter(|own| says_more(own) || is_seen(own) && seen.insert((own.from, own.to)));
     let mut tests: Vec<_> = arrows.map(|own| of_arrow(drawing, own)).collect();
 
-    let mut entangled = Vec::new();
+    let (mut entangled, mut open) = (Vec::new(), HashMap::<usize, Vec<&str>>::new());
+    let mut absent = Vec::new();
     for (from, to) in dag.absent_edges() {
         let question = Question::identified(dag, from, to, Effect::Direct, Claim::NONE);
         if question.flaw.is_none() {
-            let owner = Owner::Own {
-                name: format!("no-other-on-{}", dag.name(to)),
-                text: only_causes(dag, to),
-            };
-            tests.push(new(question, owner, drawing, drawing.lines[to]));
-        } else if from < to || dag.leads_to(from, to) {
+            absent.push((question, to));
+            continue;
+        }
+        open.entry(to).or_default().push(dag.name(from));
+        if from < to || dag.leads_to(from, to) {
             entangled.push(format!("{} and {}", dag.name(from), dag.name(to)));
         }
+    }
+    for (question, to) in absent {
+        let text = only_causes(dag, to, open.get(&to).map_or(&[], Vec::as_slice));
+        let owner = Owner::Own { name: format!("no-other-on-{}", dag.name(to)), text };
+        tests.push(new(question, owner, drawing, drawing.lines[to]));
     }
     if !entangled.is_empty() {
         let (file, pairs) = (&drawing.file, counted(entangled.len(), "pair"));
@@ -82,9 +87,15 @@ fn of_arrow(drawing: &Drawing, arrow: &Arrow) -> CausalTest {
     new(question, owner, drawing, arrow.line)
 }
 
-fn only_causes(dag: &Dag, outcome: usize) -> String {
+/// It claims nothing of the variables that no test can clear.
+fn only_causes(dag: &Dag, outcome: usize, open: &[&str]) -> String {
     let causes: Vec<_> = dag.parents(outcome).into_iter().map(|own| dag.name(own)).collect();
     let besides =
         if causes.is_empty() { String::new() } else { format!(" but {}", causes.join(", ")) };
-    format!("No variable{besides} has a direct effect on {}.", dag.name(outcome))
+    let perhaps = match (open, causes.is_empty()) {
+        ([], _) => String::new(),
+        (_, true) => format!(" but perhaps {}", open.join(", ")),
+        (_, false) => format!(", and perhaps {},", open.join(", ")),
+    };
+    format!("No variable{besides}{perhaps} has a direct effect on {}.", dag.name(outcome))
 }

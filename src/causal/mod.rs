@@ -1,5 +1,6 @@
 //! Causal tests of stochastic systems, from DAGs, prose and CTF's JSON, with their adequacy.
 
+mod bias;
 #[cfg(feature = "cli")]
 mod check;
 mod convergence;
@@ -10,6 +11,7 @@ pub mod drawing;
 mod entries;
 pub mod evidence;
 pub mod implied;
+mod picture;
 mod prose;
 mod running;
 mod sampling;

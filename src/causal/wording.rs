@@ -61,7 +61,6 @@ pub fn steps(question: &Question, document: &str) -> Vec<Step> {
         (None, Claim::Positive | Claim::Negative) => "increases".to_owned(),
         (None, Claim::Value { .. }) => "increases by 1".to_owned(),
     };
-    let is_ratio = matches!(question.measure, Measure::OddsRatio | Measure::RiskRatio(_));
     let then = match *claim {
         Claim::Some => "changes".to_owned(),
         Claim::None { tolerance: 0.0, .. } => "does not change".to_owned(),
@@ -70,7 +69,7 @@ pub fn steps(question: &Question, document: &str) -> Vec<Step> {
         Claim::Negative => "decreases".to_owned(),
         Claim::Value { value, tolerance, .. } => format!(
             "changes by {}{value}{}",
-            if is_ratio { "a factor of " } else { "" },
+            if question.is_ratio() { "a factor of " } else { "" },
             within(tolerance)
         ),
     };
@@ -79,12 +78,8 @@ pub fn steps(question: &Question, document: &str) -> Vec<Step> {
     } else {
         outcome.clone()
     };
-    let average = if question.holds_everywhere || matches!(claim, Claim::Some | Claim::None { .. })
-    {
-        ""
-    } else {
-        " on average"
-    };
+    let average =
+        if question.holds_everywhere || claim.is_of_existence() { "" } else { " on average" };
     let all = given.into_iter().map(|own| (Keyword::Given, own));
     let all = all.chain([
         (Keyword::When, format!("{treatment} {when}")),

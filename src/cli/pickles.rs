@@ -66,7 +66,7 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
     let mut plan = Plan::of(&documents.requirements, config);
     let settings =
         Pickles { suite: arguments.suite.unwrap_or(config.pickles.suite), ..config.pickles };
-    pickles::extend(&mut plan, models, &settings);
+    pickles::extend(&mut plan, models, &settings)?;
     plan.settle();
     match format {
         Format::Gherkin => {

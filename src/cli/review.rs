@@ -10,9 +10,10 @@ use crate::pipeline::{self, Options};
 use crate::plan::{Gap, Plan, Role};
 use crate::project::Project;
 
-fn position(plan: &Plan, id: &str) -> Result<usize> {
+fn positions(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<usize>> {
     let requirements: Vec<_> = plan.entries.iter().map(|entry| entry.requirement.clone()).collect();
-    Index::new(&requirements).get(id.trim_start_matches('@'))
+    let index = Index::new(&requirements);
+    ids.iter().map(|id| index.get(id.as_ref().trim_start_matches('@'))).collect()
 }
 
 pub fn explain(project: &Project, id: &str) -> Result<()> {
@@ -20,7 +21,7 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
         project,
         &Options { spare: Some(cargo::output(project)), ..Options::default() },
     )?;
-    let position = position(&prepared.plan, id)?;
+    let position = positions(&prepared.plan, &[id])?[0];
     let (entry, sentences) = (&prepared.plan.entries[position], &prepared.sentences[position]);
     let id = &entry.requirement.id;
     say(format_args!("{id} at {}\n", entry.requirement.span))?;
@@ -66,8 +67,8 @@ pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
     let _turn = generation::exclusive(&cargo::output(project))?;
     let mut prepared = pipeline::prepare(project, &Options::default())?;
     let mut lines = Vec::new();
-    for id in ids {
-        let id = &prepared.plan.entries[position(&prepared.plan, id)?].requirement.id;
+    for position in positions(&prepared.plan, ids)? {
+        let id = &prepared.plan.entries[position].requirement.id;
         let was_waiting = prepared.lock.accept(id);
         lines.push(format!(
             "accepted {id}{}",

@@ -9,7 +9,7 @@ use quickcheck::{Arbitrary, Gen};
 use super::scenarios::steps;
 use super::specification::{Goal, Graph, Input, Scope, Situation, Specification};
 use super::vocabulary::Atom;
-use crate::config::{Config, Logic, seed_of_environment};
+use crate::config::{Config, DEFAULT_SEED, Logic, seed_of_environment};
 use crate::error::Result;
 use crate::expression::Expr;
 use crate::plan::{Outcome, Plan, Procedure, Role, Script, Step, System, Test, Verdict};
@@ -38,7 +38,7 @@ struct Draw {
 
 /// One test for each document that has rules.
 pub fn tests(whole: &Arc<Specification>, plan: &Plan, config: &Config) -> Result<Vec<Test>> {
-    let seed = seed_of_environment()?.or(config.walks.seed).unwrap_or(1).cast_unsigned();
+    let seed = seed_of_environment()?.or(config.walks.seed).unwrap_or(DEFAULT_SEED).cast_unsigned();
     let mut documents = IndexMap::<&str, Vec<usize>>::new();
     for (at, rule) in whole.rules.iter().enumerate().filter(|_| config.explore() > 0) {
         documents.entry(&plan.entries[rule.place.0].requirement.document).or_default().push(at);

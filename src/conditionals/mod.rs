@@ -28,7 +28,7 @@ pub use specification::Specification;
 
 use crate::config::Config;
 use crate::error::Result;
-use crate::plan::{Entry, Gap, MOST_REASONS, Plan};
+use crate::plan::{Entry, Gap, Plan};
 use crate::text::shortened;
 
 const TECHNIQUE: &str = "conditional";
@@ -68,9 +68,7 @@ pub fn extend(
     for contradiction in check::contradictions::contradictions(whole).0 {
         for claim in contradiction.claims {
             let entry = &mut plan.entries[whole.rules[claim.rule].place.0];
-            // A hand-written scenario may yet close the other gaps.
-            let lasting = entry.gaps.iter().filter(|own| matches!(own, Gap::Unreached(_)));
-            if lasting.count() < MOST_REASONS {
+            if entry.has_room_for_unreached() {
                 entry.add_gap(Gap::Unreached(contradiction.account(whole)));
             }
         }

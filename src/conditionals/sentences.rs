@@ -66,10 +66,13 @@ pub fn read_all(
     locks: &[&Lock],
     model: ModelUse,
 ) -> Result<Vec<Vec<Sentence>>> {
-    let mut locked: HashMap<&str, Vec<(&Lock, &lock::Sentence)>> = HashMap::new();
+    // By text, and by the requirement's ID or for any.
+    let mut locked = HashMap::new();
     for lock in locks {
         for sentence in lock.sentences.iter().filter(|sentence| !sentence.corrected) {
-            locked.entry(&sentence.text).or_default().push((lock, sentence));
+            for id in [Some(sentence.requirement.as_str()), None] {
+                locked.entry((sentence.text.as_str(), id)).or_insert((lock, sentence));
+            }
         }
     }
     let mut all = Vec::new();
@@ -87,15 +90,13 @@ pub fn read_all(
                 corrected: correction.is_some(),
                 replaced: None,
             };
-            let known =
-                locked.get(sentence.statement.text().as_str()).map_or(&[][..], Vec::as_slice);
-            let known = known
-                .iter()
-                .find(|(_, known)| known.requirement == requirement.id)
-                .or(known.first());
+            let text = sentence.statement.text();
+            let known = [Some(requirement.id.as_str()), None]
+                .into_iter()
+                .find_map(|id| locked.get(&(&text[..], id)).copied());
             if let Some(reading) = correction {
                 sentence.reading = reading;
-            } else if index > 0 && known.is_none() && is_remark(&sentence.statement.text()) {
+            } else if index > 0 && known.is_none() && is_remark(&text) {
                 sentence.reading = Reading::Remark;
             } else if let Some((lock, known)) = known {
                 let malformed =

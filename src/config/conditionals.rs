@@ -1,11 +1,13 @@
 //! The tables `variable` and `constraints` of reqwalk.toml.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::Config;
 use crate::error::{Error, Result};
-use crate::expression::{Number, Value};
+use crate::expression::{Number, short_decimal};
 
 const MOST_MEMBERS: usize = 100;
 
@@ -29,12 +31,8 @@ pub struct Constraints {
     pub masks: Groups,
 }
 
-/// `None` for more than 12 digits or 6 decimals, with which a sum might not be exact.
 fn exact(written: f64) -> Option<Number> {
-    let digits = written.abs().to_string();
-    let decimals = digits.split_once('.').map_or(0, |(_, own)| own.len());
-    let size =
-        Value::decimal(&digits).filter(|_| digits.len() <= 12 && decimals <= 6)?.as_number()?;
+    let size = short_decimal(&written.abs().to_string())?;
     Some(if written < 0.0 { -size } else { size })
 }
 
@@ -89,9 +87,10 @@ pub(super) fn check(config: &Config) -> Result<()> {
             config.locate(Error::new(message, "write [[\"one phrase\", \"another\"]]"), group)
         );
     }
+    let priorities: HashSet<_> = config.priorities().collect();
     for (id, settings) in &config.requirement {
         let mut others = settings.overrides.iter().flat_map(|own| own.get_ref().all());
-        if let Some(other) = others.find(|other| config.overrides(other, id.get_ref())) {
+        if let Some(other) = others.find(|other| priorities.contains(&(other, id.get_ref()))) {
             let error = Error::new(
                 format!("{id} overrides {other}, which overrides {id}"),
                 "let only one of two requirements prevail",

@@ -2,9 +2,11 @@
 
 mod causal;
 mod conditionals;
+mod pickles;
+mod state_graphs;
 
 use std::collections::BTreeMap;
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -22,8 +24,15 @@ pub use causal::MOST_BOOTSTRAPS;
 pub use causal::MOST_RUNS;
 use conditionals::Constraints;
 pub use conditionals::Declared;
+pub use pickles::Pickles;
+#[cfg(feature = "pickles")]
+pub use pickles::SuiteKind;
+pub use state_graphs::StateRule;
+use state_graphs::{StateSettings, Walks};
 
 pub const FILE: &str = "reqwalk.toml";
+/// Of random walks and exploration, where nothing sets one.
+pub const DEFAULT_SEED: i64 = 1;
 const VERSION: u32 = 1;
 const MOST_EXPLORED: usize = 1_000_000;
 
@@ -120,52 +129,6 @@ struct Settings {
 }
 
 #[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Walks {
-    pub generator: Option<Spanned<String>>,
-    pub seed: Option<i64>,
-    pub longest: Option<NonZeroUsize>,
-    pub start: Option<String>,
-    explore: Option<Spanned<usize>>,
-    pub budget: usize,
-    pub shrink: usize,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Pickles {
-    #[serde(deserialize_with = "any_case")]
-    pub suite: SuiteKind,
-    pub budget: usize,
-    pub shrink: usize,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub enum SuiteKind {
-    /// Each scenario once, in the fewest steps
-    Smoke,
-    /// Each switch and each boundary
-    Default,
-    /// Those, and each pair of scenarios
-    Thorough,
-}
-
-impl Default for Pickles {
-    fn default() -> Self {
-        Self { suite: SuiteKind::Default, budget: 5_000_000, shrink: 500 }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct StateSettings {
-    is: Option<Spanned<Texts>>,
-    is_not: Option<Spanned<Texts>>,
-}
-
-#[derive(Deserialize)]
 #[serde(untagged, expecting = "a text in quotes, or a list of them")]
 pub enum Texts {
     One(String),
@@ -178,33 +141,6 @@ impl Texts {
             Self::One(text) => std::slice::from_ref(text),
             Self::Several(texts) => texts,
         }
-    }
-}
-
-/// Two phrases that are one state, or that are not.
-pub struct StateRule {
-    pub phrases: [Spanned<String>; 2],
-    pub joins: bool,
-}
-
-impl Default for Walks {
-    fn default() -> Self {
-        Self {
-            generator: None,
-            seed: None,
-            longest: None,
-            start: None,
-            explore: None,
-            budget: 500_000,
-            shrink: 2_000,
-        }
-    }
-}
-
-impl Walks {
-    /// How many transitions to take at random.
-    pub fn explore(&self) -> usize {
-        self.explore.as_ref().map_or(0, |steps| *steps.get_ref())
     }
 }
 
@@ -305,12 +241,6 @@ impl Config {
         self.requirement.keys().cloned().chain(named)
     }
 
-    /// Whether the first prevails where the two demand opposite effects.
-    fn overrides(&self, id: &str, other: &str) -> bool {
-        let list = self.requirement.get(id).and_then(|own| own.overrides.as_ref());
-        list.is_some_and(|own| own.get_ref().all().iter().any(|own| own == other))
-    }
-
     /// Each pair of which the first prevails.
     pub fn priorities(&self) -> impl Iterator<Item = (&str, &str)> {
         self.requirement.iter().flat_map(|(id, own)| {
@@ -339,21 +269,6 @@ impl Config {
 
     pub fn waiver(&self, id: &str) -> Option<String> {
         Some(one_line(self.requirement.get(id)?.waived.as_ref()?.get_ref()))
-    }
-
-    pub fn state_rules(&self) -> Vec<StateRule> {
-        let mut rules = Vec::new();
-        for (first, StateSettings { is, is_not }) in &self.state {
-            for (others, joins) in
-                is.iter().map(|own| (own, true)).chain(is_not.iter().map(|own| (own, false)))
-            {
-                rules.extend(others.get_ref().all().iter().map(|second| StateRule {
-                    phrases: [first.clone(), Spanned::new(others.span(), second.clone())],
-                    joins,
-                }));
-            }
-        }
-        rules
     }
 
     pub fn corrections(&self, id: &str) -> Vec<Correction<'_>> {

@@ -1,6 +1,6 @@
 //! Feature files whose scenarios are the transitions of a state graph.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::{Findings, Found, Index, ids};
 use crate::error::Result;
@@ -55,17 +55,18 @@ pub fn joined_by_id(requirements: Vec<Requirement>) -> Result<Vec<Requirement>> 
             index.find(unqualified.unwrap_or(&own.id)).map_err(|error| error.at(&own.span))?;
         homes.push(home.map(|home| joined[home].id.clone()));
     }
-    let mut known: HashSet<_> = joined.iter().map(|own| own.id.clone()).collect();
+    let mut positions: HashMap<_, _> = joined.iter().map(|own| own.id.clone()).zip(0..).collect();
     for (own, home) in tagged.into_iter().zip(homes) {
-        let id = home.as_ref().unwrap_or(&own.id);
-        if known.insert(id.clone()) {
+        let position =
+            *positions.entry(home.as_ref().unwrap_or(&own.id).clone()).or_insert(joined.len());
+        let Some(first) = joined.get_mut(position) else {
             joined.push(own);
-        } else if let Some(first) = joined.iter_mut().rfind(|first| first.id == *id) {
-            if home.is_none() {
-                first.text += &format!("\n{}", own.text);
-            }
-            first.scenarios.extend(own.scenarios);
+            continue;
+        };
+        if home.is_none() {
+            first.text += &format!("\n{}", own.text);
         }
+        first.scenarios.extend(own.scenarios);
     }
     Ok(joined)
 }

@@ -88,7 +88,12 @@ impl Reader {
             Event::Text(text) => self.push(&text, line),
             Event::Code(code) => self.push(&format!("`{code}`"), line),
             Event::InlineHtml(html) if is_break(&html) => self.end_line(true),
-            Event::Html(html) => self.push(&regex!("<[^>]*>").replace_all(&html, " "), line),
+            Event::Html(html) => {
+                self.push(&regex!("<!--.*?-->|</?[A-Za-z][^>]*>").replace_all(&html, " "), line)
+            }
+            Event::InlineHtml(html) if is_end_of_strike(&html) => {
+                self.strike(&html.replace('/', ""))
+            }
             // Anything else in angle brackets is a placeholder, such as <name>.
             Event::InlineHtml(html) if !is_markup(&html) => self.push(&html, line),
             Event::SoftBreak | Event::HardBreak => self.end_line(false),
@@ -182,6 +187,15 @@ impl Reader {
         self.starts_line = text.ends_with('\n');
     }
 
+    /// Takes back the text from this tag on. Until it is closed, `<del>` may be the name of a key.
+    fn strike(&mut self, tag: &str) {
+        let mut lines = self.lines.iter().enumerate().rev();
+        if let Some((at, byte)) = lines.find_map(|(at, (_, own))| Some((at, own.rfind(tag)?))) {
+            self.lines.truncate(at + 1);
+            self.lines[at].1.truncate(byte);
+        }
+    }
+
     fn end_line(&mut self, is_forced: bool) {
         if is_forced && self.table.is_none() {
             self.end_block();
@@ -227,6 +241,10 @@ fn is_unclosed(event: &Event, source: &str) -> bool {
 
 fn is_break(html: &str) -> bool {
     regex!(r"^</?(?i-u:br|hr|p|li)[ />]").is_match(html)
+}
+
+fn is_end_of_strike(html: &str) -> bool {
+    regex!(r"^</(?i-u:del|s|strike)>").is_match(html)
 }
 
 fn is_markup(html: &str) -> bool {

@@ -116,6 +116,8 @@ struct Found {
     end_line: usize,
     /// Where the format has them apart from the text.
     scenarios: Vec<Scenario>,
+    /// What it demands beside such scenarios.
+    prose: String,
 }
 
 /// Reads these files and the documents in these folders or, if none are given, the project's.
@@ -247,7 +249,9 @@ impl Documents {
             .at(file));
         }
         let mut namer = ids::Namer::new(document);
-        for Found { id, text, title, section, line, end_line, scenarios } in findings.requirements {
+        for Found { id, text, title, section, line, end_line, scenarios, prose } in
+            findings.requirements
+        {
             let span = Span { file: file.to_owned(), line, end_line };
             if text.len() > LONGEST_REQUIREMENT {
                 let message = format!(
@@ -265,7 +269,7 @@ impl Documents {
             }
             let (scenarios, prose) = match scenarios.is_empty() {
                 true => given_when_then::separate(&text),
-                false => (scenarios, String::new()),
+                false => (scenarios, prose),
             };
             let (document, title) = (document.to_owned(), one_line(&title));
             self.requirements.push(Requirement {

@@ -271,6 +271,11 @@ impl Finder<'_> {
                 block,
                 "this is taken for commentary; if it is a requirement, give it an ID",
             );
+        } else if text.ends_with(':') && wording::opens_with_condition(text) && lists_requirements {
+            self.pass_over(
+                block,
+                "the requirements below are read without this condition; put it into each",
+            );
         }
         0
     }

@@ -39,11 +39,20 @@ impl Row {
             .collect()
     }
 
-    fn scenario(&self, id_column: Option<usize>, columns: &[(Keyword, usize)]) -> Found {
+    fn scenario(
+        &self,
+        [id_column, text_column]: [Option<usize>; 2],
+        columns: &[(Keyword, usize)],
+    ) -> Found {
         let id = id_column.map(|column| self.cell(column)).filter(|id| !id.is_empty());
         let fields =
             columns.iter().map(|&(keyword, column)| (keyword, self.cell(column).to_owned()));
-        let found = given_when_then::from_fields(fields.collect(), "");
+        let mut found = given_when_then::from_fields(fields.collect(), "");
+        if let Some(demand) =
+            text_column.map(|own| self.cell(own)).filter(|own| wording::is_demand(own))
+        {
+            (found.text, found.prose) = (format!("{demand}\n{}", found.text), one_line(demand));
+        }
         Found { id: id.map(str::to_owned), line: self.line, end_line: self.end_line, ..found }
     }
 
@@ -88,7 +97,8 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
         .iter()
         .all(|wanted| steps.iter().any(|(own, _)| own == wanted))
     {
-        let requirements = table.data.iter().map(|row| row.scenario(likely_id, &steps)).collect();
+        let others = [likely_id, names.best(Role::Text, &table.names)];
+        let requirements = table.data.iter().map(|row| row.scenario(others, &steps)).collect();
         return Ok(Some(Findings { requirements, ..Findings::default() }));
     }
     let text_column = match names.chosen(Role::Text, &table.names) {

@@ -11,8 +11,9 @@ mod value;
 
 pub use logic::Expr;
 pub use term::{Assignment, Term};
-pub use value::{DECIMALS, Number};
-pub use value::{Fault, Operator, Value};
+#[cfg(any(test, feature = "pickles"))]
+pub use value::DECIMALS;
+pub use value::{Fault, Number, Operator, Value, Wide, is_decimal, narrow, short_decimal, wide};
 
 #[cfg(test)]
 mod tests;

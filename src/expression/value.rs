@@ -10,6 +10,30 @@ const LONGEST_TEXT: usize = 1000;
 /// How many are kept of a number that has more.
 pub const DECIMALS: u32 = 9;
 
+/// `None` for more than 12 digits or 6 decimals, with which a sum might not be exact.
+pub fn short_decimal(digits: &str) -> Option<Number> {
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let is_short = whole.len() + fraction.len() <= 12 && fraction.len() <= 6;
+    Value::decimal(digits).filter(|_| is_short)?.as_number()
+}
+
+/// Twice as wide as a value's number, for what lies between operands and their result.
+pub type Wide = Ratio<i128>;
+
+pub fn wide(number: Number) -> Wide {
+    Wide::new_raw((*number.numer()).into(), (*number.denom()).into())
+}
+
+pub fn narrow(number: Wide) -> Option<Number> {
+    let part = |own: &i128| i64::try_from(*own).ok().filter(|&own| own != i64::MIN);
+    Some(Number::new_raw(part(number.numer())?, part(number.denom())?))
+}
+
+/// Whether it can be written down exactly, unlike a third.
+pub fn is_decimal(number: &Wide) -> bool {
+    10_i128.pow(DECIMALS) % number.denom() == 0
+}
+
 pub type Number = Ratio<i64>;
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -164,21 +188,24 @@ impl Operator {
                 return Err(Fault::Mistyped(format!("cannot {verb} {left} and {right}")));
             }
         };
-        Ok(Value::Bool(match self {
+        Ok(Value::Bool(self.accepts(order)))
+    }
+
+    /// Whether a comparison holds for sides in this order.
+    pub fn accepts(self, order: std::cmp::Ordering) -> bool {
+        match self {
             Self::Equal => order.is_eq(),
             Self::Unequal => order.is_ne(),
             Self::Less => order.is_lt(),
             Self::AtMost => order.is_le(),
             Self::Greater => order.is_gt(),
             _ => order.is_ge(),
-        }))
+        }
     }
 
     /// In twice the width, where nothing overflows.
-    fn calculate(self, left: &Ratio<i64>, right: &Ratio<i64>) -> Result<Value, Fault> {
-        let [left, right] = [left, right].map(|number| {
-            Ratio::<i128>::new_raw((*number.numer()).into(), (*number.denom()).into())
-        });
+    fn calculate(self, left: &Number, right: &Number) -> Result<Value, Fault> {
+        let (left, right) = (wide(*left), wide(*right));
         let result = match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
@@ -187,12 +214,8 @@ impl Operator {
             Self::Divide => left / right,
             _ => left % right,
         };
-        let narrow = |part: i128| i64::try_from(part).ok().filter(|&part| part != i64::MIN);
-        match (narrow(*result.numer()), narrow(*result.denom())) {
-            (Some(numerator), Some(denominator)) => {
-                Ok(Value::Number(Ratio::new_raw(numerator, denominator)))
-            }
-            _ => Err(Fault::OutOfRange("a number needs more than 18 digits")),
-        }
+        narrow(result)
+            .map(Value::Number)
+            .ok_or(Fault::OutOfRange("a number needs more than 18 digits"))
     }
 }

@@ -8,7 +8,7 @@ use crate::documents::{Index, is_id};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits;
-use crate::plan::{Obligation, Plan, Test};
+use crate::plan::{Keyword, MOST_REASONS, Obligation, Plan, Test};
 use crate::project::Project;
 use crate::requirement::Span;
 use crate::text::{quoted, slug, suggestion};
@@ -123,6 +123,13 @@ impl Reader<'_> {
             }
             entry.technique.get_or_insert_with(|| TECHNIQUE.to_owned());
             entry.close_untested();
+            if test.steps.iter().all(|own| own.keyword != Keyword::Then)
+                && entry.notes.len() < MOST_REASONS
+            {
+                entry.add_note(format!(
+                    "the scenario at {place} has no Then, so it may check nothing"
+                ));
+            }
             test.requirements.push(id);
             test.discharges.push(obligation);
         }

@@ -10,17 +10,20 @@ use super::running::{Shared, Travel};
 use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
+use crate::error::Result;
 use crate::plan::{Obligation, Picture, Plan, Role, Test};
 use crate::text::digest;
 
 const TECHNIQUE: &str = "pickles";
+
 /// Returns the IDs of the requirements for whose prose a scenario stands.
-pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<String> {
+pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result<Vec<String>> {
     let mut modelled = Vec::new();
+    let mut entries: HashMap<_, _> =
+        plan.entries.iter_mut().map(|own| (own.requirement.id.clone(), own)).collect();
     for model in models {
+        suites::refuse_too_many_pairs(&model, settings)?;
         let suite = suites::plan(&model, settings);
-        let mut entries: HashMap<_, _> =
-            plan.entries.iter_mut().map(|own| (own.requirement.id.clone(), own)).collect();
         for id in model.specification.scenarios.iter().flat_map(|own| &own.ids) {
             let Some(entry) = entries.get_mut(id) else { continue };
             entry.technique = Some(TECHNIQUE.to_owned());
@@ -67,7 +70,7 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Vec<St
         }
         plan.tests.extend(tests);
     }
-    modelled
+    Ok(modelled)
 }
 
 /// For each goal.

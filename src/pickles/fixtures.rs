@@ -27,7 +27,7 @@ pub fn plan(text: &str, config: &str) -> Plan {
     let (mut documents, config) = (documents(text), Config::parse(config).unwrap());
     let models = super::read(&mut documents, &config).unwrap();
     let mut plan = Plan::of(&documents.requirements, &config);
-    super::extend(&mut plan, models, &config.pickles);
+    super::extend(&mut plan, models, &config.pickles).unwrap();
     plan.settle();
     plan
 }

@@ -18,7 +18,7 @@ pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Su
                 text.clone()
             };
             match entries.get_mut(id) {
-                Some(entry) if is_gap && entry.gaps.len() < MOST_REASONS => {
+                Some(entry) if is_gap && entry.has_room_for_unreached() => {
                     entry.add_gap(Gap::Unreached(text))
                 }
                 Some(entry) if !is_gap && entry.notes.len() < MOST_REASONS => entry.add_note(text),

@@ -139,6 +139,11 @@ impl Entry {
         }
     }
 
+    /// Other gaps do not count, since they may yet be closed.
+    pub fn has_room_for_unreached(&self) -> bool {
+        self.gaps.iter().filter(|own| matches!(own, Gap::Unreached(_))).count() < MOST_REASONS
+    }
+
     pub fn add_note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);

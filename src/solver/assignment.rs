@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 use super::elimination::{Stop, System};
 use super::linear::{Row, Wide, product, quotient, sum, wide};
 use super::{Budget, Domain, Limited};
-use crate::expression::{DECIMALS, Value};
+use crate::expression::{Value, is_decimal};
 
 /// How many values may be taken back for the sake of wishes and of short decimals.
 const MOST_RETRIES: usize = 64;
@@ -46,10 +46,6 @@ impl Unknown {
             }
         }
     }
-}
-
-pub fn is_decimal(number: &Wide) -> bool {
-    10_i128.pow(DECIMALS) % number.denom() == 0
 }
 
 /// A number for each unknown. A conflict names positions in `rows`.

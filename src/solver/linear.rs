@@ -3,25 +3,17 @@
 use std::hash::{Hash, Hasher};
 
 use num_integer::Integer;
-use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedMul, One};
 
 use super::{Beyond, Limited};
 use crate::expression::Number;
-
-/// Twice as wide as a value's number, for what lies between a problem and its solution.
-pub type Wide = Ratio<i128>;
+pub use crate::expression::{Wide, wide};
 
 /// Variables in rising order, each with a factor that is not zero.
 pub type Form = Vec<(usize, i128)>;
 
-pub fn wide(number: Number) -> Wide {
-    Wide::new_raw((*number.numer()).into(), (*number.denom()).into())
-}
-
 pub fn narrow(number: Wide) -> Limited<Number> {
-    let part = |own: &i128| i64::try_from(*own).ok().filter(|&own| own != i64::MIN).ok_or(Beyond);
-    Ok(Number::new_raw(part(number.numer())?, part(number.denom())?))
+    crate::expression::narrow(number).ok_or(Beyond)
 }
 
 /// With room to spare, so that negating and rounding cannot overflow.

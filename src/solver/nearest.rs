@@ -2,13 +2,12 @@
 
 use num_traits::Signed;
 
-use super::assignment::is_decimal;
 use super::circuit::Wire;
 use super::encoding::Encoder;
 use super::linear::{Wide, narrow, product, quotient, sum};
 use super::search::search;
 use super::{Beyond, Budget, Domain, Limited};
-use crate::expression::{Operator, Value};
+use crate::expression::{Operator, Value, is_decimal};
 
 const MOST_NARROWINGS: usize = 24;
 

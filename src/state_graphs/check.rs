@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::StateGraphs;
-use super::generators::{Choice, Settings, generate};
+use super::generators::Choice;
 use super::graph::{Element, Graph};
 use super::scenarios::{NEW_WORLD, event};
 use super::search::{Goal, Space, Survey};
+use crate::config::Config;
 use crate::error::Result;
 use crate::finding::Finding;
-
 use crate::text::{is_one_of, shortened, words};
 
-pub fn findings(found: &StateGraphs, settings: &Settings) -> Result<Vec<Finding>> {
-    let budget = settings.budget;
+pub fn findings(found: &StateGraphs, config: &Config) -> Result<Vec<Finding>> {
+    let budget = config.walks.budget;
     let mut findings = Vec::new();
     for graph in &found.graphs {
         let mut space = Space::exact(graph, false);
@@ -29,7 +29,7 @@ pub fn findings(found: &StateGraphs, settings: &Settings) -> Result<Vec<Finding>
         space.error.map_or(Ok(()), Err)?;
         // What would stop `walk` or the tests.
         Choice::Own.for_graph(graph)?;
-        generate(graph, &Choice::optimal().for_graph(graph)?, settings)?;
+        super::running::walks(graph, config)?;
     }
     for doubt in &found.doubts {
         findings.push(Finding {

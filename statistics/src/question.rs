@@ -88,7 +88,7 @@ impl Claim {
     }
 
     /// Whether any shape of effect counts for or against it.
-    pub(crate) fn is_of_existence(&self) -> bool {
+    pub fn is_of_existence(&self) -> bool {
         matches!(self, Self::Some | Self::None { .. })
     }
 }
@@ -105,6 +105,15 @@ impl Measure {
 }
 
 impl Question {
+    /// Whether the effect is a factor, so that 1 means none.
+    pub fn is_ratio(&self) -> bool {
+        matches!(
+            (&self.measure, &self.method),
+            (Measure::OddsRatio | Measure::RiskRatio(_), _)
+                | (Measure::ByOutcome, Method::Logistic)
+        )
+    }
+
     /// With nothing held fixed.
     pub fn new(treatment: &str, outcome: &str, claim: Claim) -> Self {
         Self {

@@ -99,3 +99,14 @@ fn a_wrong_setting_is_refused_at_its_line() {
 fn a_harness_without_the_statistics_says_what_to_add() {
     plant(0).test(&[]).exits(2).says("features = [\"statistics\"]");
 }
+
+#[test]
+fn an_effect_of_one_needs_a_path_like_any_other() {
+    let project = plant(0);
+    project.write(
+        "requirements/spec.md",
+        "- P-1: Each extra unit of music shall raise the height by 1 ± 0.1.\n",
+    );
+    project.reqwalk(&["check"]).exits(1).says("contradiction").says("no path");
+    project.reqwalk(&["steps"]).ok().never_says("#[");
+}

@@ -16,6 +16,11 @@ fn each_scenario_is_a_test_that_can_be_listed_and_chosen() {
     project.test(&["L-2"]).ok().says("2 passed");
     project.test(&["--exact", "L-1"]).ok().says("0 passed");
     project
+        .test(&["L-2", BOTH_HOLD, "button", "--no-capture"])
+        .ok()
+        .says("3 passed")
+        .says("2 filtered");
+    project
         .test(&["--exact", BOTH_HOLD, "--nocapture"])
         .ok()
         .says("1 passed")

@@ -1,5 +1,6 @@
 //! reqwalk as its users run it: the command and the harness, on throwaway projects.
 
+mod cache;
 mod cafe;
 mod causal;
 mod corpus;

@@ -256,3 +256,23 @@ fn a_saved_failure_of_version_1_is_replayed_and_a_later_one_is_refused() {
     project.edit("reqwalk-failures/old.toml", "version = 1", "version = 2");
     project.test(&[]).exits(2).says("reqwalk-failures/old.toml:1");
 }
+
+#[test]
+fn a_drawn_model_fails_with_its_exploration_and_its_results_go_stale_with_its_actions() {
+    let mut model = counter();
+    model["models"][0]["edges"][1]["requirements"] = json!(["Count 2"]);
+    let project = with("requirements/m.json", &model.to_string());
+    project.write("reqwalk.toml", "walks.explore = 10");
+    project.test(&[]).ok();
+    project.edit("requirements/m.json", "total = 0;", "total = 0; spare = 1;");
+    project.reqwalk(&["report"]).exits(1).says("changed after the run");
+    run(project.test_command().env("FAULT", "stuck")).exits(101);
+    assert!(project.statuses().starts_with("m failed"), "{}", project.statuses());
+}
+
+#[test]
+fn check_refuses_a_generator_that_would_stop_the_tests() {
+    let project = with("requirements/gate.md", GATE);
+    project.write("reqwalk.toml", "walks.generator = 'random(never)'");
+    project.reqwalk(&["check"]).exits(2).says("reqwalk.toml:1");
+}

@@ -32,6 +32,8 @@ fn a_test_that_cannot_give_its_effect_is_flawed() {
     assert!(
         matches!(flaw(" + I(z ** 2)", ""), Some(Flaw::Biased(why)) if why.ends_with("[z] does"))
     );
+    let outside = flaw("\"y\", \"formula\": \"y ~", "\"Y\", \"formula\": \"Y ~");
+    assert!(matches!(outside, Some(Flaw::Biased(why)) if why.contains("did you mean \"y\"")));
     assert!(matches!(flaw("LinearRegression", "IPCW"), Some(Flaw::Unanswerable(_))));
 }
 

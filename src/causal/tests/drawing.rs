@@ -1,5 +1,6 @@
 use super::{assert_refused, described, read};
 use crate::causal::implied;
+use crate::causal::test::Owner;
 
 fn tests(dot: &str) -> Vec<String> {
     implied::tests(&read(dot).unwrap(), &mut Vec::new()).iter().map(described).collect()
@@ -50,6 +51,8 @@ fn a_hidden_variable_is_never_held_and_what_it_ties_is_said() {
         ]
     );
     assert!(notes[0].ends_with("hidden variables tie them: a and b"), "{notes:?}");
+    let Owner::Own { text, .. } = &implied::tests(&drawing, &mut notes)[1].owner else { panic!() };
+    assert_eq!(text, "No variable but u, and perhaps a, has a direct effect on b.");
 }
 
 #[test]

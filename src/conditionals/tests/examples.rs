@@ -281,3 +281,22 @@ fn what_a_user_does_is_no_effect_of_a_rule() {
         assert!(project(&readings, "").unwrap().whole.links.iter().all(Option::is_none));
     }
 }
+
+#[test]
+fn what_reaches_zero_is_tried_above_it() {
+    assert_eq!(
+        scenarios(&["if [the timer | reaches 0] then [the bell | rings]"], ""),
+        ["the timer is 0, the bell rings", "the timer is 1, the bell does not ring"]
+    );
+}
+
+#[test]
+fn a_contradiction_outlasts_the_gaps_that_a_hand_written_scenario_closes() {
+    let rule = |not| {
+        let effects = ["a", "b", "c", "d", "e"].map(|own| format!("{not}[pump {own} | runs]"));
+        format!("if [the lid | is open] then {}", effects.join(" and "))
+    };
+    let mut plan = project(&[rule(""), rule("not ")], "").unwrap().plan;
+    plan.entries[0].close_untested();
+    assert!(plan.entries[0].gaps.iter().any(|own| matches!(own, Gap::Unreached(_))));
+}

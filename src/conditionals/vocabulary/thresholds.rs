@@ -3,12 +3,8 @@
 use super::keys::{self, Words};
 use crate::english;
 use crate::expression::Operator::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
-use crate::expression::{Number, Value};
+use crate::expression::{Number, short_decimal};
 use crate::text::{is_one_of, regex};
-
-/// With more, the sum of two numbers might not be exact.
-pub const MOST_DIGITS: usize = 12;
-pub const MOST_DECIMALS: usize = 6;
 
 const MORE: &str = "more greater higher larger bigger longer older heavier faster warmer hotter \
     wider taller thicker deeper later stronger brighter louder farther further";
@@ -54,11 +50,8 @@ fn written(word: &str) -> Option<Written<'_>> {
     // "007" is a code.
     let is_amount = !(whole.len() > 1 && whole.starts_with('0'));
     let is_unit = suffix.chars().all(|own| own.is_alphabetic() || "%°/²³,".contains(own));
-    let is_short = digits.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS
-        && fraction.len() <= MOST_DECIMALS;
-    let size = Value::decimal(&format!("{}.{fraction}", whole.replace(',', "")))
-        .filter(|_| is_grouped && is_amount && is_unit && is_short)?
-        .as_number()?;
+    let size = short_decimal(&format!("{}.{fraction}", whole.replace(',', "")))
+        .filter(|_| is_grouped && is_amount && is_unit)?;
     Some(Written {
         prefix: &unsigned[..unsigned.len() - bare.len()],
         value: if word.starts_with(['-', '−']) { -size } else { size },
@@ -87,6 +80,8 @@ fn comparison(words: &[&str]) -> Option<(usize, Operator)> {
         ["in", "excess", "of", ..] => (3, Greater),
         ["above" | "over" | "exceeds" | "exceed" | "exceeded" | ">", ..] => (1, Greater),
         ["below" | "under" | "<", ..] => (1, Less),
+        // It mostly counts down to this.
+        ["reaches" | "reach" | "reached", "0" | "0%" | "zero", ..] => (1, Equal),
         ["reaches" | "reach" | "reached", ..] => (1, AtLeast),
         ["at", "least", ..] => (2, AtLeast),
         ["at", "most", ..] | ["up", "to", ..] => (2, AtMost),

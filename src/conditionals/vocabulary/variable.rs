@@ -1,6 +1,5 @@
 //! What a case can set, and the values that are worth trying.
 
-use std::cmp::Ordering;
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
@@ -61,14 +60,7 @@ impl Atom {
     }
 
     pub fn holds_at(&self, value: Number) -> bool {
-        let order = value.cmp(&self.value);
-        match self.operator {
-            Operator::Less => order.is_lt(),
-            Operator::AtMost => order.is_le(),
-            Operator::Greater => order.is_gt(),
-            Operator::AtLeast => order.is_ge(),
-            _ => order == Ordering::Equal,
-        }
+        self.operator.accepts(value.cmp(&self.value))
     }
 }
 

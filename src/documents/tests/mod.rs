@@ -447,3 +447,37 @@ fn a_condition_above_items_with_ids_is_a_part_of_each() {
         ]
     );
 }
+
+#[test]
+fn comments_and_struck_text_are_left_out_and_the_name_of_a_key_is_not() {
+    let document = "\
+<!-- R-9: If the level is > 5, the pump shall stop. -->
+
+- R-1: It shall <del>hum and
+  then</del> ring.
+- R-2: It shall beep on <del> and stop.
+";
+    assert_eq!(
+        found("a.md", document),
+        ["R-1 3-3 It shall ring.", "R-2 5-5 It shall beep on <del> and stop."]
+    );
+}
+
+#[test]
+fn a_demand_beside_columns_of_steps_is_a_part_of_the_requirement() {
+    let table =
+        "ID,Requirement,Given,When,Then\nR-1,It shall log it.,it is shut,I push,it is open\n";
+    let own = load_files(&[("a.csv", table.as_bytes())]).unwrap().requirements.remove(0);
+    assert!(own.text.starts_with("It shall log it.\nGiven it is shut"), "{}", own.text);
+    assert_eq!((own.prose.as_str(), own.scenarios.len()), ("It shall log it.", 1));
+}
+
+#[test]
+fn a_condition_that_is_not_carried_into_the_items_below_it_is_named() {
+    let document = "While it is open, and the key is in:\n\n- R-1: It shall ring.\n";
+    let warnings = load_files(&[("a.md", document.as_bytes())]).unwrap().warnings;
+    assert!(
+        warnings[0].contains("a.md:1: the requirements below are read without"),
+        "{warnings:?}"
+    );
+}

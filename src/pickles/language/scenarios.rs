@@ -41,7 +41,8 @@ pub fn read(
 
         let is_twin = |own: &&Scenario| {
             own.number == scenario.number
-                && (own.number.is_some() || own.ids == scenario.ids && own.title == scenario.title)
+                && (own.number.is_some()
+                    || own.ids == scenario.ids && (!own.is_tagged || own.title == scenario.title))
         };
         if let Some(twin) = scenarios.iter().find(is_twin) {
             let message =

@@ -1,7 +1,7 @@
 //! Paths through the model whose values are left to the solver.
 
 use super::{Model, Move, Position, Transition};
-use crate::expression::{DECIMALS, Fault, Term, Value};
+use crate::expression::{Fault, Term, Value, is_decimal, wide};
 use crate::pickles::specification::{Condition, Symbol};
 use crate::solver::{Answer, Budget, Problem};
 
@@ -193,9 +193,8 @@ impl<'m> Path<'m> {
         let mut settled: Vec<_> =
             self.opened.iter().map(|&(slot, own)| (slot, solution[own].clone())).collect();
         // A test cannot hand the system a third.
-        let is_writable = |value: &Value| {
-            value.as_number().is_none_or(|own| 10_i64.pow(DECIMALS) % own.denom() == 0)
-        };
+        let is_writable =
+            |value: &Value| value.as_number().is_none_or(|own| is_decimal(&wide(own)));
         let inputs =
             self.taken.iter().flat_map(|(at, cells)| &cells[..self.model.transitions[*at].inputs]);
         if !inputs

@@ -3,6 +3,7 @@
 use super::observations::Precision;
 use crate::expression::{Fault, Operator, Term, Value};
 use crate::pickles::specification::{Condition, Specification, Symbol};
+use crate::pickles::variables::Type;
 use crate::pickles::writing::Stride;
 use crate::plan::Verdict;
 use crate::text::one_line;
@@ -20,11 +21,13 @@ pub fn judge(
     precision: Precision,
 ) -> Result<(), (Verdict, String)> {
     let (mut verdict, mut lines) = (Verdict::Passed, Vec::new());
+    let is_decimal =
+        |own: &Symbol| specification.slots[stride.scenario.slot(*own)].kind == Type::Decimal;
     for clause in &stride.action.clauses {
         let (own, why) = match clause.condition.holds(&known) {
             Ok(true) => continue,
             _ if precision > Precision::Exact
-                && holds_roughly(&clause.condition, known, precision) == Ok(true) =>
+                && holds_roughly(&clause.condition, known, precision, &is_decimal) == Ok(true) =>
             {
                 continue;
             }
@@ -45,9 +48,16 @@ pub fn judge(
     if lines.is_empty() { Ok(()) } else { Err((verdict, lines.join("\n"))) }
 }
 
-fn holds_roughly(condition: &Condition, known: Known, precision: Precision) -> Result<bool, Fault> {
+fn holds_roughly(
+    condition: &Condition,
+    known: Known,
+    precision: Precision,
+    is_decimal: &dyn Fn(&Symbol) -> bool,
+) -> Result<bool, Fault> {
     match condition {
-        Term::Logic(logic) => logic.holds(&|own| holds_roughly(own, known, precision)),
+        Term::Logic(logic) => logic.holds(&|own| holds_roughly(own, known, precision, is_decimal)),
+        // Integers are never rounded, whatever else is.
+        _ if !condition.variables().into_iter().any(is_decimal) => condition.holds(&known),
         Term::Binary(operator, sides) => match sides.each_ref().map(|own| float(own, known)) {
             [Some(left), Some(right)] => {
                 let share = if precision == Precision::Single {

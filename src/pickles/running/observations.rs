@@ -80,8 +80,8 @@ impl Reader<'_> {
     /// JSON widens an `f32`, so that 0.1 arrives with digits that it never had.
     fn float(&mut self, number: f64) -> String {
         let (wide, narrow) = (number.to_string(), (number as f32).to_string());
-        if f64::from(number as f32) == number && number.fract() != 0.0 && narrow.len() < wide.len()
-        {
+        let is_long = wide.split_once('.').is_some_and(|(_, own)| own.len() > 2);
+        if f64::from(number as f32) == number && is_long && narrow.len() < wide.len() {
             self.precision = Precision::Single;
             return narrow;
         }
@@ -101,10 +101,8 @@ impl Reader<'_> {
         }
         let (sign, digits) = text.strip_prefix('-').map_or((1, &text[..]), |digits| (-1, digits));
         let digits = if digits.contains('.') { digits.trim_end_matches('0') } else { digits };
-        let exact = Value::decimal(digits).filter(|own| {
-            own.clone().rounded() == *own
-                && digits.split('.').nth(1).is_none_or(|own| own.len() <= DECIMALS as usize)
-        });
+        let exact = Value::decimal(digits)
+            .filter(|_| digits.split('.').nth(1).is_none_or(|own| own.len() <= DECIMALS as usize));
         let value = exact.or_else(|| {
             self.precision = self.precision.max(Precision::Double);
             let float = digits.parse::<f64>().ok()?;

@@ -17,7 +17,10 @@ pub use luck::Luck;
 
 use super::model::Model;
 use crate::config::{Pickles, SuiteKind};
+use crate::error::{Error, Result};
 use planner::Planner;
+
+const MOST_PAIRED: usize = 300;
 
 pub struct Suite {
     pub goals: Vec<Goal>,
@@ -42,6 +45,15 @@ pub enum Fate {
     ByChance,
     /// The smoke suite does not try for it.
     LeftOut,
+}
+
+pub fn refuse_too_many_pairs(model: &Model, settings: &Pickles) -> Result<()> {
+    if settings.suite != SuiteKind::Thorough || model.active.len() <= MOST_PAIRED {
+        return Ok(());
+    }
+    let message = format!("the thorough suite takes at most {MOST_PAIRED} scenarios in a file");
+    let first_beyond = &model.specification.scenarios[model.active[MOST_PAIRED]];
+    Err(Error::new(message, "split the file, or use the default suite").at(&first_beyond.span))
 }
 
 pub fn plan(model: &Model, settings: &Pickles) -> Suite {

@@ -168,3 +168,27 @@ And the disk shows "used" equal to stored "used" + "size" AND "used" lower or eq
         assert_eq!(ran.statuses(), status, "{}", ran.failure());
     }
 }
+
+#[test]
+fn an_integer_is_judged_exactly_beside_a_value_in_single_precision() {
+    let text = r#""share" is a decimal with range [0.0,1.0]
+"cents" is an integer with range [0,90000000]
+Scenario 1: pays
+When it pays
+Then it has "share" greater than 0.0
+And it shows "cents" equal to 50000000"#;
+    for (cents, status) in [(50_000_000, "verified"), (50_000_001, "failed")] {
+        let ran = run(&plan(text, ""), |_, state: &mut State, _: &State| {
+            state
+                .extend([("share".to_owned(), json!(0.1_f32)), ("cents".to_owned(), json!(cents))]);
+        });
+        assert_eq!(ran.statuses(), status, "{}", ran.failure());
+    }
+}
+
+#[test]
+fn titles_that_give_one_id_are_refused() {
+    let text = "Scenario: sum > 0\nWhen it pays\nThen it rings\nScenario: sum < 0\nWhen it owes\nThen it rings";
+    let error = crate::pickles::fixtures::read(text).err().unwrap().to_string();
+    assert!(error.contains("goes by the same number or title"), "{error}");
+}

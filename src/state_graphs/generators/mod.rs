@@ -25,7 +25,7 @@ use walker::{MOST_MOVES, Walker};
 
 use super::graph::{Element, Graph, Walk};
 use super::search::{Goal, Space, Survey};
-use crate::config::Config;
+use crate::config::{Config, DEFAULT_SEED};
 use crate::error::{Error, Result};
 
 const MOST_PAIRS: usize = 1_000_000;
@@ -47,7 +47,7 @@ impl Settings {
     }
 
     pub fn seed_for(&self, graph: &Graph) -> i64 {
-        self.seed.or(graph.models.iter().find_map(|model| model.seed)).unwrap_or(1)
+        self.seed.or(graph.models.iter().find_map(|model| model.seed)).unwrap_or(DEFAULT_SEED)
     }
 }
 

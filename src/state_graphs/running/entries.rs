@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::script;
-use crate::plan::{Entry, Gap, Keyword, MOST_REASONS};
+use crate::plan::{Entry, Gap, Keyword};
 use crate::state_graphs::StateGraphs;
 use crate::state_graphs::graph::{Element, Graph};
 use crate::state_graphs::search::Goal;
@@ -82,7 +82,7 @@ impl<'a> Entries<'a> {
             let Goal::Visit(element) = *goal else { continue };
             for id in script::owners(graph, element) {
                 let entry = self.get(id);
-                if entry.gaps.len() < MOST_REASONS {
+                if entry.has_room_for_unreached() {
                     entry.add_gap(Gap::Unreached(format!("{why} ({})", graph.describe(element))));
                 }
             }

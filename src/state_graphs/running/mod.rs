@@ -67,7 +67,7 @@ pub fn extend(
 }
 
 /// Those of the generator, and the predefined path.
-fn walks(graph: &Graph, config: &Config) -> Result<Walks> {
+pub fn walks(graph: &Graph, config: &Config) -> Result<Walks> {
     let settings = Settings::of(config);
     let mut covering = generate(graph, &spec(graph, config)?, &settings)?;
     let path = Spec::of(Strategy::Predefined, Criterion::PathEnd);

@@ -164,6 +164,11 @@ impl Walking {
                 Err(error) => format!("It could not be saved: {error}"),
             });
         }
+        // A covering walk that fails leaves its model uncovered. Any other would leave it verified.
+        let blamed = match self.route {
+            Route::Planned(_) => blamed,
+            _ => script::with_model(&self.graph, &stop.walk, &blamed),
+        };
         Outcome { blamed, ..Outcome::new(Verdict::Failed, lines.join("\n")) }
     }
 

@@ -66,6 +66,13 @@ pub fn steps(graph: &Graph, walk: &[Element]) -> Result<Vec<Step>> {
     Ok(strides(graph, walk, false)?.into_iter().flat_map(|stride| stride.steps).collect())
 }
 
+/// These, and the drawn model in which the walk ends.
+pub fn with_model(graph: &Graph, walk: &[Element], ids: &[String]) -> Vec<String> {
+    let whole =
+        walk.last().and_then(|&own| graph.models[graph.label(own).model].requirement.as_ref());
+    ids.iter().chain(whole.filter(|own| !ids.contains(own))).cloned().collect()
+}
+
 /// The requirements that need it covered. Each edge of a drawn model is owed to the whole.
 pub fn owners(graph: &Graph, element: Element) -> impl Iterator<Item = &String> {
     let label = graph.label(element);

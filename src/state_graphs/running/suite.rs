@@ -112,8 +112,9 @@ impl<'a> Suite<'a> {
     /// It counts for the requirements of its last move, unless they are waived.
     pub fn replay(&self, walk: Walk, name: &str) -> Result<Option<Test>> {
         let last = script::strides(&self.graph, &walk, false)?.pop().unwrap_or_default();
-        let ids = last.steps.iter().flat_map(|step| &step.requirements);
-        let ids: IndexSet<_> = ids.filter(|id| self.config.waiver(id).is_none()).collect();
+        let ids: Vec<_> = last.steps.into_iter().flat_map(|step| step.requirements).collect();
+        let ids = script::with_model(&self.graph, &walk, &ids);
+        let ids: IndexSet<_> = ids.iter().filter(|id| self.config.waiver(id).is_none()).collect();
         let Some(&first) = ids.first() else { return Ok(None) };
         let (title, steps) = (format!("saved failure {name}"), script::steps(&self.graph, &walk)?);
         Ok(Some(self.test((first, &title), steps, ids, Route::Saved(walk))))

@@ -62,7 +62,11 @@ fn as_action(code: &str) -> String {
 
 /// `None` for several assignments.
 fn as_guard(assignment: &str) -> Option<String> {
-    (!assignment.contains([';', ','])).then(|| assignment.replacen('=', "==", 1))
+    let (name, value) = assignment.split_once('=').filter(|_| !assignment.contains([';', ',']))?;
+    Some(match value.contains(['|', '&', '?', '<', '>', '=']) {
+        true => format!("{name}== ({})", value.trim()),
+        false => format!("{name}=={value}"),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,6 +143,9 @@ impl<'a> Sorter<'a, '_> {
             .background
             .iter()
             .for_each(|own| self.phrase(draft, own, Place::Background, &mut before));
+        if !before.actions.is_empty() {
+            self.gap(draft.requirement, "its Background changes a variable, which the model does not follow; give it a start value instead");
+        }
         let checks = before.then.into_iter().map(|(step, _)| step).collect();
         let background = [before.given, before.when, checks].concat();
         let as_given = |step: &Step| Step { keyword: Keyword::Given, ..step.clone() };

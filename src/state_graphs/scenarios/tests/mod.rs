@@ -202,3 +202,10 @@ fn every_form_of_one_scenario_gives_one_graph() {
         assert_eq!(found.graphs[0].edges[0].label.steps[2].text, "it hums", "{form:?}");
     }
 }
+
+#[test]
+fn an_action_in_a_background_is_not_dropped_in_silence() {
+    let feature = "Feature: f\nBackground:\nGiven `count += 1`\nScenario: s\nGiven it is open\nWhen x\nThen it is shut\n";
+    let (found, _) = from_files(&[("a.feature", feature)], "").unwrap();
+    assert!(found.gaps[0].1.contains("Background changes a variable"), "{:?}", found.gaps);
+}
