@@ -90,11 +90,15 @@ def each_pickles_scenario_alone(example: Path) -> Suite:
 def suites(example: Path) -> dict[str, Suite]:
     for hand_written in example.glob("features/*.feature"):
         hand_written.unlink()
-    # A gate would fail for the requirements that have lost their hand-written scenarios.
-    edit(example / "reqwalk.toml", r"gate.verified.*", "")
+        # The gate would fail for the requirement that has lost its scenarios.
+        edit(example / "reqwalk.toml", r"gate.verified.*", "")
+    edit(example / "reqwalk.toml", r"\A", "timeout = 3\n")
     found: dict[str, Suite] = {GENERATED: [(str(example), [])]}
     if "explore" in (example / "reqwalk.toml").read_text():
         found["without exploration"] = [(str(example), ["--skip", "explor"])]
+    if any(example.glob("requirements/*.dot")):
+        # A filter turns the gate off, and with it what an inconclusive test does to the run.
+        found["without the gate"] = [(str(example), ["--skip", "no such test"])]
     if example.name == "thermostat":
         found["positive cases alone"] = positive_cases(example)
     elif example.name == "shop":

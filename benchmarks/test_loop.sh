@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # What reqwalk costs a test loop in a debug build, beside plain cucumber on the same features and steps.
-# Usage: benchmarks/test_loop.sh [compile] [scenario] [start] [name]; by default all four.
-# Needs hyperfine. KEEP may name a folder in which the two crates stay built.
+# Usage: benchmarks/test_loop.sh [compile] [scenario] [start] [name] [growth]; by default all.
+# Needs hyperfine and GNU time. FEATURES lists the harness's for `compile`, as in '"pickles"'.
+# KEEP may name a folder in which the two crates stay built.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 source "$checkout/benchmarks/projects.sh"
@@ -67,7 +68,7 @@ compile() {
 scenario() {
     features ""
     cd "$home/plant"
-    for project in "conditionals 1000" "hand_written 100" "hand_written 4000"; do
+    for project in "conditionals 1000 apart 10" "conditionals 1000" "hand_written 100" "hand_written 1000"; do
         # shellcheck disable=SC2086
         fill $project
         echo "whole run, $project: reqwalk $(median 5 "$(binary plant)") ms, cucumber $(median 3 "$(binary plain)") ms"
@@ -105,4 +106,40 @@ name() {
     done
 }
 
-for part in ${@:-compile scenario start name}; do "$part"; done
+# Time and peak memory of a command. It may have findings.
+cost() {
+    /usr/bin/time --quiet --format '%e s %M' --output "$work/time" "$@" &> "$work/log" || (($? == 1)) ||
+        { tail "$work/log" >&2 && exit 1; }
+    awk '{ printf "  %7.2f s %5d MB", $1, $3 / 1024 }' "$work/time"
+}
+
+# Each command on a usual project, and on one that is ten times as large.
+growth() {
+    features '"pickles"'
+    local test && test=$(binary plant)
+    for project in "conditionals 1000" "given_when_then 1000" "pickles 200"; do
+        read -r kind count <<< "$project"
+        for size in "$count" $((10 * count)); do
+            mkdir -p "$work/$kind$size" && cd "$work/$kind$size" && fill "$kind" "$size"
+            printf '[package]\nname = "plant"\n[lib]\npath = "lib.rs"\n' > Cargo.toml
+        done
+        local own=(walk) && [[ $kind == given_when_then ]] || own=()
+        [[ $kind != pickles ]] || own=(pickles)
+        for command in generate "generate --check" list check "explain P-7" "accept P-7" steps "${own[@]}" test report; do
+            printf '%-16s %-18s' "$kind" "$command"
+            for size in "$count" $((10 * count)); do
+                cd "$work/$kind$size"
+                # shellcheck disable=SC2086
+                case $command in
+                    test) REQWALK_RUN=$kind$size$$ cost "$test" ;;
+                    report) REQWALK_RUN=$kind$size$$ cost "$REQWALK" report \
+                        "$(dirname "$(grep -rlF "\"$kind$size$$\"" "$home/plant/target/reqwalk/plant/results")")" ;;
+                    *) cost "$REQWALK" $command ;;
+                esac
+            done
+            echo
+        done
+    done
+}
+
+for part in ${@:-compile scenario start name growth}; do "$part"; done

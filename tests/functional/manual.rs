@@ -4,6 +4,8 @@ use std::path::Path;
 
 use crate::support::*;
 
+const TUTORIAL: &str = "docs/tutorial.md";
+
 #[test]
 fn the_map_of_the_code_names_what_is_there() {
     let architecture = include_str!("../../docs/architecture.md");
@@ -38,4 +40,118 @@ fn the_reference_has_every_command() {
             "{command}"
         );
     }
+}
+
+/// A fenced block, with the prose before it.
+struct Block {
+    prose: String,
+    language: String,
+    code: String,
+}
+
+fn blocks(page: &str) -> Vec<Block> {
+    let text = std::fs::read_to_string(Path::new(CHECKOUT).join(page)).unwrap();
+    let block = |[prose, fenced]: &[&str; 2]| {
+        let (language, code) = fenced.split_once('\n').unwrap();
+        Block {
+            prose: prose.trim().to_owned(),
+            language: language.to_owned(),
+            code: format!("{code}\n"),
+        }
+    };
+    Vec::from_iter(text.split("\n```")).as_chunks().0.iter().map(block).collect()
+}
+
+fn pages() -> Vec<String> {
+    let docs = std::fs::read_dir(Path::new(CHECKOUT).join("docs")).unwrap();
+    let docs = docs.map(|own| format!("docs/{}", own.unwrap().file_name().display()));
+    let others = ["README.md", "models/README.md"].map(str::to_owned);
+    docs.filter(|own| own.ends_with(".md")).chain(others).collect()
+}
+
+/// Those of the tutorial have a test of their own.
+fn code_in(language: &str) -> Vec<String> {
+    let all = pages().into_iter().filter(|own| own != TUTORIAL).flat_map(|own| blocks(&own));
+    all.filter(|own| own.language == language).map(|own| own.code).collect()
+}
+
+#[test]
+fn the_manuals_rust_compiles() {
+    let project = Project::empty().with_harness();
+    let serde = "[dev-dependencies]\nserde = { version = '1', features = ['derive'] }";
+    project.edit("Cargo.toml", "[dev-dependencies]", serde);
+    project.write("tests/requirements.rs", include_str!("../fixtures/manual.rs"));
+    let all = code_in("rust");
+    assert!(all.len() >= 6);
+    for (number, code) in all.iter().enumerate() {
+        project.append(
+            "tests/requirements.rs",
+            &format!("mod block_{number} {{ use super::*;\n{code}}}\n"),
+        );
+    }
+    project.cargo(&["test", "--no-run"]).ok().never_says("warning");
+}
+
+#[test]
+fn the_manuals_settings_are_well_formed() {
+    let all = code_in("toml");
+    assert!(all.len() >= 6);
+    for code in all {
+        let project = Project::empty();
+        project.write("reqwalk.toml", &code);
+        // Settings are read first, and what they name is looked for only after the documents.
+        project.reqwalk(&["list"]).exits(2).says("no such file or folder");
+    }
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        let path = Path::new(CHECKOUT).join(&page);
+        let text = std::fs::read_to_string(&path).unwrap();
+        let links = text.split("](").skip(1).filter_map(|own| Some(own.split_once(')')?.0));
+        for link in links.filter(|own| !own.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_anchor = |line: &str| {
+                let words = line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+                line.starts_with('#') && words.replace(['.', ',', '\'', '`'], "") == anchor
+            };
+            let has_anchor = || std::fs::read_to_string(&target).unwrap().lines().any(is_anchor);
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{page}: {link}");
+        }
+    }
+}
+
+#[test]
+fn the_tutorial_works_as_it_is_written() {
+    let (mut project, mut printed) = (Project::empty(), String::new());
+    for Block { prose, language, code } in blocks(TUTORIAL) {
+        let quoted: Vec<_> = prose.split('`').skip(1).step_by(2).collect();
+        if let [file, old, new] = quoted[..]
+            && prose.contains("change `")
+        {
+            project.edit(file, old, new);
+        }
+        let words: Vec<_> = code.split_whitespace().collect();
+        match (language.as_str(), &words[..]) {
+            ("sh", ["cargo", "new", "--lib", name, ..]) => {
+                project.append("Cargo.toml", &format!("[lib]\nname = '{name}'\n"))
+            }
+            ("sh", ["cargo", "reqwalk", "init", ..]) => project = project.with_harness(),
+            ("sh", ["cargo", "reqwalk", rest @ ..]) => printed = project.reqwalk(rest).ok().out,
+            ("sh", ["cargo", "test"]) => {
+                // This harness is built without the reader, to be quick.
+                project.reqwalk(&["generate"]).ok();
+                printed = project.cargo(&["test"]).never_says("warning").out;
+            }
+            ("sh", _) => panic!("this test cannot run {code}"),
+            ("text", _) => {
+                code.lines().for_each(|own| assert!(printed.contains(own), "{own}\n{printed}"))
+            }
+            _ if prose.contains("Add to `") => project.append(quoted.last().unwrap(), &code),
+            _ => project.write(quoted.last().unwrap(), &code),
+        }
+    }
+    assert_eq!(project.statuses(), "K-1 verified, K-2 verified, K-3 verified, K-4 verified");
 }

@@ -41,6 +41,25 @@ fn init_puts_the_profile_at_the_root_of_a_workspace() {
 }
 
 #[test]
+fn init_patches_in_the_crates_beside_an_unpacked_harness() {
+    let (project, archives) = (Project::empty(), Project::empty());
+    let folder = |name: &str| format!("{name}-{}", env!("CARGO_PKG_VERSION"));
+    for name in ["reqwalk", "reqwalk-harness"] {
+        archives
+            .write(&format!("{}/Cargo.toml", folder(name)), &format!("[package]\nname = '{name}'"));
+    }
+    project.reqwalk(&["init", "--path", archives.path("").to_str().unwrap()]).ok();
+    let manifest: toml::Table = project.read("Cargo.toml").parse().unwrap();
+    let path =
+        |dependency: &toml::Value| std::path::PathBuf::from(dependency["path"].as_str().unwrap());
+    assert_eq!(
+        path(&manifest["dev-dependencies"]["reqwalk-harness"]),
+        archives.path(&folder("reqwalk-harness"))
+    );
+    assert_eq!(path(&manifest["patch"]["crates-io"]["reqwalk"]), archives.path(&folder("reqwalk")));
+}
+
+#[test]
 fn skeletons_compile_and_define_every_step_once() {
     let project = Project::empty();
     project.require(&[

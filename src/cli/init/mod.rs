@@ -1,9 +1,13 @@
 //! `init`. It adds what is missing; of what is there, it changes only the harness's source.
 
+mod source;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, value};
+
+use source::Source;
 
 use super::cargo::Metadata;
 use super::say;
@@ -22,7 +26,7 @@ pub struct Arguments {
     /// Take the harness from this git repository
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     git: Option<String>,
-    /// Take the harness from this checkout of reqwalk
+    /// Take the harness from this checkout of reqwalk, or this folder of its unpacked archives
     #[arg(long, value_name = "DIR")]
     path: Option<PathBuf>,
 }
@@ -41,19 +45,21 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<()> {
             Error::new("a test of yours has the name that reqwalk's would get", "rename the file");
         return Err(error.at(project.shown(&test)));
     }
-    let harness = harness_source(project, arguments)?;
+    let source = Source::of(project, arguments)?;
     let mut updated = BTreeSet::new();
     updated.extend(edit(project, &path, |manifest| {
         if !manifest.contains_key("package") {
             let remedy = "run this in the folder of the member whose requirements are to be tested";
             return Err(Error::new("this manifest has no package", remedy).at(path.display()));
         }
-        add_test(manifest, harness).ok_or_else(|| unusual(&path))
+        add_test(manifest, &source).ok_or_else(|| unusual(&path))
     })?);
-    // Cargo reads profiles only at the root of a workspace.
+    // Cargo reads profiles and patches only at the root of a workspace.
     let workspace = Metadata::of(project).workspace_root.join("Cargo.toml");
     updated.extend(edit(project, &workspace, |manifest| {
-        add_profile(manifest).ok_or_else(|| unusual(&workspace))
+        add_profile(manifest)
+            .and_then(|()| add_patches(manifest, &source))
+            .ok_or_else(|| unusual(&workspace))
     })?);
     updated.iter().try_for_each(|file| say(format_args!("updated {file}")))?;
 
@@ -93,38 +99,20 @@ fn test_source(with_example: bool) -> String {
         .replace("REACTION\n", reaction)
 }
 
-/// The key and the value that say where the dependency comes from.
-fn harness_source(project: &Project, arguments: &Arguments) -> Result<(&'static str, String)> {
-    let Some(given) = &arguments.path else {
-        let version = ("version", env!("CARGO_PKG_VERSION").to_owned());
-        return Ok(arguments.git.clone().map_or(version, |url| ("git", url)));
-    };
-    let is_harness =
-        |folder: &PathBuf| Project::open(folder).is_ok_and(|own| own.name == "reqwalk-harness");
-    let Some(folder) = [given.join("harness"), given.clone()].into_iter().find(is_harness) else {
-        let remedy = "give the folder of a checkout of reqwalk, or its harness/ folder";
-        return Err(Error::new("reqwalk-harness is not in this folder", remedy).at(given.display()));
-    };
-    // Cargo takes a relative path from the manifest, which may lie above the current folder.
-    let is_in_root = std::env::current_dir().is_ok_and(|here| here == project.root);
-    let folder = if is_in_root { folder } else { super::absolute(&[folder])?.remove(0) };
-    Ok(("path", folder.to_string_lossy().into_owned()))
-}
-
-fn add_test(manifest: &mut DocumentMut, (key, source): (&str, String)) -> Option<()> {
+fn add_test(manifest: &mut DocumentMut, Source { key, place, .. }: &Source) -> Option<()> {
     let dependencies = table(manifest.as_table_mut(), "dev-dependencies")?;
     dependencies.entry("cucumber").or_insert(value("0.23"));
     let harness = dependencies
         .entry("reqwalk-harness")
-        .or_insert(value(InlineTable::from_iter([(key, source.as_str())])));
+        .or_insert(value(InlineTable::from_iter([(*key, place)])));
     if let Some(harness) = harness
         .as_table_like_mut()
-        .filter(|harness| key != "version" && !harness.contains_key("workspace"))
+        .filter(|harness| *key != "version" && !harness.contains_key("workspace"))
     {
-        for other in ["version", "git", "path"].into_iter().filter(|other| *other != key) {
+        for other in ["version", "git", "path"].into_iter().filter(|other| other != key) {
             harness.remove(other);
         }
-        harness.insert(key, value(source));
+        harness.insert(key, value(place));
     }
     let tests = manifest
         .entry("test")
@@ -143,6 +131,14 @@ fn add_profile(manifest: &mut DocumentMut) -> Option<()> {
     packages.entry("reqwalk").or_insert(value(InlineTable::from_iter(lean)));
     for name in OPTIMISED {
         packages.entry(name).or_insert(value(InlineTable::from_iter([("opt-level", 3)])));
+    }
+    Some(())
+}
+
+fn add_patches(manifest: &mut DocumentMut, source: &Source) -> Option<()> {
+    for (name, folder) in &source.patches {
+        let patches = table(table(manifest.as_table_mut(), "patch")?, "crates-io")?;
+        patches.insert(name, value(InlineTable::from_iter([("path", folder)])));
     }
     Some(())
 }
