@@ -6,9 +6,12 @@ use std::{fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    hash(Path::new("src"), &mut hasher)?;
+    // An archive has no statistics/, but names the exact version of that crate.
+    for folder in ["src", "statistics/src"].map(Path::new).into_iter().filter(|own| own.is_dir()) {
+        hash(folder, &mut hasher)?;
+        println!("cargo::rerun-if-changed={}", folder.display());
+    }
     println!("cargo::rustc-env=REQWALK_SOURCE_DIGEST={:016x}", hasher.finish());
-    println!("cargo::rerun-if-changed=src");
     Ok(())
 }
 

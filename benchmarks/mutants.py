@@ -16,12 +16,14 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 GENERATED = "generated"
+TIMEOUT = "timeout = 3"
 MOST_MEMORY = 4 << 30
 
 # A suite is some runs of the test binary, each on a project folder and with arguments.
 Suite = list[tuple[str, list[str]]]
 
-# Without walks, a step must put the card into the state that a scenario needs.
+# Without walks, a step must put the card into the state that a scenario needs. For the
+# generated tests, which start with an empty card, it does what the example's own step does.
 CARD_IN_ANY_STATE = """
 impl crate::Card {
     pub fn holding(balance: u64, points: u32) -> Self {
@@ -45,7 +47,7 @@ def variant(example: Path, name: str, settings: list[str]) -> Path:
     folder = example.parent.parent / "variants" / f"{example.name}-{name}"
     shutil.copytree(example / "requirements", folder / "requirements")
     shutil.copy(example / "reqwalk.lock", folder)
-    (folder / "reqwalk.toml").write_text("\n".join(settings))
+    (folder / "reqwalk.toml").write_text("\n".join([TIMEOUT, *settings]))
     return folder
 
 
@@ -59,7 +61,9 @@ def positive_cases(example: Path) -> Suite:
         for scenario in feature["elements"]
         if "explore" not in scenario["id"]
         if all(tag["name"] != "@assumed" for tag in scenario["tags"])
-        or any(own["keyword"] == "Then " and " not " not in own["name"] for own in scenario["steps"])
+        or any(
+            own["keyword"] == "Then " and " not " not in own["name"] for own in scenario["steps"]
+        )
     ]
     return [(str(example), ["--exact", *names])]
 
@@ -92,7 +96,7 @@ def suites(example: Path) -> dict[str, Suite]:
         hand_written.unlink()
         # The gate would fail for the requirement that has lost its scenarios.
         edit(example / "reqwalk.toml", r"gate.verified.*", "")
-    edit(example / "reqwalk.toml", r"\A", "timeout = 3\n")
+    edit(example / "reqwalk.toml", r"\A", f"{TIMEOUT}\n")
     found: dict[str, Suite] = {GENERATED: [(str(example), [])]}
     if "explore" in (example / "reqwalk.toml").read_text():
         found["without exploration"] = [(str(example), ["--skip", "explor"])]
@@ -161,6 +165,8 @@ def main(names: list[str]) -> None:
     os.environ.pop("CARGO_TARGET_DIR", None)
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(os.environ.get("KEEP", scratch))
+        if work.resolve().is_relative_to(CHECKOUT):
+            sys.exit("KEEP must name a folder outside the checkout")
         for stale in ["variants", "examples"]:
             shutil.rmtree(work / stale, ignore_errors=True)
         unwanted = shutil.ignore_patterns("target", ".git")

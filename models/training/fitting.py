@@ -35,6 +35,10 @@ def fit(network: Network, draw: Draw, schedule: Schedule) -> Iterator[str]:
     done = 0
     if schedule.checkpoint and schedule.checkpoint.exists():
         done, weights, moments = torch.load(schedule.checkpoint)
+        if done == schedule.epochs:
+            raise FileExistsError(
+                f"that run is finished; to train again, delete {schedule.checkpoint}"
+            )
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
     for epoch in range(done, schedule.epochs):

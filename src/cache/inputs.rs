@@ -6,35 +6,40 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::documents::DOORSTOP_FILE;
 use crate::error::{Error, Result};
 use crate::generation::{Change, destination_for_cargo};
 use crate::project::Project;
-use crate::{config, files, lock};
+use crate::text::is_one_of;
+use crate::{documents, files, lock};
 
 /// Past this, a file is known by its size and time.
 const MOST_BYTES: u64 = 64 << 20;
 
-/// By the path that messages give.
+/// By the path that messages give. The default is like those of no project.
+#[derive(Default, PartialEq)]
 pub struct Inputs(BTreeMap<String, Vec<u8>>);
 
 impl Inputs {
     pub fn of(project: &Project, output: &Path) -> Result<Self> {
         let destination = destination_for_cargo(project, output);
         let mut places = project.sources();
-        places.extend([project.root.join(config::FILE), project.features(), destination.features]);
         for folder in [&project.root, &destination.lock_folder] {
             places.extend([folder.join(lock::FILE), folder.join(Project::FAILURES)]);
         }
         places.extend(project.recorded_runs());
-
         let mut paths = BTreeSet::new();
         for place in BTreeSet::from_iter(places).iter().filter(|own| own.exists()) {
             paths.extend(files::below(place)?.into_iter().map(PathBuf::into_os_string));
         }
         let folders: BTreeSet<_> = paths.iter().filter_map(|own| Path::new(own).parent()).collect();
-        let markers = folders.into_iter().map(|own| own.join(DOORSTOP_FILE));
+        let markers = folders.into_iter().flat_map(documents::markers);
         let markers: Vec<_> = markers.filter(|own| own.is_file()).collect();
+        paths.extend(markers.into_iter().map(PathBuf::into_os_string));
+        for folder in [project.features(), destination.features].iter().filter(|own| own.exists()) {
+            let is_read = |own: &PathBuf| is_one_of(&files::extension(own), "feature pickles");
+            let features = files::below(folder)?.into_iter().filter(is_read);
+            paths.extend(features.map(PathBuf::into_os_string));
+        }
 
         // The type's ID differs with the crate's features and dependencies.
         let circumstances = format!(
@@ -42,12 +47,14 @@ impl Inputs {
             (
                 (env!("REQWALK_SOURCE_DIGEST"), TypeId::of::<Self>()),
                 (env::var_os("REQWALK_SEED"), destination.lock_folder == output),
+                // As it was when this process read it.
+                project.config.source(),
                 project.sources().iter().all(|own| own.exists()),
             )
         );
         let mut copies = BTreeMap::from([(String::new(), circumstances.into_bytes())]);
         let mut room = MOST_BYTES;
-        for path in paths.iter().map(Path::new).chain(markers.iter().map(PathBuf::as_path)) {
+        for path in paths.iter().map(Path::new) {
             let copy = copy(path, &mut room);
             let copy = copy.map_err(|cause| Error::io("read the file", path, cause))?;
             copies.insert(project.shown(path), copy);

@@ -28,8 +28,8 @@ pub enum Part {
     Names,
     /// For each name, the byte of its line break, as a number of eight bytes.
     NameEnds,
-    /// The warnings and the pictures.
-    Remarks,
+    Warnings,
+    Pictures,
     Test(usize),
     /// The ID and the position of each requirement of a test.
     Owners(usize),
@@ -47,7 +47,9 @@ pub struct Stored<T> {
 #[derive(Deserialize, PartialEq, Serialize)]
 pub enum Kind {
     Script,
-    /// Its procedure chooses the steps.
+    /// Its procedure chooses the steps, by whether they pass.
+    Chosen,
+    /// And by what they hand back.
     Steered,
     WithoutSteps,
 }
@@ -55,12 +57,13 @@ pub enum Kind {
 impl Head {
     pub fn position(&self, part: Part) -> usize {
         let names = self.inputs.saturating_add(1);
-        let (tests, entries) = (3, self.tests.saturating_mul(2).saturating_add(3));
+        let (tests, entries) = (4, self.tests.saturating_mul(2).saturating_add(4));
         names.saturating_add(match part {
             Part::Input(at) => return 1 + at,
             Part::Names => 0,
             Part::NameEnds => 1,
-            Part::Remarks => 2,
+            Part::Warnings => 2,
+            Part::Pictures => 3,
             Part::Test(at) => tests + 2 * at,
             Part::Owners(at) => tests + 2 * at + 1,
             Part::Entry(at) => entries + 2 * at,
@@ -85,7 +88,7 @@ pub fn bytes(plan: &Plan, inputs: &Inputs) -> Vec<u8> {
         names.push(b'\n');
     }
     let pictures: Vec<_> = plan.painters.iter().flat_map(|paint| paint()).collect();
-    let mut parts = vec![names, ends, encoded(&(&plan.warnings, pictures))];
+    let mut parts = vec![names, ends, encoded(&plan.warnings), encoded(&pictures)];
 
     let positions: HashMap<_, _> =
         plan.entries.iter().map(|own| own.requirement.id.as_str()).zip(0..).collect();
@@ -93,8 +96,9 @@ pub fn bytes(plan: &Plan, inputs: &Inputs) -> Vec<u8> {
     for (at, test) in plan.tests.iter().enumerate() {
         let kind = match &test.procedure {
             own if own.is_script() => Kind::Script,
-            own if own.runs_steps() => Kind::Steered,
-            _ => Kind::WithoutSteps,
+            own if !own.runs_steps() => Kind::WithoutSteps,
+            own if own.reads_observations() => Kind::Steered,
+            _ => Kind::Chosen,
         };
         let owners: Vec<(_, usize)> =
             test.requirements.iter().map(|id| (id, positions[id.as_str()])).collect();

@@ -46,6 +46,7 @@ struct Deferred {
     planner: Arc<Planner>,
     /// Where its last passing run is kept, if it runs steps.
     dialogue: Option<PathBuf>,
+    reads_observations: bool,
 }
 
 impl Cache {
@@ -70,6 +71,10 @@ impl Cache {
         let (plan, changes) = generation::update(project, output)?;
         let mut inputs = inputs?;
         inputs.apply(project, changes);
+        if Inputs::of(project, output)? != inputs {
+            // A file changed in the meantime, so the plan may be of either version.
+            inputs = Inputs::default();
+        }
         _ = fs::remove_dir_all(output.join(FOLDER));
         files::write(&path, layout::bytes(&plan, &inputs))?;
         planner.tests.get_or_init(|| Ok(by_name(plan)));
@@ -140,8 +145,13 @@ impl Cache {
             return Ok(test);
         }
         let file = format!("{}-{position}", self.head.edition);
-        let dialogue = (kind == Kind::Steered).then(|| self.planner.output.join(FOLDER).join(file));
-        let procedure = Deferred { planner: Arc::clone(&self.planner), dialogue };
+        let dialogue =
+            (kind != Kind::WithoutSteps).then(|| self.planner.output.join(FOLDER).join(file));
+        let procedure = Deferred {
+            planner: Arc::clone(&self.planner),
+            dialogue,
+            reads_observations: kind == Kind::Steered,
+        };
         Ok(Test { procedure: Arc::new(procedure), ..test })
     }
 
@@ -158,13 +168,13 @@ impl Cache {
 
     /// All that a report needs.
     pub fn plan(&self) -> Result<Plan> {
-        let (warnings, pictures): (_, Vec<Picture>) = self.read(Part::Remarks)?;
+        let pictures: Vec<Picture> = self.read(Part::Pictures)?;
         let entries = (0..self.head.entries).map(|at| self.read(Part::Entry(at)));
         Ok(Plan {
             entries: entries.collect::<Result<_>>()?,
             tests: self.tests()?,
             painters: vec![Box::new(move || pictures.clone())],
-            warnings,
+            warnings: self.read(Part::Warnings)?,
             ..Plan::default()
         })
     }
@@ -189,6 +199,7 @@ impl Cache {
         Ok(Plan {
             entries: entries.collect::<Result<_>>()?,
             tests: all.into_iter().map(|at| self.test(at)).collect::<Result<_>>()?,
+            warnings: self.read(Part::Warnings)?,
             ..Plan::default()
         })
     }
@@ -221,7 +232,7 @@ impl Procedure for Deferred {
             Err(error) => Outcome::new(Verdict::Failed, error.to_string()),
         };
         match &self.dialogue {
-            Some(path) => dialogue::repeat_or(path, system, &run),
+            Some(path) => dialogue::repeat_or(path, self.reads_observations, system, &run),
             None => run(system),
         }
     }

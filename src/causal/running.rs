@@ -103,7 +103,7 @@ impl Shared {
                 return Ok(outcomes);
             }
             let outcomes = fresh();
-            files::write(&store, &serde_json::json!([key, outcomes]).to_string()).map(|()| outcomes)
+            files::write(&store, serde_json::json!([key, outcomes]).to_string()).map(|()| outcomes)
         };
         shared().unwrap_or_else(|error: Error| for_all(error.into()))
     }

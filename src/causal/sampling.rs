@@ -113,6 +113,6 @@ impl<'a> Sample<'a> {
     /// `tests` counts those that share the rate of false alarms.
     pub fn save(&self, path: &Path, tests: usize) -> Result<()> {
         let header = SampleHeader::line(self.seed, looks(self.budget).len(), tests);
-        files::write(path, &self.lines.iter().fold(header + "\n", |all, line| all + line + "\n"))
+        files::write(path, self.lines.iter().fold(header + "\n", |all, line| all + line + "\n"))
     }
 }

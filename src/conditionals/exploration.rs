@@ -212,6 +212,10 @@ impl Arbitrary for Place {
 }
 
 impl Procedure for Exploration {
+    fn reads_observations(&self) -> bool {
+        false
+    }
+
     fn run(&self, _: &Test, system: &mut dyn System) -> Outcome {
         let mut random = Gen::from_size_and_seed(MOST_RULES, self.seed);
         for done in 0..self.situations {

@@ -111,8 +111,7 @@ pub fn plan_readings(text: &str) {
         .map(|own| Requirement { id: own.to_string(), ..Requirement::default() })
         .collect();
     let Ok(whole) = Specification::new(&requirements, &sentences, &config, true) else { return };
-    let entries = requirements.into_iter().map(|own| Entry::new(own, None)).collect();
-    _ = extend(&mut Plan { entries, ..Plan::default() }, &Arc::new(whole), &sentences, &config);
+    _ = extend(&mut Plan::of(&requirements, &config), &Arc::new(whole), &sentences, &config);
 }
 
 /// It tells the sentences of one requirement apart.

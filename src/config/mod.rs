@@ -220,6 +220,10 @@ impl Config {
         Ok(config)
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn ignores_undefined(&self) -> bool {
         self.undefined == Some(Reaction::Ignore)
     }

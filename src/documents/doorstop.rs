@@ -20,10 +20,10 @@ pub struct Item {
 }
 
 /// It marks a folder of items.
-pub const DOORSTOP_FILE: &str = ".doorstop.yml";
+pub const MARKER: &str = ".doorstop.yml";
 
 pub fn is_folder(folder: &Path) -> bool {
-    folder.join(DOORSTOP_FILE).is_file()
+    folder.join(MARKER).is_file()
 }
 
 /// `None` for a file of another kind. An item in Markdown has its keys as front matter.

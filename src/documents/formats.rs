@@ -12,6 +12,7 @@ use crate::files;
 use crate::limits;
 use crate::text::is_one_of;
 
+const SPEC: &str = "spec.md";
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Excel (.xlsx), ReqIF (.reqif, \
     .reqifz), StrictDoc (.sdoc), Doorstop (.yml), Gherkin (.feature), state graphs (.json, .graphml), \
     PICKLES (.pickles) and causal DAGs (.dot, .gv)";
@@ -125,11 +126,16 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
     }))
 }
 
+/// The files whose being there changes how those in a folder are read.
+pub fn markers(folder: &Path) -> [std::path::PathBuf; 3] {
+    [folder.join(doorstop::MARKER), folder.join(SPEC), folder.with_file_name(SPEC)]
+}
+
 /// spec-kit's tasks and checks have IDs too.
 fn is_working_paper(path: &Path) -> bool {
     let is_beside = |own: &Path, names| {
         own.file_stem().is_some_and(|stem| is_one_of(&stem.to_string_lossy(), names))
-            && own.with_file_name("spec.md").is_file()
+            && own.with_file_name(SPEC).is_file()
     };
     is_beside(path, "tasks plan research quickstart")
         || path.parent().is_some_and(|own| is_beside(own, "checklists"))

@@ -91,9 +91,7 @@ impl Reader {
             Event::Html(html) => {
                 self.push(&regex!("<!--.*?-->|</?[A-Za-z][^>]*>").replace_all(&html, " "), line)
             }
-            Event::InlineHtml(html) if is_end_of_strike(&html) => {
-                self.strike(&html.replace('/', ""))
-            }
+            Event::InlineHtml(html) if is_end_of_strike(&html) => self.strike(),
             // Anything else in angle brackets is a placeholder, such as <name>.
             Event::InlineHtml(html) if !is_markup(&html) => self.push(&html, line),
             Event::SoftBreak | Event::HardBreak => self.end_line(false),
@@ -187,10 +185,11 @@ impl Reader {
         self.starts_line = text.ends_with('\n');
     }
 
-    /// Takes back the text from this tag on. Until it is closed, `<del>` may be the name of a key.
-    fn strike(&mut self, tag: &str) {
+    /// Takes back the text from the opening tag on. Until it is closed, `<del>` may name a key.
+    fn strike(&mut self) {
+        let last = |text| regex!(r"<(?i-u:del|s|strike)(?: [^>]*)?>").find_iter(text).last();
         let mut lines = self.lines.iter().enumerate().rev();
-        if let Some((at, byte)) = lines.find_map(|(at, (_, own))| Some((at, own.rfind(tag)?))) {
+        if let Some((at, byte)) = lines.find_map(|(at, (_, own))| Some((at, last(own)?.start()))) {
             self.lines.truncate(at + 1);
             self.lines[at].1.truncate(byte);
         }

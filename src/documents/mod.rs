@@ -35,7 +35,7 @@ use crate::project::Project;
 use crate::requirement::{Requirement, Scenario, Span};
 use crate::text::{is_one_of, one_line};
 
-pub use doorstop::DOORSTOP_FILE;
+pub use formats::markers;
 #[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use ids::Namer;
 pub use ids::{Index, as_tag, is_id};

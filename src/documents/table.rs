@@ -41,18 +41,21 @@ impl Row {
 
     fn scenario(
         &self,
-        [id_column, text_column]: [Option<usize>; 2],
+        id_column: Option<usize>,
         columns: &[(Keyword, usize)],
+        names: &[String],
     ) -> Found {
         let id = id_column.map(|column| self.cell(column)).filter(|id| !id.is_empty());
         let fields =
             columns.iter().map(|&(keyword, column)| (keyword, self.cell(column).to_owned()));
         let mut found = given_when_then::from_fields(fields.collect(), "");
-        if let Some(demand) =
-            text_column.map(|own| self.cell(own)).filter(|own| wording::is_demand(own))
-        {
-            (found.text, found.prose) = (format!("{demand}\n{}", found.text), one_line(demand));
-        }
+        let others =
+            names.iter().enumerate().filter(|(at, _)| columns.iter().all(|own| own.1 != *at));
+        let demands = others
+            .map(|(at, name)| (name.as_str(), self.cell(at)))
+            .filter(|&own| wording::is_demand(own.1) && columns::belongs(own, ("", "")));
+        found.prose = Vec::from_iter(demands.map(|own| one_line(own.1))).join("\n");
+        found.text = format!("{}\n{}", found.prose, found.text);
         Found { id: id.map(str::to_owned), line: self.line, end_line: self.end_line, ..found }
     }
 
@@ -97,8 +100,8 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
         .iter()
         .all(|wanted| steps.iter().any(|(own, _)| own == wanted))
     {
-        let others = [likely_id, names.best(Role::Text, &table.names)];
-        let requirements = table.data.iter().map(|row| row.scenario(others, &steps)).collect();
+        let requirements =
+            table.data.iter().map(|row| row.scenario(likely_id, &steps, &table.names)).collect();
         return Ok(Some(Findings { requirements, ..Findings::default() }));
     }
     let text_column = match names.chosen(Role::Text, &table.names) {

@@ -15,6 +15,7 @@ use crate::text::{is_one_of, words};
 const OTHER_SHEETS: &str = "change changes log revisions test tests cases risks risk register";
 
 pub fn requirements(bytes: &[u8], file: &str, names: &Names) -> Result<Findings> {
+    // calamine inflates the archive again, but knows neither a limit to its size nor struck text.
     let members = archive::members(bytes, file, |own| {
         own.ends_with(".xml") || own.ends_with(".rels") || !own.contains("/media/")
     })?;

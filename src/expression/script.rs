@@ -1,7 +1,7 @@
 //! The language in JavaScript's notation, as state graphs write their guards and actions.
 
 use super::tokens::{Kind, Token, tokens};
-use super::{Assignment, Expr, Operator, Term, Value};
+use super::{Assignment, Operator, Term, Value};
 
 /// These keep every function that recurses on a term within the stack.
 const DEEPEST: usize = 32;
@@ -150,8 +150,8 @@ impl<'a> Parser<'a> {
     }
 
     fn choice(&mut self) -> Parsed<Term<String>> {
-        let all = |parser: &mut Self| parser.joined("&&", Expr::And, |parser| parser.binary(0));
-        let condition = self.joined("||", Expr::Or, all)?;
+        let all = |parser: &mut Self| parser.joined("&&", Term::all, |parser| parser.binary(0));
+        let condition = self.joined("||", Term::any, all)?;
         if !self.eat("?") {
             return Ok(condition);
         }
@@ -165,17 +165,14 @@ impl<'a> Parser<'a> {
     fn joined(
         &mut self,
         symbol: &'static str,
-        join: impl Fn(Vec<Expr<Term<String>>>) -> Expr<Term<String>>,
+        join: fn(Vec<Term<String>>) -> Term<String>,
         part: impl Fn(&mut Self) -> Parsed<Term<String>>,
     ) -> Parsed<Term<String>> {
         let mut parts = vec![part(self)?];
         while self.eat(symbol) {
             parts.push(part(self)?);
         }
-        Ok(match parts.len() {
-            1 => parts.remove(0),
-            _ => Term::Logic(Box::new(join(parts.into_iter().map(Expr::Var).collect()))),
-        })
+        Ok(join(parts))
     }
 
     fn binary(&mut self, level: usize) -> Parsed<Term<String>> {
@@ -193,7 +190,7 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Parsed<Term<String>> {
         if self.eat("!") {
-            Ok(Term::Logic(Box::new(Expr::Var(self.nested(Self::operand)?).negated())))
+            Ok(self.nested(Self::operand)?.negated())
         } else if self.eat("-") {
             let zero = Term::Const(Value::integer(0));
             let term = Term::binary(Operator::Subtract, zero, self.nested(Self::operand)?);

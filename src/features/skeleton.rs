@@ -85,7 +85,7 @@ impl Skeletons {
         let (mut sources, mut serving) = (Vec::new(), HashMap::new());
         for function in &functions {
             serving.extend(function.served().into_iter().map(|own| (own, sources.len())));
-            sources.push(function.source(world, &mut names, &is_defined));
+            sources.push(function.source(world, &mut names, is_defined));
         }
         Self { sources, serving }
     }

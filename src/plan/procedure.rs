@@ -54,11 +54,18 @@ impl From<Error> for Failure {
 }
 
 /// What a test does. It may make several worlds, and choose steps by what it has observed.
+///
+/// Given the same answers from the system it must do the same, since the cache repeats its calls.
 pub trait Procedure: Send + Sync {
     fn run(&self, test: &Test, system: &mut dyn System) -> Outcome;
 
     /// If not, the test's steps only describe it.
     fn runs_steps(&self) -> bool {
+        true
+    }
+
+    /// Whether what a passing step hands back can change its next step or its verdict.
+    fn reads_observations(&self) -> bool {
         true
     }
 

@@ -49,7 +49,8 @@ pub fn excerpt(report: &Report, total: usize) -> String {
     let rows = &report.requirements;
     let table = if rows.is_empty() { String::new() } else { lines(rows).join("\n") + "\n\n" };
     let remedy = "`cargo reqwalk report` shows all requirements, and writes the reports.";
-    format!("{table}{}\n{remedy}", partial_run(report, total))
+    let warnings: String = report.warnings.iter().map(|own| format!("warning: {own}\n")).collect();
+    format!("{table}{}\n{warnings}{remedy}", partial_run(report, total))
 }
 
 pub fn render(report: &Report) -> String {

@@ -89,10 +89,13 @@ fn a_few_tests_of_many_report_on_their_own_requirements() {
     let outline =
         "Scenario Outline: add <n>\nGiven I add <n>\nThen the total is <n>\nExamples:\n| n |";
     project.write("features/own.feature", &format!("Feature: own\n@L-2\n{outline}\n{rows}"));
+    project.write("requirements/notes.pdf", "");
     project.test(&[]).ok().says("105 passed");
 
     let ran = project.test(&["L-1::"]).ok().says("102 filtered out").never_says("L-2");
-    ran.says("L-1          verified").says("Partial run: results for 3 of 105 scenarios");
+    ran.says("L-1          verified")
+        .says("notes.pdf was not read")
+        .says("Partial run: results for 3 of 105 scenarios");
     assert!(!project.output().join("report.json").exists());
     project.reqwalk(&["report"]).ok();
     assert_eq!(project.statuses(), "L-1 verified, L-2 untested");
@@ -100,4 +103,15 @@ fn a_few_tests_of_many_report_on_their_own_requirements() {
     project.test(&["L-1::the_door_is_open_and"]).ok().says("L-1          partial");
     project.test(&["--exact", "L-2::add_7"]).ok().says("1 of 105").never_says("verified");
     project.test(&["--skip", "L-1"]).ok().says("2 requirements: 1 verified, 1 untested");
+}
+
+#[test]
+fn a_file_beside_the_sources_that_decides_what_is_read_is_an_input() {
+    let project = Project::lamp();
+    project.write("specs/checklists/lamp.md", &project.read("requirements/lamp.md"));
+    project.write("reqwalk.toml", "requirements = ['requirements', 'specs/checklists']");
+    project.write("specs/spec.md", "");
+    project.test(&[]).ok().says("working papers");
+    fs::remove_file(project.path("specs/spec.md")).unwrap();
+    project.test(&[]).exits(2).says("duplicate ID");
 }

@@ -1,5 +1,6 @@
 //! The manual stays true to the tree.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::support::*;
@@ -154,4 +155,14 @@ fn the_tutorial_works_as_it_is_written() {
         }
     }
     assert_eq!(project.statuses(), "K-1 verified, K-2 verified, K-3 verified, K-4 verified");
+}
+
+#[test]
+fn the_car_park_has_all_four_techniques() {
+    let (mut command, folder) =
+        (Project::empty().reqwalk_command(), format!("{CHECKOUT}/examples/carpark"));
+    let listed = run(command.args(["list", "--json"]).current_dir(folder)).ok().lines();
+    let techniques: BTreeSet<_> =
+        listed.iter().filter_map(|own| own["technique"].as_str()).collect();
+    assert_eq!(techniques, ["causal", "conditional", "pickles", "state-graph"].into());
 }

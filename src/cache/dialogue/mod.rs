@@ -60,6 +60,7 @@ fn astray() -> Failure {
 /// Repeats the run that is kept at `path` or, as far as that cannot be done, runs the procedure.
 pub fn repeat_or(
     path: &Path,
+    reads_observations: bool,
     system: &mut dyn System,
     procedure: &dyn Fn(&mut dyn System) -> Outcome,
 ) -> Outcome {
@@ -68,7 +69,8 @@ pub fn repeat_or(
     if let Some(Dialogue { calls, outcome }) = kept.as_ref().and_then(|own| decoded(own).ok()) {
         let is_repeated = calls.into_iter().all(|(call, expected)| {
             let answer = call.make(system);
-            let is_same = answer.as_ref().is_ok_and(|own| json(own) == expected);
+            let is_same =
+                answer.as_ref().is_ok_and(|own| !reads_observations || json(own) == expected);
             past.push_back((call, answer));
             is_same
         });
@@ -77,22 +79,20 @@ pub fn repeat_or(
         }
     }
 
-    let has_differed = !past.is_empty();
+    // The file only saves time, so it is no fault if it cannot be written.
+    if past.back().is_some_and(|(_, answer)| answer.is_ok()) {
+        // The system's answers vary. From now on it is spared a pause for planning in mid-test.
+        _ = files::write(path, "");
+    }
     let mut relay = Relay { system, past, calls: kept.is_none().then(Vec::new), is_astray: false };
     let outcome = procedure(&mut relay);
     if relay.is_astray || !relay.past.is_empty() && outcome.verdict == Verdict::Passed {
         _ = fs::remove_file(path);
         return astray().into();
     }
-    // It only saves time, so a file that cannot be written is no fault.
-    if outcome.verdict == Verdict::Passed {
-        if let Some(calls) = relay.calls {
-            let outcome = serde_json::to_string(&outcome).expect("the keys are strings");
-            _ = files::write(path, encoded(&Dialogue { calls, outcome }));
-        } else if has_differed {
-            // The system's answers vary. From now on it is spared a pause for planning in mid-test.
-            _ = files::write(path, "");
-        }
+    if let Some(calls) = relay.calls.filter(|_| outcome.verdict == Verdict::Passed) {
+        let outcome = serde_json::to_string(&outcome).expect("the keys are strings");
+        _ = files::write(path, encoded(&Dialogue { calls, outcome }));
     }
     outcome
 }

@@ -54,7 +54,8 @@ fn whatever_the_system_answered_before_it_gets_the_same_calls_and_verdict() {
         let mut has_passed = true;
         for &answers in [first, second, first] {
             let [mut alone, mut cached] = [(); 2].map(|()| Scripted { answers, log: Vec::new() });
-            let (expected, found) = (steering(&mut alone), repeat_or(&path, &mut cached, &counted));
+            let (expected, found) =
+                (steering(&mut alone), repeat_or(&path, true, &mut cached, &counted));
             has_passed &= expected.verdict == Verdict::Passed;
             assert_eq!(
                 (found.verdict, found.message, cached.log),
@@ -69,12 +70,13 @@ fn whatever_the_system_answered_before_it_gets_the_same_calls_and_verdict() {
 fn a_procedure_that_does_not_repeat_itself_never_passes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run");
-    repeat_or(&path, &mut Scripted { answers: [0; 3], log: Vec::new() }, &steering);
+    repeat_or(&path, true, &mut Scripted { answers: [0; 3], log: Vec::new() }, &steering);
     let other = |system: &mut dyn System| {
         system.new_world().unwrap();
         _ = system.run(&Step::new(Keyword::When, "another step"));
         Outcome::new(Verdict::Passed, String::new())
     };
-    let outcome = repeat_or(&path, &mut Scripted { answers: [1; 3], log: Vec::new() }, &other);
+    let outcome =
+        repeat_or(&path, true, &mut Scripted { answers: [1; 3], log: Vec::new() }, &other);
     assert_eq!(outcome.verdict, Verdict::Failed);
 }

@@ -169,7 +169,7 @@ fn edit(
     if manifest.to_string() == before {
         return Ok(None);
     }
-    files::write(path, &manifest.to_string())?;
+    files::write(path, manifest.to_string())?;
     Ok(Some(project.shown(path)))
 }
 

@@ -120,7 +120,7 @@ fn decided_by(scope: &Scope, claim: &Claim, (variable, holds): (usize, bool)) ->
     let without = claim.when.substitute(&mut |own| {
         if own.atom.variable == variable { Expr::constant(!holds) } else { Expr::Var(*own) }
     });
-    let is_so = Expr::Var(Atom::is(variable, 1.into())).negated_if(!holds);
+    let is_so = Atom::flag(variable, holds);
     Expr::And(vec![is_so, scope.surely(&without, false, scope.sees_changes(claim))])
 }
 

@@ -87,11 +87,7 @@ fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) 
         let states = whole.states[claim.effect].iter().filter(|&&(own, _)| {
             whole.vocabulary.variables[own].is_state && !scope.triggers.contains(&own)
         });
-        contrasts.extend(
-            states.map(|&(own, is_inverted)| {
-                Expr::Var(Atom::is(own, 1.into())).negated_if(is_inverted)
-            }),
-        );
+        contrasts.extend(states.map(|&(own, is_inverted)| Atom::flag(own, !is_inverted)));
     }
     Expectation {
         effect: claim.effect,

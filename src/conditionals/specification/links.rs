@@ -92,7 +92,7 @@ fn tie(whole: &Specification, variable: usize, link: &Link) -> Option<Goal> {
             && against.iter().all(assumes)
     };
     let side = |occurs: bool| {
-        let is_so = Expr::Var(Atom::is(variable, 1.into())).negated_if(occurs == link.is_inverted);
+        let is_so = Atom::flag(variable, occurs != link.is_inverted);
         let stated = sides[usize::from(occurs)].iter().map(|own| scope.wins(own));
         let unopposed =
             Expr::And(sides[usize::from(!occurs)].iter().map(|own| scope.rests(own)).collect());

@@ -159,8 +159,7 @@ impl<'a> Scope<'a> {
             return Expr::constant(true);
         };
         let side = |occurs: bool| {
-            let is_so =
-                Expr::Var(Atom::is(variable, 1.into())).negated_if(occurs == link.is_inverted);
+            let is_so = Atom::flag(variable, occurs != link.is_inverted);
             self.following(link.effect, occurs, |claim| {
                 let states = claim
                     .perhaps

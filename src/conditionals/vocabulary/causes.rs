@@ -117,7 +117,7 @@ impl<'a> Causes<'a> {
         {
             *wording = Wording::new(own, false);
         }
-        Expr::Var(Atom::is(variable, 1.into())).negated_if(is_inverted)
+        Atom::flag(variable, !is_inverted)
     }
 
     fn quantity(

@@ -81,7 +81,7 @@ fn comparison(words: &[&str]) -> Option<(usize, Operator)> {
         ["above" | "over" | "exceeds" | "exceed" | "exceeded" | ">", ..] => (1, Greater),
         ["below" | "under" | "<", ..] => (1, Less),
         // It mostly counts down to this.
-        ["reaches" | "reach" | "reached", "0" | "0%" | "zero", ..] => (1, Equal),
+        ["reaches" | "reach" | "reached", "0" | "0%" | "zero", ..] => (1, AtMost),
         ["reaches" | "reach" | "reached", ..] => (1, AtLeast),
         ["at", "least", ..] => (2, AtLeast),
         ["at", "most", ..] | ["up", "to", ..] => (2, AtMost),

@@ -3,7 +3,7 @@
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
-use crate::expression::{Number, Operator, Value};
+use crate::expression::{Expr, Number, Operator, Value};
 use crate::plan::{Keyword, Parameter, Phrase, Step};
 use crate::solver::Domain;
 
@@ -57,6 +57,11 @@ fn written(number: Number) -> String {
 impl Atom {
     pub fn is(variable: usize, value: Number) -> Self {
         Self { variable, operator: Operator::Equal, value, unit: 1.into() }
+    }
+
+    /// That a variable which is true or false has this value.
+    pub fn flag(variable: usize, holds: bool) -> Expr<Self> {
+        Expr::Var(Self::is(variable, 1.into())).negated_if(!holds)
     }
 
     pub fn holds_at(&self, value: Number) -> bool {

@@ -453,7 +453,7 @@ fn comments_and_struck_text_are_left_out_and_the_name_of_a_key_is_not() {
     let document = "\
 <!-- R-9: If the level is > 5, the pump shall stop. -->
 
-- R-1: It shall <del>hum and
+- R-1: It shall <DEL cite=x>hum and
   then</del> ring.
 - R-2: It shall beep on <del> and stop.
 ";
@@ -465,8 +465,7 @@ fn comments_and_struck_text_are_left_out_and_the_name_of_a_key_is_not() {
 
 #[test]
 fn a_demand_beside_columns_of_steps_is_a_part_of_the_requirement() {
-    let table =
-        "ID,Requirement,Given,When,Then\nR-1,It shall log it.,it is shut,I push,it is open\n";
+    let table = "ID,Description,Requirement,Given,When,Then\nR-1,Doors,It shall log it.,it is shut,I push,it is open\n";
     let own = load_files(&[("a.csv", table.as_bytes())]).unwrap().requirements.remove(0);
     assert!(own.text.starts_with("It shall log it.\nGiven it is shut"), "{}", own.text);
     assert_eq!((own.prose.as_str(), own.scenarios.len()), ("It shall log it.", 1));

@@ -81,6 +81,10 @@ fn failure(error: Error) -> Failure {
 }
 
 impl Procedure for Walking {
+    fn reads_observations(&self) -> bool {
+        false
+    }
+
     fn run(&self, test: &Test, system: &mut dyn System) -> Outcome {
         if test.steps.is_empty() {
             return Outcome::new(

@@ -86,7 +86,7 @@ pub fn save(graph: &Graph, walk: &[Element], gherkin: &str, folder: &Path) -> Re
         .collect();
     files::write(
         &path,
-        &format!(
+        format!(
             "{GENERATED}. Commit it to keep this walk as a test, or delete it.\n#\n{comment}\n{body}"
         ),
     )?;

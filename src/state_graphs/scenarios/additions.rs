@@ -1,5 +1,7 @@
 //! Attaches a guard, an action or a check to the state or event that its `name` field names.
 
+use std::collections::HashMap;
+
 use super::chain::{Chain, add_guard, add_steps};
 use super::meaning::meaning;
 use super::states::States;
@@ -51,13 +53,13 @@ fn named(chain: &Chain, states: &States, name: &str, prefers_edges: bool) -> Res
         .enumerate()
         .map(|(edge, own)| (Element::Edge(edge), own.label.name.as_str()))
         .collect();
+    let mut vertices = HashMap::<_, Vec<_>>::new();
+    for (vertex, state) in chain.states.iter().enumerate() {
+        state.groups.iter().for_each(|&own| vertices.entry(own).or_default().push(vertex));
+    }
     for (index, wording) in states.wordings.values().enumerate() {
-        let vertices = chain
-            .states
-            .iter()
-            .enumerate()
-            .filter(|(_, state)| state.groups.contains(&states.group_of(index)));
-        phrases.extend(vertices.map(|(vertex, _)| (Element::Vertex(vertex), wording.text)));
+        let own = vertices.get(&states.group_of(index)).into_iter().flatten();
+        phrases.extend(own.map(|&vertex| (Element::Vertex(vertex), wording.text)));
     }
     let mut found = Vec::new();
     for &(element, text) in &phrases {

@@ -54,14 +54,8 @@ pub fn define(
         }
         model.actions.extend(is_first.then(|| code.clone()));
         let own = format!("@{}", requirement.id);
-        let edges: Vec<_> = variables
-            .iter()
-            .chain([&own])
-            .filter_map(|name| users.get(name))
-            .flatten()
-            .copied()
-            .collect();
-        for &edge in edges.iter().filter(|_| is_first || *stands_alone) {
+        let edges = || variables.iter().chain([&own]).filter_map(|name| users.get(name)).flatten();
+        for &edge in edges().take_while(|_| is_first || *stands_alone) {
             let step = step
                 .iter()
                 .map(|step| Step { requirements: vec![requirement.id.clone()], ..step.clone() });
@@ -70,7 +64,7 @@ pub fn define(
                 chain::add_steps(&mut model.edges[edge].label, Vec::new(), false, &requirement.id);
             }
         }
-        if edges.is_empty() {
+        if edges().next().is_none() {
             gaps.push((requirement.id.clone(), format!("no transition uses {}", variables[0])));
         }
     }
