@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What reqwalk costs a test loop in a debug build, beside plain cucumber on the same features and steps.
-# Usage: benchmarks/test_loop.sh [compile] [scenario] [start] [name] [growth]; by default all.
+# Usage: benchmarks/test_loop.sh [compile] [scenario] [start] [name] [growth] [data]; by default all.
 # Needs hyperfine and GNU time. FEATURES lists the harness's for `compile`, as in '"pickles"'.
 # KEEP may name a folder in which the two crates stay built.
 set -euo pipefail
@@ -142,4 +142,21 @@ growth() {
     done
 }
 
-for part in ${@:-compile scenario start name growth}; do "$part"; done
+# The same for the commands whose job is runs or sentences. `read` needs a REQWALK with the reader.
+data() {
+    cd "$work" && echo 'digraph { x -> y -> z }' > dag.dot
+    printf '%-35s' "causal, 10,000 runs"
+    for size in 10000 100000; do
+        awk -v size=$size 'BEGIN { print "x,y,z"
+            while (size--) { x = rand(); y = x + rand(); print x "," y "," y + rand() } }' > runs.csv
+        cost "$REQWALK" causal dag.dot runs.csv
+    done
+    printf '\n%-35s' "read, 100 sentences"
+    for size in 100 1000; do
+        seq -f "If valve %g is open, the pump shall stop." $size > sentences
+        ! "$REQWALK" read --help &> /dev/null || cost "$REQWALK" read < sentences
+    done
+    echo
+}
+
+for part in ${@:-compile scenario start name growth data}; do "$part"; done
