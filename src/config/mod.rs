@@ -15,6 +15,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::error::{Error, Result};
+use crate::plan::{Keyword, Step};
 use crate::text::{Lines, one_line};
 use crate::{limits, stored};
 use causal::Causal;
@@ -124,6 +125,7 @@ struct Settings {
     cases: Option<Cases>,
     waived: Option<Spanned<String>>,
     overrides: Option<Spanned<Texts>>,
+    setup: Option<Spanned<Texts>>,
     /// From a sentence to its reading.
     correct: BTreeMap<String, Spanned<String>>,
 }
@@ -229,7 +231,7 @@ impl Config {
     }
 
     pub fn ignores_inconclusive(&self) -> bool {
-        self.inconclusive != Some(Reaction::Fail)
+        self.inconclusive == Some(Reaction::Ignore)
     }
 
     pub fn locate<T>(&self, error: Error, value: &Spanned<T>) -> Error {
@@ -273,6 +275,27 @@ impl Config {
 
     pub fn waiver(&self, id: &str) -> Option<String> {
         Some(one_line(self.requirement.get(id)?.waived.as_ref()?.get_ref()))
+    }
+
+    /// The steps that bring about the opposite of a requirement's effects before its trigger.
+    pub fn setup(&self, id: &str) -> Vec<Step> {
+        let lines = self.requirement.get(id).and_then(|settings| settings.setup.as_ref());
+        let lines = lines.into_iter().flat_map(|lines| lines.get_ref().all());
+        let mut keyword = Keyword::Given;
+        let step = |line: &String| {
+            let line = one_line(line);
+            let (first, rest) = line.split_once(' ').unwrap_or_default();
+            let text;
+            (keyword, text) = match first.to_lowercase().as_str() {
+                "given" => (Keyword::Given, rest),
+                "when" => (Keyword::When, rest),
+                "then" => (Keyword::Then, rest),
+                "and" | "but" => (keyword, rest),
+                _ => (keyword, &*line),
+            };
+            Step { requirements: vec![id.to_owned()], ..Step::new(keyword, text) }
+        };
+        lines.map(step).collect()
     }
 
     pub fn corrections(&self, id: &str) -> Vec<Correction<'_>> {
