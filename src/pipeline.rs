@@ -152,6 +152,7 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .zip(&sentences)
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
+    lock.carry_reviews(&read.stored, &mut plan.entries);
     rewording::note(&mut plan, modelled, &read.stored, &mut lock);
     Ok(Prepared { plan, lock, sentences, conditionals })
 }

@@ -59,7 +59,7 @@ enum Command {
     },
     /// Show how a requirement was read, its graph and its cases
     Explain { id: String },
-    /// Record that you have checked a reading, or a reworded requirement
+    /// Record that you have checked all that a requirement lists for review
     Accept {
         #[arg(required = true)]
         ids: Vec<String>,

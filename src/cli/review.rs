@@ -44,12 +44,22 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
     entry.waiver.iter().try_for_each(|reason| say(format_args!("Waived: {reason}")))?;
     entry.notes.iter().try_for_each(|note| say(format_args!("Note: {note}")))?;
     for gap in &entry.gaps {
-        if let Gap::Untested(why) | Gap::Unreached(why) = gap {
+        if let Gap::Untested(_, why) | Gap::Unreached(why) = gap {
             say(format_args!("Untested: {why}"))?;
         }
     }
+    // The doubt about a reading stands with its sentence above.
+    let is_shown = |why: &&str| {
+        sentences
+            .iter()
+            .filter_map(|sentence| sentence.open_doubt())
+            .any(|doubt| why.ends_with(doubt))
+    };
+    for why in entry.to_review().filter(|why| !is_shown(why)) {
+        say(format_args!("To review: {why}"))?;
+    }
     if let Some(old) = prepared.lock.reworded.get(id) {
-        say(format_args!("To review: its hand-written scenarios were written for \"{old}\""))?;
+        say(format_args!("Its hand-written scenarios were written for \"{old}\""))?;
     }
     if entry.to_review().next().is_some() {
         say(format_args!("If all this is right, run `cargo reqwalk accept {id}`."))?;
@@ -68,13 +78,16 @@ pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
     let mut prepared = pipeline::prepare(project, &Options::default())?;
     let mut lines = Vec::new();
     for position in positions(&prepared.plan, ids)? {
-        let id = &prepared.plan.entries[position].requirement.id;
-        let was_waiting = prepared.lock.accept(id);
-        lines.push(format!(
-            "accepted {id}{}",
-            if was_waiting { "" } else { " (nothing was left to review)" }
-        ));
+        let entry = &prepared.plan.entries[position];
+        prepared.lock.accept(entry);
+        let (id, doubts) = (&entry.requirement.id, Vec::from_iter(entry.to_review()));
+        let remark = if doubts.is_empty() { " (nothing was left to review)" } else { "" };
+        lines.push(format!("accepted {id}{remark}"));
+        lines.extend(doubts.iter().map(|doubt| format!("  {doubt}")));
     }
-    generation::apply(&Destination::of(project).changes(&prepared)?)?;
+    let destination = Destination::of(project);
+    generation::apply(&destination.changes(&prepared)?)?;
+    // Only planning again tells which of the doubts need a record beside their sentence's.
+    generation::apply(&destination.changes(&pipeline::prepare(project, &Options::default())?)?)?;
     lines.iter().try_for_each(say)
 }

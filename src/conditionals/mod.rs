@@ -75,8 +75,10 @@ pub fn extend(
     }
     for &(position, index) in &whole.orphans {
         let text = shortened(&sentences[position][index].statement.text(), 60);
-        plan.entries[position]
-            .add_gap(Gap::Untested(format!("\"{text}\" continues a rule, and follows none")));
+        plan.entries[position].add_gap(Gap::Untested(
+            index,
+            format!("\"{text}\" continues a rule, and follows none"),
+        ));
     }
     for (entry, own) in
         plan.entries.iter_mut().zip(sentences).filter(|(own, _)| own.waiver.is_none())
@@ -133,15 +135,21 @@ fn add_chains(plan: &mut Plan, whole: &Specification) {
 fn add_unread(entry: &mut Entry, sentences: &[Sentence]) {
     for (index, sentence) in sentences.iter().enumerate() {
         if sentence.reading == Reading::NotConditional {
-            entry.add_gap(Gap::Untested(match sentences.len() > 1 {
-                true => {
-                    format!("no scenario tests \"{}\"", shortened(&sentence.statement.text(), 60))
-                }
-                false => format!(
-                    "not conditional; tag a hand-written scenario @{}",
-                    entry.requirement.id
-                ),
-            }));
+            entry.add_gap(Gap::Untested(
+                index,
+                match sentences.len() > 1 {
+                    true => {
+                        format!(
+                            "no scenario tests \"{}\"",
+                            shortened(&sentence.statement.text(), 60)
+                        )
+                    }
+                    false => format!(
+                        "not conditional; tag a hand-written scenario @{}",
+                        entry.requirement.id
+                    ),
+                },
+            ));
         }
         if let Some(doubt) = sentence.open_doubt() {
             entry.add_gap(Gap::ToReview(format!("{}{doubt}", label(sentences, index))));

@@ -71,11 +71,11 @@ pub struct Obligation {
 /// Why a requirement is at best partial, however its tests end.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub enum Gap {
-    /// Closed by a hand-written scenario.
-    Untested(String),
+    /// For the sentence of its prose at this position. Closed by what a person writes for that one.
+    Untested(usize, String),
     /// A part of it is beyond the tests, and only a change to it or its model closes that.
     Unreached(String),
-    /// Closed by `accept`.
+    /// Closed by `accept`, until these words or the requirement's change. So they name no line number.
     ToReview(String),
 }
 
@@ -152,7 +152,7 @@ impl Entry {
 
     /// Something that a person wrote for it stands for the text that has no generated test.
     pub fn close_untested(&mut self) {
-        self.gaps.retain(|gap| !matches!(gap, Gap::Untested(_)));
+        self.gaps.retain(|gap| !matches!(gap, Gap::Untested(..)));
     }
 
     /// A model stands for its prose. Returns its ID if it has any, since a rewording then needs review.
@@ -167,7 +167,7 @@ impl Entry {
     pub fn to_review(&self) -> impl Iterator<Item = &str> {
         self.gaps.iter().filter_map(|gap| match gap {
             Gap::ToReview(why) => Some(why.as_str()),
-            Gap::Untested(_) | Gap::Unreached(_) => None,
+            Gap::Untested(..) | Gap::Unreached(_) => None,
         })
     }
 }

@@ -184,7 +184,7 @@ impl Row {
             }
         }
         reasons.extend(entry.gaps.iter().filter(|_| entry.waiver.is_none()).map(|gap| match gap {
-            Gap::Untested(why) | Gap::Unreached(why) => why.clone(),
+            Gap::Untested(_, why) | Gap::Unreached(why) => why.clone(),
             Gap::ToReview(why) => format!("to review: {why}"),
         }));
         if reasons.is_empty() && scenarios.is_empty() {

@@ -22,15 +22,15 @@ impl Writer<'_> {
         for (cause, pair) in pairs.iter().enumerate() {
             let phrase = || self.cause(cause, true);
             if pair.is_none() {
-                self.entry.add_gap(Gap::Untested(format!(
-                    "no case shows \"{}\" deciding the outcome",
-                    phrase()
-                )));
+                self.entry.add_gap(Gap::Untested(
+                    self.graph.place.1,
+                    format!("no case shows \"{}\" deciding the outcome", phrase()),
+                ));
             } else if whole.vocabulary.variables[graph.causes[cause].atom.variable].has_items() {
-                self.entry.add_gap(Gap::Untested(format!(
-                    "the items after \"{}\" are not tried one by one",
-                    phrase()
-                )));
+                self.entry.add_gap(Gap::Untested(
+                    self.graph.place.1,
+                    format!("the items after \"{}\" are not tried one by one", phrase()),
+                ));
             }
         }
         for cause in &graph.causes {
@@ -57,9 +57,10 @@ impl Writer<'_> {
         match refusal {
             Refusal::Impossible if self.is_sequel() => {}
             Refusal::Impossible => self.note(format!("{what} cannot occur")),
-            Refusal::Unknown => {
-                self.entry.add_gap(Gap::Untested(format!("the solver gave up on {what}")))
-            }
+            Refusal::Unknown => self.entry.add_gap(Gap::Untested(
+                self.graph.place.1,
+                format!("the solver gave up on {what}"),
+            )),
         }
     }
 
@@ -91,7 +92,7 @@ impl Writer<'_> {
             let why = format!(
                 "more than {MOST_RIVALS} rules bear on one of its effects, which no case can all hold still"
             );
-            return self.entry.add_gap(Gap::Untested(why));
+            return self.entry.add_gap(Gap::Untested(self.graph.place.1, why));
         }
         for (at, claim) in self.graph.claims.iter().enumerate() {
             let is_produced =
@@ -112,7 +113,7 @@ impl Writer<'_> {
             } else {
                 continue;
             };
-            self.entry.add_gap(Gap::Untested(why));
+            self.entry.add_gap(Gap::Untested(self.graph.place.1, why));
         }
     }
 }

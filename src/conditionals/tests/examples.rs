@@ -24,7 +24,7 @@ fn remarks(plan: &Plan, position: usize) -> Vec<&str> {
     let gaps = entry
         .gaps
         .iter()
-        .map(|(Gap::Untested(why) | Gap::Unreached(why) | Gap::ToReview(why))| why);
+        .map(|(Gap::Untested(_, why) | Gap::Unreached(why) | Gap::ToReview(why))| why);
     gaps.chain(&entry.notes).map(String::as_str).collect()
 }
 
