@@ -94,7 +94,9 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 /// Those that a killed run has left. No other process may be generating.
 pub fn remove_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let draft = regex!(r"^\.(?:reqwalk\.lock|.+\.feature|.+\.pickles)\.[0-9]+-[0-9]+\.tmp$");
+        let draft = regex!(
+            r"^\.(?:reqwalk\.lock|to-review\.toml|.+\.feature|.+\.pickles)\.[0-9]+-[0-9]+\.tmp$"
+        );
         if draft.is_match(&entry.file_name().to_string_lossy()) {
             _ = fs::remove_file(entry.path());
         }

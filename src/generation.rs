@@ -12,6 +12,7 @@ use crate::lock;
 use crate::pipeline::{self, Options, Prepared};
 use crate::plan::Plan;
 use crate::project::Project;
+use crate::rewording::witnesses::{self, PENDING};
 use crate::text::is_one_of;
 
 pub struct Destination {
@@ -42,6 +43,7 @@ impl Destination {
         let features = generated::render(&prepared.plan)
             .into_iter()
             .chain(prepared.plan.views.iter().map(|(name, view)| (name.clone(), view())))
+            .chain(witnesses::pending(&prepared.lock).map(|content| (PENDING.to_owned(), content)))
             .map(|(name, content)| (self.features.join(name), content));
         let wanted: Vec<_> = [(self.lock_folder.join(lock::FILE), prepared.lock.render())]
             .into_iter()
@@ -51,8 +53,7 @@ impl Destination {
         if self.prune && self.features.is_dir() {
             let paths: BTreeSet<_> = wanted.iter().map(|(path, _)| path).collect();
             for path in files::below(&self.features)? {
-                let is_left_over = is_one_of(&files::extension(&path), "feature pickles")
-                    && !paths.contains(&path);
+                let is_left_over = is_among_features(&path) && !paths.contains(&path);
                 if is_left_over && files::is_generated(&path)? {
                     changes.push(Change { path, content: None });
                 }
@@ -70,6 +71,11 @@ impl Destination {
         }
         Ok(changes)
     }
+}
+
+/// Whether a file of the features' folder is of a kind that reqwalk reads or writes.
+pub fn is_among_features(path: &Path) -> bool {
+    is_one_of(&files::extension(path), "feature pickles") || path.ends_with(PENDING)
 }
 
 pub fn apply(changes: &[Change]) -> Result<()> {
@@ -103,7 +109,8 @@ pub fn destination_for_cargo(project: &Project, output: &Path) -> Destination {
 }
 
 fn options_for_cargo(output: &Path) -> Options {
-    Options { spare: is_ci().then(|| output.to_owned()), ..Options::default() }
+    let output = Some(output.to_owned());
+    Options { spare: output.clone().filter(|_| is_ci()), output, ..Options::default() }
 }
 
 /// Today's plan, with the lock and the features brought up to date.
@@ -124,5 +131,7 @@ pub fn update(project: &Project, output: &Path) -> Result<(Plan, Vec<Change>)> {
     let prepared = pipeline::prepare(project, &options_for_cargo(output))
         .inspect_err(|_| crate::report::remove_files(output))?;
     let changes = destination_for_cargo(project, output).changes(&prepared)?;
-    apply(&changes).map(|()| (prepared.plan, changes))
+    apply(&changes)?;
+    witnesses::remember(project, output, &prepared.stand_ins, &prepared.lock)?;
+    Ok((prepared.plan, changes))
 }

@@ -25,7 +25,7 @@ pub struct Lock {
     /// From an ID to the wording that its hand-written scenarios were written for.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub reworded: BTreeMap<String, String>,
-    /// The whole text of each requirement that has Given-When-Then and a hand-written scenario.
+    /// The whole text of each requirement that has more than prose, and a hand-written scenario.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub texts: BTreeMap<String, String>,
     /// By the requirement's ID. The doubt about a sentence's reading is accepted in that sentence.
@@ -64,11 +64,16 @@ pub struct Sentence {
 impl Lock {
     /// An empty lock where the folder has none.
     pub fn load(folder: &Path) -> Result<Self> {
-        let Some(source) = files::read_if_present(&folder.join(FILE))? else {
-            return Ok(Self::default());
-        };
+        files::read_if_present(&folder.join(FILE))?.map_or(Ok(Self::default()), Self::parse)
+    }
+
+    pub fn parse(source: String) -> Result<Self> {
         let lock = stored::parse_toml(&source, FILE, VERSION, REMEDY)?;
         Ok(Self { source, ..lock })
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.source.is_empty()
     }
 
     pub fn new(sentences: Vec<Sentence>) -> Self {
@@ -79,13 +84,20 @@ impl Lock {
         Lines::of(&self.source).at(sentence.reading.span().start)
     }
 
-    /// Each requirement's text, as far as a change in it counts as rewording.
-    pub fn wordings(&self) -> BTreeMap<&str, String> {
+    /// Each requirement's sentences.
+    pub fn wordings(&self) -> BTreeMap<String, String> {
         let mut wordings = BTreeMap::<&str, Vec<&str>>::new();
         for sentence in &self.sentences {
             wordings.entry(&sentence.requirement).or_default().push(&sentence.text);
         }
-        wordings.into_iter().map(|(id, texts)| (id, texts.join(" "))).collect()
+        wordings.into_iter().map(|(id, texts)| (id.to_owned(), texts.join(" "))).collect()
+    }
+
+    /// For each ID, the wording that any scenario with that ID is known to be written for.
+    pub fn written_for(&self) -> BTreeMap<String, String> {
+        let mut wordings = self.wordings();
+        wordings.extend(self.texts.clone().into_iter().chain(self.reworded.clone()));
+        wordings
     }
 
     /// Takes over the reviews of the stored lock that still hold, and closes their gaps.

@@ -7,12 +7,12 @@ use crate::conditionals::{self, ModelUse, Sentence, Specification};
 use crate::config::Config;
 use crate::documents::{self, Documents, Index};
 use crate::error::{Error, Result};
-use crate::features::hand_written;
+use crate::features::{hand_written, stand_ins::StandIns};
 use crate::lock::Lock;
 use crate::plan::Plan;
 use crate::project::Project;
 use crate::requirement::Requirement;
-use crate::rewording;
+use crate::rewording::{self, witnesses};
 use crate::state_graphs::{self, StateGraphs, running::Folder};
 
 #[derive(Clone, Default)]
@@ -23,6 +23,8 @@ pub struct Options {
     pub adds_files: bool,
     /// A folder with what CI may not write beside the sources: a second lock, and saved failures.
     pub spare: Option<PathBuf>,
+    /// The project's folder below `target/`, which remembers what a deleted lock held.
+    pub output: Option<PathBuf>,
     pub model: ModelUse,
     /// Sees each requirement's readings before they are planned, which a new one may make fail.
     pub on_reading: Option<Watcher>,
@@ -34,6 +36,8 @@ pub struct Prepared {
     pub plan: Plan,
     /// As it should be today.
     pub lock: Lock,
+    /// The requirement's ID of each thing that a person wrote for one, and a digest of its steps.
+    pub stand_ins: Vec<(String, String)>,
     /// For each entry of the plan.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub sentences: Vec<Vec<Sentence>>,
@@ -57,6 +61,12 @@ pub struct Read {
 }
 
 impl Options {
+    /// For a command that only reads, and so may take what a run in CI left in the output folder.
+    #[cfg(feature = "cli")]
+    pub fn reading(output: PathBuf) -> Self {
+        Self { spare: Some(output.clone()), output: Some(output), ..Self::default() }
+    }
+
     fn is_whole(&self) -> bool {
         self.files.is_empty() || self.adds_files
     }
@@ -133,6 +143,8 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
     let mut plan = Plan { warnings: read.warnings, ..Plan::of(&requirements, config) };
     let conditionals = Arc::new(read.conditionals);
     conditionals::extend(&mut plan, &conditionals, &sentences, config)?;
+    let texts = |all: &Vec<Sentence>| all.iter().map(|each| each.statement.text()).collect();
+    let mut stand_ins = StandIns::new(&plan, sentences.iter().map(texts));
     let folders = [&project.root].into_iter().chain(&options.spare).filter(|_| is_whole);
     let folders: Vec<_> = folders.map(|parent| Folder::below(parent, project)).collect();
     let modelled = state_graphs::running::extend(&mut plan, read.graphs, config, &folders)?;
@@ -141,7 +153,9 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         [modelled, crate::pickles::extend(&mut plan, read.models, &config.pickles)?].concat();
     #[cfg(feature = "statistics")]
     let modelled = [modelled, crate::causal::extend(&mut plan, read.suites, project)].concat();
-    hand_written::extend(&mut plan, project, &Index::new(&requirements), is_whole)?;
+    stand_ins.add_models(&plan, &modelled)?;
+    hand_written::extend(&mut plan, &mut stand_ins, project, &Index::new(&requirements), is_whole)?;
+    stand_ins.settle(&mut plan);
     if !is_whole {
         plan.tests.retain(|test| !test.requirements.is_empty());
     }
@@ -153,8 +167,15 @@ pub fn prepare(project: &Project, options: &Options) -> Result<Prepared> {
         .flat_map(|(own, sentences)| sentences.iter().map(|sentence| sentence.locked(&own.id)));
     let mut lock = Lock::new(locked.collect());
     lock.carry_reviews(&read.stored, &mut plan.entries);
-    rewording::note(&mut plan, modelled, &read.stored, &mut lock);
-    Ok(Prepared { plan, lock, sentences, conditionals })
+    let digests = stand_ins.digests();
+    let with_id = |(at, digest): &(usize, String)| (requirements[*at].id.clone(), digest.clone());
+    let stand_ins: Vec<_> = digests.iter().map(with_id).collect();
+    let written_for = match read.stored.is_missing() && is_whole && !stand_ins.is_empty() {
+        true => witnesses::recall(project, options.output.as_deref(), &stand_ins),
+        false => read.stored.written_for(),
+    };
+    rewording::note(&mut plan, digests.iter().map(|&(at, _)| at), &written_for, &mut lock);
+    Ok(Prepared { plan, lock, stand_ins, sentences, conditionals })
 }
 
 /// Each ID in reqwalk.toml must be the whole ID of a requirement.

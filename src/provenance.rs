@@ -18,22 +18,20 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn of(project: &Project) -> Self {
-        let mut git = Command::new("git");
-        git.args([
-            "--no-optional-locks",
-            "describe",
-            "--always",
-            "--dirty",
-            "--abbrev=40",
-            "--exclude=*",
-        ])
-        .current_dir(&project.root);
-        let answer = git.output().ok().filter(|own| own.status.success());
+        let describe = ["describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"];
         let (set, config) = (seed_of_environment().ok().flatten(), &project.config);
         Self {
-            commit: answer.map(|own| String::from_utf8_lossy(&own.stdout).trim().to_owned()),
+            commit: git(project, &describe),
             seed: set.or(config.walks.seed).unwrap_or(DEFAULT_SEED),
             causal_seed: set.unwrap_or(config.causal.seed),
         }
     }
+}
+
+/// What git answers in the project's folder. `None` without git, or if it fails.
+pub fn git(project: &Project, arguments: &[&str]) -> Option<String> {
+    let mut git = Command::new("git");
+    git.arg("--no-optional-locks").args(arguments).current_dir(&project.root);
+    let answer = git.output().ok().filter(|answer| answer.status.success())?;
+    Some(String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }

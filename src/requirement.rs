@@ -36,6 +36,32 @@ pub struct Scenario {
     pub about: Option<String>,
     /// From a feature file, whose steps are cucumber's as they stand.
     pub is_gherkin: bool,
+    /// Empty where it is a demand of its own, and stands for no sentence.
+    pub subjects: Vec<Subject>,
+}
+
+/// What a person says that a scenario is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    AnySentence,
+    /// The prose above it.
+    OneOf(String),
+    /// Counted from 1.
+    Sentence(usize),
+}
+
+impl Subject {
+    /// Splits a tag such as "K-3:2" into an ID and what it says of the sentence.
+    pub fn of_tag(tag: &str) -> (&str, Self) {
+        let named = |(id, number): (_, &str)| Some((id, Self::Sentence(number.parse().ok()?)));
+        tag.rsplit_once(':').and_then(named).unwrap_or((tag, Self::AnySentence))
+    }
+
+    /// Beside a tag that names a sentence, the bare ID is mostly inherited, and adds no other.
+    pub fn narrowest(mut subjects: Vec<Self>) -> Vec<Self> {
+        subjects.retain(|subject| *subject != Self::AnySentence);
+        if subjects.is_empty() { vec![Self::AnySentence] } else { subjects }
+    }
 }
 
 /// Lines of a file, counted from 1, with both ends included.

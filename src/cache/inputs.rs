@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::error::{Error, Result};
-use crate::generation::{Change, destination_for_cargo};
+use crate::generation::{Change, destination_for_cargo, is_among_features};
 use crate::project::Project;
-use crate::text::is_one_of;
 use crate::{documents, files, lock};
 
 /// Past this, a file is known by its size and time.
@@ -36,8 +35,7 @@ impl Inputs {
         let markers: Vec<_> = markers.filter(|own| own.is_file()).collect();
         paths.extend(markers.into_iter().map(PathBuf::into_os_string));
         for folder in [project.features(), destination.features].iter().filter(|own| own.exists()) {
-            let is_read = |own: &PathBuf| is_one_of(&files::extension(own), "feature pickles");
-            let features = files::below(folder)?.into_iter().filter(is_read);
+            let features = files::below(folder)?.into_iter().filter(|path| is_among_features(path));
             paths.extend(features.map(PathBuf::into_os_string));
         }
 

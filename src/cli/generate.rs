@@ -10,6 +10,7 @@ use crate::pipeline::{self, Options};
 use crate::plan::Plan;
 use crate::project::Project;
 use crate::requirement::Requirement;
+use crate::rewording::witnesses;
 use crate::text::{counted, shortened};
 
 #[derive(clap::Args)]
@@ -45,9 +46,9 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         options.adds_files = true;
     }
 
-    let _turn = (!is_apart && !arguments.check)
-        .then(|| generation::exclusive(&cargo::output(project)))
-        .transpose()?;
+    options.output = (!is_apart).then(|| cargo::output(project));
+    let output = options.output.as_deref().filter(|_| !arguments.check);
+    let _turn = output.map(generation::exclusive).transpose()?;
     let prepared = pipeline::prepare(project, &options)?;
     warn(&prepared.plan);
     let changes = destination.changes(&prepared)?;
@@ -63,6 +64,9 @@ pub fn run(project: &Project, arguments: &Arguments) -> Result<bool> {
         return Ok(!changes.is_empty());
     }
     generation::apply(&changes)?;
+    if let Some(output) = output {
+        witnesses::remember(project, output, &prepared.stand_ins, &prepared.lock)?;
+    }
     let is_foreign =
         |file: &&PathBuf| !project.sources().iter().any(|source| file.starts_with(source));
     for file in options.files.iter().filter(|_| !is_apart).filter(is_foreign) {

@@ -9,8 +9,11 @@ use crate::project::Project;
 use crate::text::{counted, shortened};
 
 pub fn run(project: &Project, files: Vec<PathBuf>, json: bool) -> Result<()> {
-    let spare = files.is_empty().then(|| cargo::output(project));
-    let plan = pipeline::prepare(project, &Options { files, spare, ..Options::default() })?.plan;
+    let options = match files.is_empty() {
+        true => Options::reading(cargo::output(project)),
+        false => Options { files, ..Options::default() },
+    };
+    let plan = pipeline::prepare(project, &options)?.plan;
     warn(&plan);
     let tests = plan.tests_by_id();
     let width = plan

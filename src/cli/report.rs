@@ -49,7 +49,7 @@ pub fn run(
         );
         return Ok(true);
     }
-    let options = Options { spare: Some(output.clone()), ..Options::default() };
+    let options = Options::reading(output.clone());
     let plan = pipeline::prepare(project, &options)?.plan;
     let mut report = Report::new(&plan, &results, project);
     report.changes = earlier.map(|own| own.changes(&report.requirements));

@@ -9,6 +9,7 @@ use crate::generation::{self, Destination};
 use crate::pipeline::{self, Options};
 use crate::plan::{Gap, Plan, Role};
 use crate::project::Project;
+use crate::rewording::witnesses;
 
 fn positions(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<usize>> {
     let requirements: Vec<_> = plan.entries.iter().map(|entry| entry.requirement.clone()).collect();
@@ -17,10 +18,7 @@ fn positions(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<usize>> {
 }
 
 pub fn explain(project: &Project, id: &str) -> Result<()> {
-    let prepared = pipeline::prepare(
-        project,
-        &Options { spare: Some(cargo::output(project)), ..Options::default() },
-    )?;
+    let prepared = pipeline::prepare(project, &Options::reading(cargo::output(project)))?;
     let position = positions(&prepared.plan, &[id])?[0];
     let (entry, sentences) = (&prepared.plan.entries[position], &prepared.sentences[position]);
     let id = &entry.requirement.id;
@@ -74,8 +72,10 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
 }
 
 pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
-    let _turn = generation::exclusive(&cargo::output(project))?;
-    let mut prepared = pipeline::prepare(project, &Options::default())?;
+    let output = cargo::output(project);
+    let _turn = generation::exclusive(&output)?;
+    let options = Options { output: Some(output.clone()), ..Options::default() };
+    let mut prepared = pipeline::prepare(project, &options)?;
     let mut lines = Vec::new();
     for position in positions(&prepared.plan, ids)? {
         let entry = &prepared.plan.entries[position];
@@ -88,6 +88,8 @@ pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
     let destination = Destination::of(project);
     generation::apply(&destination.changes(&prepared)?)?;
     // Only planning again tells which of the doubts need a record beside their sentence's.
-    generation::apply(&destination.changes(&pipeline::prepare(project, &Options::default())?)?)?;
+    let prepared = pipeline::prepare(project, &options)?;
+    generation::apply(&destination.changes(&prepared)?)?;
+    witnesses::remember(project, &output, &prepared.stand_ins, &prepared.lock)?;
     lines.iter().try_for_each(say)
 }

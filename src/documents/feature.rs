@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 use super::{Findings, Found, Index, ids};
 use crate::error::Result;
 use crate::features::written;
 use crate::plan::Step;
-use crate::requirement::{Requirement, Scenario};
+use crate::requirement::{Requirement, Scenario, Subject};
 use crate::text::regex;
 
 /// Spares the other feature files a second parsing.
@@ -20,22 +22,26 @@ pub fn requirements(source: &str, file: &str, needs_tag: bool) -> Result<Finding
     for written in
         written::scenarios(source, file)?.into_iter().filter(|own| !needs_tag || own.is_model())
     {
-        let is_id = |tag: &&String| ids::is_id(tag) || tag.contains('/');
-        let mut ids: Vec<_> = written.tags.iter().filter(is_id).cloned().collect();
+        let tags = written.tags.iter().map(|tag| Subject::of_tag(tag));
+        let mut ids = IndexMap::<String, Vec<Subject>>::new();
+        for (id, subject) in tags.filter(|(id, _)| ids::is_id(id) || id.contains('/')) {
+            ids.entry(id.to_owned()).or_default().push(subject);
+        }
         if ids.is_empty() {
             let by_title = || ids::from_title(&written.title);
-            ids.push(ids::leading(&written.title).map_or_else(by_title, |(id, _)| id));
+            let id = ids::leading(&written.title).map_or_else(by_title, |(id, _)| id);
+            ids.insert(id, vec![Subject::AnySentence]);
         }
         let text = written.steps.iter().map(Step::to_string).collect::<Vec<_>>().join("\n");
         let (background, steps, line) = (written.background, written.steps, written.line);
-        let scenario = Scenario { background, steps, about: None, is_gherkin: true };
-        findings.requirements.extend(ids.into_iter().map(|id| Found {
+        let scenario = Scenario { background, steps, is_gherkin: true, ..Scenario::default() };
+        findings.requirements.extend(ids.into_iter().map(|(id, tagged)| Found {
             id: Some(id),
             text: text.clone(),
             title: written.title.clone(),
             line,
             end_line: line + scenario.steps.len(),
-            scenarios: vec![scenario.clone()],
+            scenarios: vec![Scenario { subjects: Subject::narrowest(tagged), ..scenario.clone() }],
             ..Found::default()
         }));
     }

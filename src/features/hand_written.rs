@@ -2,20 +2,29 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
+
+use super::stand_ins::StandIns;
 use super::written::{self, Written};
 
 use crate::documents::{Index, is_id};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits;
-use crate::plan::{Keyword, MOST_REASONS, Obligation, Plan, Test};
+use crate::plan::{Obligation, Plan, Test};
 use crate::project::Project;
-use crate::requirement::Span;
+use crate::requirement::{Span, Subject};
 use crate::text::{quoted, slug, suggestion};
 
 const TECHNIQUE: &str = "hand-written";
 
-pub fn extend(plan: &mut Plan, project: &Project, index: &Index, is_whole: bool) -> Result<()> {
+pub fn extend(
+    plan: &mut Plan,
+    stand_ins: &mut StandIns,
+    project: &Project,
+    index: &Index,
+    is_whole: bool,
+) -> Result<()> {
     let folder = project.features();
     if !folder.is_dir() {
         return Ok(());
@@ -28,6 +37,7 @@ pub fn extend(plan: &mut Plan, project: &Project, index: &Index, is_whole: bool)
         .collect();
     let mut reader = Reader {
         plan,
+        stand_ins,
         index,
         families,
         owed: HashSet::new(),
@@ -62,6 +72,7 @@ fn family(id: &str) -> Option<&str> {
 
 struct Reader<'a> {
     plan: &'a mut Plan,
+    stand_ins: &'a mut StandIns,
     index: &'a Index<'a>,
     families: HashSet<String>,
     owed: HashSet<Obligation>,
@@ -82,36 +93,44 @@ impl Reader<'_> {
             && !self.other_tags.iter().any(|own| tag.starts_with(own.trim_start_matches('@')))
     }
 
+    fn refuse_unknown_id(&self, tag: &str, place: &Span) -> Result<()> {
+        if !self.is_whole || !self.looks_like_id(tag) {
+            return Ok(());
+        }
+        let ids = self.plan.entries.iter().map(|entry| entry.requirement.id.as_str());
+        let (near, start) = (suggestion(tag, ids), quoted(family(tag).unwrap_or(tag)));
+        let remedy = format!(
+            "{near}delete the tag or, if it is for something else, put other_tags = [{start}] at the top of reqwalk.toml"
+        );
+        Err(Error::new(format!("no requirement has the ID in the tag @{tag}"), remedy).at(place))
+    }
+
     fn add(&mut self, Written { title, tags, background, steps, line }: Written) -> Result<()> {
         let place = Span { file: self.file.clone(), line, end_line: line };
-        let (mut positions, mut other_tags) = (Vec::new(), Vec::new());
+        let (mut subjects, mut other_tags) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
         for tag in &tags {
-            match self.index.find(tag).map_err(|error| error.at(&place))? {
-                Some(position) if positions.contains(&position) => {}
-                Some(position) => positions.push(position),
-                None => other_tags.push(tag.clone()),
+            let find = |id| self.index.find(id).map_err(|error| error.at(&place));
+            // An ID may itself end in a colon and a number.
+            let (id, subject) = if find(tag)?.is_some() {
+                (&tag[..], Subject::AnySentence)
+            } else {
+                Subject::of_tag(tag)
+            };
+            match find(id)? {
+                Some(position) => subjects.entry(position).or_default().push(subject),
+                None => self.refuse_unknown_id(id, &place)?,
             }
+            other_tags.extend((id != tag || find(id)?.is_none()).then(|| tag.clone()));
         }
-        if let Some(tag) = other_tags.iter().find(|own| self.is_whole && self.looks_like_id(own)) {
-            let near =
-                suggestion(tag, self.plan.entries.iter().map(|own| own.requirement.id.as_str()));
-            let start = quoted(family(tag).unwrap_or(tag));
-            let remedy = format!(
-                "{near}delete the tag or, if it is for something else, put other_tags = [{start}] at the top of reqwalk.toml"
-            );
-            return Err(Error::new(format!("no requirement has the ID in the tag @{tag}"), remedy)
-                .at(place));
-        }
-
-        let group = positions
+        let group = subjects
             .first()
-            .map_or(&self.group, |&first| &self.plan.entries[first].requirement.id);
+            .map_or(&self.group, |(&first, _)| &self.plan.entries[first].requirement.id);
         let mut test = Test {
             tags: other_tags,
             written_at: Some(place.clone()),
-            ..Test::named(group, &title, [background, steps].concat())
+            ..Test::named(group, &title, [&background[..], &steps].concat())
         };
-        for position in positions {
+        for (position, subjects) in subjects {
             let entry = &mut self.plan.entries[position];
             let id = entry.requirement.id.clone();
             let obligation = Obligation {
@@ -122,13 +141,8 @@ impl Reader<'_> {
                 entry.obligations.push(obligation.clone());
             }
             entry.technique.get_or_insert_with(|| TECHNIQUE.to_owned());
-            entry.close_untested();
-            if test.steps.iter().all(|own| own.keyword != Keyword::Then)
-                && entry.notes.len() < MOST_REASONS
-            {
-                entry.add_note(format!(
-                    "the scenario at {place} has no Then, so it may check nothing"
-                ));
+            for subject in &Subject::narrowest(subjects) {
+                self.stand_ins.add_scenario((position, &id), subject, (&title, &place), &steps)?;
             }
             test.requirements.push(id);
             test.discharges.push(obligation);

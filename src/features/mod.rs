@@ -4,4 +4,6 @@ pub mod generated;
 pub mod hand_written;
 mod ports;
 pub mod skeleton;
+pub mod stand_ins;
+pub mod topics;
 pub mod written;

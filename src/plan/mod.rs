@@ -59,6 +59,27 @@ pub struct Entry {
     pub waiver: Option<String>,
     /// What a person wrote for it was written for other words.
     pub is_reworded: bool,
+    /// `None` while it has no test.
+    pub basis: Option<Basis>,
+}
+
+/// Whose word it is that a requirement's tests show what its text says.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    Generated,
+    Written,
+    Both,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Generated => "generated",
+            Self::Written => "written",
+            Self::Both => "both",
+        }
+    }
 }
 
 /// Something that must be shown for a requirement. One passing test that shows it is enough.
@@ -77,6 +98,12 @@ pub enum Gap {
     Unreached(String),
     /// Closed by `accept`, until these words or the requirement's change. So they name no line number.
     ToReview(String),
+}
+
+impl Gap {
+    pub fn untested_sentence(&self) -> Option<usize> {
+        if let Self::Untested(sentence, _) = self { Some(*sentence) } else { None }
+    }
 }
 
 #[derive(Deserialize, Serialize)]
@@ -130,6 +157,7 @@ impl Entry {
             notes: Vec::new(),
             waiver,
             is_reworded: false,
+            basis: None,
         }
     }
 
@@ -150,17 +178,13 @@ impl Entry {
         }
     }
 
-    /// Something that a person wrote for it stands for the text that has no generated test.
     pub fn close_untested(&mut self) {
-        self.gaps.retain(|gap| !matches!(gap, Gap::Untested(..)));
+        self.gaps.retain(|gap| gap.untested_sentence().is_none());
     }
 
-    /// A model stands for its prose. Returns its ID if it has any, since a rewording then needs review.
-    pub fn stand_for_prose(&mut self) -> Option<String> {
-        (!self.requirement.prose.is_empty()).then(|| {
-            self.close_untested();
-            self.requirement.id.clone()
-        })
+    /// For a technique whose model carries its ID: the ID, if it has prose for the model to stand for.
+    pub fn stand_for_prose(&self) -> Option<String> {
+        (!self.requirement.prose.is_empty()).then(|| self.requirement.id.clone())
     }
 
     /// What a person has yet to check.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::status::Scenario;
 use super::{Context, Report, Row, Status};
-use crate::plan::{Keyword, Step, Test, Verdict};
+use crate::plan::{Basis, Keyword, Step, Test, Verdict};
 use crate::text::{quoted, slug};
 
 /// Written as text, since a large suite as one tree of values would take gigabytes.
@@ -24,9 +24,9 @@ pub fn render(report: &Report, context: &Context) -> String {
         let (file, line) =
             written.or(row.map(|own| (own.file.as_str(), own.line))).unwrap_or_default();
         let (tags, steps) = ([&test.requirements[..], &test.tags], steps(test, scenario, line));
+        let basis = row.map_or(Basis::Written.name(), Row::basis_name);
         features.entry(file).or_default().push(element(
-            &test.name,
-            &test.title,
+            (&test.name, &test.title, basis),
             line,
             tags,
             &steps,
@@ -44,7 +44,12 @@ pub fn render(report: &Report, context: &Context) -> String {
         let name = format!("{} is {}", row.id, row.status.name());
         let steps = [step("*", &row.reasons.join("; "), row.line, r#""status":"pending""#, "")];
         let tags = [std::slice::from_ref(&row.id), &[]];
-        features.entry(&row.file).or_default().push(element(&name, &name, row.line, tags, &steps));
+        features.entry(&row.file).or_default().push(element(
+            (&name, &name, row.basis_name()),
+            row.line,
+            tags,
+            &steps,
+        ));
     }
     let feature = |(file, elements): (&str, Vec<String>)| {
         let (id, file) = (quoted(&slug(file, 200)), quoted(file));
@@ -56,12 +61,19 @@ pub fn render(report: &Report, context: &Context) -> String {
     format!("[{}]\n", features.into_iter().map(feature).collect::<Vec<_>>().join(",\n"))
 }
 
-fn element(id: &str, name: &str, line: usize, tags: [&[String]; 2], steps: &[String]) -> String {
+fn element(
+    (id, name, basis): (&str, &str, &str),
+    line: usize,
+    tags: [&[String]; 2],
+    steps: &[String],
+) -> String {
     let tag = |own| format!(r#"{{"name":{},"line":{line}}}"#, quoted(&format!("@{own}")));
     let tags = Vec::from_iter(tags.into_iter().flatten().map(tag)).join(",");
     let (id, name, steps) = (quoted(id), quoted(name), steps.join(","));
+    // The format has no place for a key of reqwalk's, and dashboards show the description.
+    let description = if basis.is_empty() { String::new() } else { format!("basis: {basis}") };
     format!(
-        r#"{{"id":{id},"keyword":"Scenario","type":"scenario","name":{name},"description":"","line":{line},"tags":[{tags}],"steps":[{steps}]}}"#
+        r#"{{"id":{id},"keyword":"Scenario","type":"scenario","name":{name},"description":"{description}","line":{line},"tags":[{tags}],"steps":[{steps}]}}"#
     )
 }
 

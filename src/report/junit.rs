@@ -69,6 +69,7 @@ fn case(row: &Row, report: &Report) -> Case {
         testcase name=(row.id) classname=(one_line(&row.file)) {
             properties {
                 property name="status" value=(row.status.name()) {}
+                @if let Some(basis) = row.basis { property name="basis" value=(basis.name()) {} }
                 property name="covered" value={(row.covered) "/" (row.obligations)} {}
             }
             @match ending {

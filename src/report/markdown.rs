@@ -29,15 +29,16 @@ pub fn render(report: &Report) -> String {
         report.requirements.iter().filter(|own| own.status != Status::Verified).collect();
     open.sort_by_key(|own| own.status);
     if !open.is_empty() {
-        text += "\n### Not verified\n\n| Requirement | Status | Why | Text | Source |\n|---|---|---|---|---|\n";
+        text += "\n### Not verified\n\n| Requirement | Status | Basis | Why | Text | Source |\n|---|---|---|---|---|---|\n";
     }
     for row in open.iter().take(MOST_LISTED) {
         let own = escaped(&shortened(&row.text, 120));
         let why = escaped(&shortened(&row.reasons.join("; "), 200));
         text += &format!(
-            "| {} | {} | {why} | {own} | {}:{} |\n",
+            "| {} | {} | {} | {why} | {own} | {}:{} |\n",
             escaped(&row.id),
             row.status.name(),
+            row.basis_name(),
             escaped(&row.file),
             row.line
         );
@@ -46,6 +47,14 @@ pub fn render(report: &Report) -> String {
         (open.len() > MOST_LISTED)
             .then(|| format!("\nThe full report has {} more.\n", open.len() - MOST_LISTED)),
     );
+    let vouched: Vec<_> = report.verified_on_a_word().collect();
+    text.extend(
+        (!vouched.is_empty())
+            .then(|| format!("\n### Verified on a person's word ({})\n\n", vouched.len())),
+    );
+    for row in vouched.iter().take(MOST_LISTED) {
+        text += &format!("- {}: {}\n", escaped(&row.id), row.basis_name());
+    }
     let strays: Vec<_> = report.stray_troubles().collect();
     text.extend((!strays.is_empty()).then(|| {
         format!("\n### Scenarios of no requirement, or of a waived one ({})\n\n", strays.len())

@@ -2,7 +2,7 @@
 
 use super::{Context, Report};
 
-const HEADER: [&str; 14] = [
+const HEADER: [&str; 15] = [
     "requirement",
     "title",
     "section",
@@ -17,6 +17,7 @@ const HEADER: [&str; 14] = [
     "scenario",
     "written_at",
     "result",
+    "basis",
 ];
 
 pub fn render(report: &Report, context: &Context) -> String {
@@ -35,6 +36,7 @@ pub fn render(report: &Report, context: &Context) -> String {
             row.obligations.to_string(),
             row.reasons.join("; "),
         ];
+        let basis = row.basis_name().to_owned();
         for scenario in &row.scenarios {
             let place = context
                 .test(scenario)
@@ -43,12 +45,22 @@ pub fn render(report: &Report, context: &Context) -> String {
                 .map(ToString::to_string)
                 .unwrap_or_default();
             rows.push(
-                [&own[..], &[scenario.name.clone(), place, scenario.result().name().to_owned()]]
-                    .concat(),
+                [
+                    &own[..],
+                    &[
+                        scenario.name.clone(),
+                        place,
+                        scenario.result().name().to_owned(),
+                        basis.clone(),
+                    ],
+                ]
+                .concat(),
             );
         }
         rows.extend(
-            row.scenarios.is_empty().then(|| [&own[..], &<[String; 3]>::default()].concat()),
+            row.scenarios
+                .is_empty()
+                .then(|| [&own[..], &<[String; 3]>::default(), &[basis]].concat()),
         );
     }
     let mut writer = csv::Writer::from_writer(Vec::new());

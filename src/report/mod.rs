@@ -24,7 +24,7 @@ pub use status::{Row, Status};
 
 use crate::error::Result;
 use crate::files;
-use crate::plan::{Plan, Role, Test, Verdict};
+use crate::plan::{Basis, Plan, Role, Test, Verdict};
 use crate::project::Project;
 use crate::provenance::Provenance;
 use crate::results::Results;
@@ -224,6 +224,12 @@ impl Report {
         line.trim_end_matches([':', ' ']).to_owned()
     }
 
+    /// The verified requirements that rest, wholly or in part, on what a person wrote.
+    fn verified_on_a_word(&self) -> impl Iterator<Item = &Row> {
+        let verified = self.requirements.iter().filter(|row| row.status == Status::Verified);
+        verified.filter(|row| row.basis != Some(Basis::Generated))
+    }
+
     /// What a reader must know of the run, each with its name.
     fn facts(&self) -> Vec<(&'static str, String)> {
         let run = format!(
@@ -248,6 +254,14 @@ impl Report {
             }
             _ => ("Seed", own.seed.to_string()),
         }));
+        let verified = |basis: Basis| {
+            let rows = self.requirements.iter().filter(|row| row.status == Status::Verified);
+            let count = rows.filter(|row| row.basis == Some(basis)).count();
+            (count > 0).then(|| format!("{count} {}", basis.name()))
+        };
+        let bases = [Basis::Generated, Basis::Written, Basis::Both].map(verified);
+        let bases = Vec::from_iter(bases.into_iter().flatten()).join(", ");
+        facts.extend((!bases.is_empty()).then_some(("Basis of the verified", bases)));
         facts.extend(self.adequacy.map(|own| ("Adequacy", table::adequacy(own))));
         facts.extend(self.gate.as_ref().map(|own| ("Gate", table::gate(own))));
         facts

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;
-use crate::plan::{Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
+use crate::plan::{Basis, Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
 
@@ -45,6 +45,7 @@ pub struct Row {
     pub line: usize,
     pub technique: String,
     pub status: Status,
+    pub basis: Option<Basis>,
     /// Why it is not verified.
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
@@ -138,6 +139,11 @@ impl Scenario {
 }
 
 impl Row {
+    /// Empty where it has no test.
+    pub fn basis_name(&self) -> &'static str {
+        self.basis.map_or("", Basis::name)
+    }
+
     pub fn new(entry: &Entry, scenarios: Vec<Scenario>) -> Self {
         let requirement = &entry.requirement;
         let discharged: HashSet<_> =
@@ -214,6 +220,7 @@ impl Row {
             line: requirement.span.line,
             technique: entry.technique.as_deref().unwrap_or("none").to_owned(),
             status,
+            basis: entry.basis,
             reasons,
             notes: Evidence::summary(&evidence).into_iter().chain(entry.notes.clone()).collect(),
             awaits_review: entry.waiver.is_none() && entry.to_review().next().is_some(),

@@ -24,10 +24,10 @@ pub fn gate(gate: &Gate) -> String {
 fn lines(rows: &[Row]) -> Vec<String> {
     let width =
         rows.iter().map(|row| row.id.chars().count()).fold("Requirement".len(), usize::max).min(80);
-    let line = |id: &str, status: &str, covered: &str, why: &str| {
-        format!("{id:width$}  {status:12}  {covered:>7}  {why}").trim_end().to_owned()
+    let line = |id: &str, status: &str, covered: &str, basis: &str, why: &str| {
+        format!("{id:width$}  {status:12}  {covered:>7}  {basis:9}  {why}").trim_end().to_owned()
     };
-    let mut lines = vec![line("Requirement", "Status", "Covered", "")];
+    let mut lines = vec![line("Requirement", "Status", "Covered", "Basis", "")];
     for row in rows {
         let covered = if row.obligations > 0 {
             format!("{}/{}", row.covered, row.obligations)
@@ -35,8 +35,14 @@ fn lines(rows: &[Row]) -> Vec<String> {
             "-".to_owned()
         };
         let mut whys = row.reasons.iter().chain(&row.notes).map(|why| shortened(why, 130));
-        lines.push(line(&row.id, row.status.name(), &covered, &whys.next().unwrap_or_default()));
-        lines.extend(whys.map(|why| line("", "", "", &why)));
+        lines.push(line(
+            &row.id,
+            row.status.name(),
+            &covered,
+            row.basis_name(),
+            &whys.next().unwrap_or_default(),
+        ));
+        lines.extend(whys.map(|why| line("", "", "", "", &why)));
     }
     lines
 }

@@ -91,20 +91,12 @@ fn the_page_and_the_summary_say_what_failed_and_keep_text_as_text() {
 #[test]
 fn the_report_names_the_commit_on_which_the_tests_ran() {
     let project = Project::lamp();
-    let git = |arguments: &str| {
-        run(project
-            .command("git")
-            .args(["-c", "user.name=t", "-c", "user.email=t@example.com"])
-            .args(arguments.split(' ')))
-        .ok()
-        .out
-    };
     for arguments in ["init", "add src", "commit -m one"] {
-        git(arguments);
+        project.git(arguments);
     }
-    let commit = git("rev-parse HEAD");
+    let commit = project.git("rev-parse HEAD");
     project.test(&[]).ok();
-    git("commit --allow-empty -m two");
+    project.git("commit --allow-empty -m two");
     project.reqwalk(&["report"]).ok();
     assert_eq!(project.report()["commit"], commit.trim());
 }
@@ -179,4 +171,22 @@ fn a_failed_scenario_of_no_requirement_is_in_every_format() {
         assert!(exported(&project, file).contains("stray"), "{file}");
     }
     assert!(exported(&project, "junit.xml").contains("failures=\"1\""));
+}
+
+#[test]
+fn a_persons_word_is_shown_as_such_in_every_format() {
+    let project = Project::empty();
+    project.require(&[("L-1", DOOR, DOOR_READING), ("L-2", "It shall add.", "not conditional")]);
+    project.write("features/a.feature", "Feature: a\n@L-2\nScenario: s\nThen the total is 0\n");
+    project.test(&[]).ok().says("4/4  generated").says("1/1  written");
+    for (file, text) in [
+        ("report.json", r#""basis": "written""#),
+        ("report.html", r#"<small class="basis">written<"#),
+        ("summary.md", "- L-2: written"),
+        ("traceability.csv", "passed,written"),
+        ("junit.xml", r#"name="basis" value="written""#),
+        ("cucumber.json", "basis: written"),
+    ] {
+        assert_eq!(exported(&project, file).matches(text).count(), 1, "{file}");
+    }
 }

@@ -189,3 +189,150 @@ fn rewording_given_when_then_makes_a_scenario_suspect_too() {
     project.reqwalk(&["accept", "G-1"]).ok();
     project.reqwalk(&["generate", "--check"]).ok().never_says("suspect");
 }
+
+/// L-1 has this text, whose first sentence may be [`DOOR`] and whose others are not conditional.
+fn with_sentences(sentences: &[&str], scenarios: &str) -> Project {
+    let project = Project::empty();
+    let reading = |text| if text == DOOR { DOOR_READING } else { "not conditional" };
+    project.require(&Vec::from_iter(sentences.iter().map(|&text| ("L-1", text, reading(text)))));
+    project.write("requirements/lamp.md", &format!("- L-1: {}\n", sentences.join(" ")));
+    project.write("features/meter.feature", &format!("Feature: meter\n{scenarios}"));
+    project
+}
+
+/// Such as "partial written".
+fn verdict(project: &Project) -> String {
+    project.test(&[]).ok();
+    let row = &project.report()["requirements"][0];
+    format!("{} {}", row["status"], row["basis"]).replace('"', "")
+}
+
+const TOTAL: &str = "The total shall start at zero.";
+const QUIET: &str = "The bell shall be quiet.";
+const CHECKS_TOTAL: &str = "Scenario: a\nThen the total is 0\n";
+const CHECKS_BELL: &str = "Scenario: b\nThen the bell does not ring\n";
+
+#[test]
+fn a_scenario_without_a_then_stands_for_nothing() {
+    let idle = "@L-1\nScenario: s\nGiven I add 1\nWhen the system reacts\n";
+    let project = with_sentences(&[TOTAL], idle);
+    assert_eq!(verdict(&project), "partial written");
+    project.reqwalk(&["accept", "L-1"]).ok().says("nothing was left");
+    project.test(&[]).ok().says("features/meter.feature:3 has no Then");
+    assert_eq!(project.statuses(), "L-1 partial");
+
+    let checking_background = format!("Background:\nThen the total is 0\n{idle}");
+    assert_eq!(verdict(&with_sentences(&[TOTAL], &checking_background)), "partial written");
+    assert_eq!(verdict(&with_sentences(&[DOOR], idle)), "verified both");
+    let model = "@model @L-1\nScenario: s\nGiven I add 1\nWhen e_Add\n";
+    assert_eq!(verdict(&with_sentences(&[TOTAL], model)), "untested null");
+}
+
+#[test]
+fn scenarios_with_the_bare_id_stand_for_one_sentence() {
+    let lit = "Scenario: bright\nGiven the door is open\nThen the lamp is not lit\n";
+    let vague = "Scenario: v\nGiven I add 1\nThen the total is 1\n";
+    for (sentences, scenarios, expected) in [
+        (
+            &[TOTAL, QUIET][..],
+            format!("@L-1\n{CHECKS_TOTAL}@L-1\n{CHECKS_BELL}"),
+            "partial written",
+        ),
+        (&[TOTAL, QUIET], format!("@L-1\n{CHECKS_TOTAL}@L-1:2\n{CHECKS_BELL}"), "verified written"),
+        (&[TOTAL, QUIET], format!("@L-1\n{CHECKS_TOTAL}@L-1:1\n{CHECKS_TOTAL}"), "partial written"),
+        (&[TOTAL, QUIET], format!("@L-1:1 @L-1:2\n{CHECKS_TOTAL}"), "verified written"),
+        (&[TOTAL, QUIET], format!("@L-1 @L-1:2\n{CHECKS_TOTAL}"), "partial written"),
+        (&[DOOR, QUIET], format!("@L-1\n{lit}"), "partial both"),
+        (&[DOOR, QUIET], format!("@L-1\n{lit}@L-1\n{CHECKS_BELL}"), "verified both"),
+        (&[DOOR, QUIET], format!("@L-1\n{vague}"), "verified both"),
+        (&[DOOR, QUIET], String::new(), "partial generated"),
+        (&[TOTAL, QUIET], format!("@model @L-1\n{vague}"), "partial written"),
+        (&[TOTAL, QUIET], format!("@model @L-1:1\n{vague}@L-1\n{CHECKS_BELL}"), "verified written"),
+    ] {
+        assert_eq!(verdict(&with_sentences(sentences, &scenarios)), expected, "{scenarios}");
+    }
+}
+
+#[test]
+fn the_sentences_that_are_left_are_named_and_can_be_accepted() {
+    let project = with_sentences(&[TOTAL, QUIET], &format!("@L-1\n{CHECKS_TOTAL}"));
+    project.test(&[]).ok().says(&format!("@L-1:2, for \"{QUIET}\"")).never_says("@L-1:1");
+    project.reqwalk(&["accept", "L-1"]).ok().says("@L-1:2");
+    project.reqwalk(&["generate", "--check"]).ok();
+    assert_eq!(verdict(&project), "verified written");
+
+    project.edit("features/meter.feature", "@L-1", "@L-1:3");
+    project.test(&[]).exits(2).says("meter.feature:3").says(&format!("@L-1:1 for \"{TOTAL}\""));
+    project.write("features/meter.feature", "");
+    assert_eq!(verdict(&project), "untested null");
+}
+
+#[test]
+fn a_drawn_model_stands_for_one_sentence_too() {
+    let model = r#"{"models": [{"name": "Sum", "startElementId": "a", "actions": ["total = 0;"],
+        "vertices": [{"id": "a", "name": "v_Counting"}], "edges": [{"id": "add", "name": "e_Add",
+        "requirements": ["L-1"], "sourceVertexId": "a", "targetVertexId": "a", "actions": ["total++"]}]}]}"#;
+    for (sentences, expected) in
+        [(&[TOTAL][..], "verified both"), (&[TOTAL, QUIET], "partial both")]
+    {
+        let project = with_sentences(sentences, "");
+        project.write("requirements/sum.json", model);
+        assert_eq!(verdict(&project), expected);
+    }
+}
+
+#[test]
+fn only_a_titled_scenario_in_the_document_stands_for_the_sentence_above_it() {
+    let steps = "- **GIVEN** I add 2\n- **WHEN** the system reacts\n- **THEN** the total is 2\n";
+    for (prose, title, expected) in [
+        ("The meter SHALL add up.", "#### Scenario: two", "verified written"),
+        ("The meter SHALL add up. It SHALL hum.", "#### Scenario: two", "partial written"),
+        ("The meter SHALL add up.", "", "partial generated"),
+        ("The meter is red.", "", "partial generated"),
+        ("", "#### Scenario: two", "verified generated"),
+    ] {
+        let project = Project::empty();
+        let document = format!("### Requirement: Sums\n{prose}\n\n{title}\n{steps}");
+        project.write("requirements/meter.md", &document);
+        project.reqwalk(&["generate"]).ok();
+        assert_eq!(verdict(&project), expected, "{document}");
+        if expected == "verified written" {
+            project.edit("requirements/meter.md", "add up", "multiply");
+            project.reqwalk(&["generate"]).ok().says("reworded");
+        }
+    }
+}
+
+#[test]
+fn deleting_the_lock_clears_no_review() {
+    let remove = |path: std::path::PathBuf| std::fs::remove_dir_all(path).unwrap_or_default();
+    for witness in ["features", "target", "git", "history"] {
+        let project = with_sentences(&[TOTAL], &format!("@L-1\n{CHECKS_TOTAL}"));
+        let delete_lock = || std::fs::remove_file(project.path("reqwalk.lock")).unwrap();
+        delete_lock();
+        project.reqwalk(&["generate"]).ok();
+        assert_eq!(verdict(&project), "verified written");
+        if matches!(witness, "git" | "history") {
+            for arguments in ["init", "add .", "commit -m one"] {
+                project.git(arguments);
+            }
+        }
+        project.edit("requirements/lamp.md", "zero", "one");
+        if witness == "features" {
+            project.reqwalk(&["generate"]).ok();
+        }
+        delete_lock();
+        if witness == "history" {
+            project.git("commit -am two");
+        }
+        if witness != "target" {
+            remove(project.output());
+        }
+        project.reqwalk(&["generate"]).ok();
+        assert_eq!(verdict(&project), "partial written", "{witness}");
+
+        project.reqwalk(&["accept", "L-1"]).ok();
+        assert_eq!(verdict(&project), "verified written", "{witness}");
+        assert!(!project.path("features/generated/to-review.toml").exists());
+    }
+}

@@ -136,6 +136,12 @@ impl Project {
         run(self.command(env!("CARGO")).args(arguments))
     }
 
+    /// The arguments are separated by spaces.
+    pub fn git(&self, arguments: &str) -> String {
+        let author = ["-c", "user.name=t", "-c", "user.email=t@example.com"];
+        run(self.command("git").args(author).args(arguments.split(' '))).ok().out
+    }
+
     /// The test of fixtures/lamp.rs, to be run on this project's requirements.
     pub fn test_command(&self) -> Command {
         static BINARY: OnceLock<PathBuf> = OnceLock::new();

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Page, badge, charts, logic, meaning};
 use crate::features::generated;
-use crate::plan::Role;
+use crate::plan::{Basis, Role};
 use crate::report::Row;
 use crate::report::mark::Mark;
 use crate::report::status::Scenario;
@@ -15,6 +15,14 @@ const MOST_SCENARIOS: usize = 100;
 const MOST_STEPS: usize = 60;
 const MOST_LINES: usize = 200;
 
+fn origin(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Generated => "Its tests are generated from its text.",
+        Basis::Written => "That its scenarios show what it says is a person's word.",
+        Basis::Both => "It rests on generated tests and on a person's word.",
+    }
+}
+
 impl Page<'_> {
     /// A browser that runs scripts takes a `noscript` as text, so a closed requirement costs it little.
     pub(super) fn requirement(&self, row: &Row) -> Markup {
@@ -22,13 +30,13 @@ impl Page<'_> {
         html! {
             details.requirement id={"r" (self.positions[row.id.as_str()])} data-status=(row.status.name()) {
                 summary {
-                    (badge(Mark::Status(row.status))) " "
+                    span { (badge(Mark::Status(row.status))) " " small.basis { (row.basis_name()) } } " "
                     b.id { (row.id) } " "
                     span.text { @if !row.title.is_empty() { b { (row.title) } "\n" } (self.highlighted(row)) }
                 }
                 noscript { .body {
                     p.source {
-                        (meaning(row.status)) " " code { (row.file) ":" (row.line) }
+                        (meaning(row.status)) " " @if let Some(basis) = row.basis { (origin(basis)) " " } code { (row.file) ":" (row.line) }
                         @if row.technique != "none" { " · " (row.technique) " · " (row.covered) " of " (counted(row.obligations, "point")) " that its tests must show" }
                     }
                     @if !row.reasons.is_empty() { ul.why { @for own in &row.reasons { li { (own) } } } }

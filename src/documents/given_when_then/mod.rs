@@ -1,5 +1,7 @@
 //! Finds Given-When-Then in a text, on one line or on several.
 
+mod titles;
+
 use super::block::{Block, Kind};
 use super::{Found, wording};
 use crate::plan::{Keyword, Step};
@@ -94,7 +96,8 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
     let lines: Vec<_> = text.lines().collect();
     let bare = |at: usize| list_item(lines[at]).map_or(lines[at], |(_, item)| item);
     let (mut scenarios, mut prose) = (Vec::new(), Vec::<&str>::new());
-    let mut next = 0;
+    // Where the prose below the last scenario starts, and the prose that titled ones are for.
+    let (mut next, mut fresh, mut heads) = (0, 0, String::new());
     while next < lines.len() {
         let first = next;
         next += 1;
@@ -119,15 +122,27 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
             continue;
         };
         next = end;
-        // What describes the first scenario, or is the title of a later one, needs no test.
-        let described = if scenarios.is_empty() { 0 } else { prose.len().saturating_sub(1) };
-        let mut above = prose.split_off(described);
+        let mut above = prose.split_off(fresh);
         above.push(&bare(first)[..start]);
-        let is_later = !scenarios.is_empty();
-        prose.extend(above.into_iter().filter(|line| needs_test(line.trim(), is_later)));
+        let title = above.iter().rposition(|line| titles::is_announcement(line));
+        let subjects = title.map_or(Vec::new(), |title| {
+            // Between two scenarios, only a new demand is no leftover of the first.
+            let is_new = |line: &&str| {
+                scenarios.is_empty() || wording::is_demand(line) && list_item(line).is_none()
+            };
+            if above[..title].iter().any(is_new) {
+                let from = above.iter().position(is_new).unwrap_or(0);
+                heads = above[from..title].join("\n");
+            }
+            titles::subjects(above[title], &heads)
+        });
+        let steps = Vec::from_iter(own.iter().map(|&(_, piece)| piece)).join(" ");
+        // Of the lines below an earlier scenario, only the last may be the title of this one.
+        let leftovers = if scenarios.is_empty() { 0 } else { above.len().saturating_sub(2) };
+        prose.extend(titles::sentences(above, leftovers, &steps));
         for (position, &(keyword, piece)) in own.iter().enumerate() {
             if position == 0 || keyword == Keyword::Given && own[position - 1].0 != keyword {
-                scenarios.push(Scenario::default());
+                scenarios.push(Scenario { subjects: subjects.clone(), ..Scenario::default() });
             }
             let (step, after) = first_sentence(piece);
             prose.extend(after);
@@ -138,16 +153,10 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
             table.iter_mut().for_each(|row| row.resize(width, String::new()));
             steps.extend(tidy(step).map(|step| Step { table, ..Step::new(keyword, &step) }));
         }
+        fresh = prose.len();
     }
     prose.retain(|line| scenarios.is_empty() || !line.starts_with("Scenario: "));
     (scenarios, prose.join("\n"))
-}
-
-fn needs_test(line: &str, follows_scenario: bool) -> bool {
-    let is_sentence =
-        line.ends_with('.') && (follows_scenario || wording::may_be_requirement(line));
-    !opens_with(line, "scenario")
-        && (wording::is_demand(line) || wording::opens_with_condition(line) || is_sentence)
 }
 
 /// "Given a valid key, the door shall open" is prose. "Given count = 0" is not.

@@ -1,0 +1,147 @@
+//! Tells the title of a scenario from the sentences above it.
+
+use crate::documents::wording;
+use crate::english::{is_base, is_third_person};
+use crate::features::topics::telling_words;
+use crate::requirement::{Subject, list_item};
+use crate::statements::{is_remark, statements};
+use crate::text::{is_one_of, regex, words};
+
+/// In words. A longer line is a title only if it tells what the scenario tells.
+const SHORT: usize = 5;
+
+fn bare(line: &str) -> &str {
+    list_item(line).map_or(line, |(_, item)| item).trim()
+}
+
+/// Whether it is "Scenario:" with a title.
+pub fn is_announcement(line: &str) -> bool {
+    regex!(r"^(?i-u:scenario(?: outline| #?[0-9.]+)?) ?[:–—-] *[^ ]").is_match(bare(line))
+}
+
+/// What a scenario with this title is for: the sentences that tags in it name, or else the prose.
+pub fn subjects(title: &str, prose: &str) -> Vec<Subject> {
+    let tags = title.split(' ').filter_map(|word| word.strip_prefix('@'));
+    let named = tags.map(|tag| Subject::of_tag(tag).1);
+    let named: Vec<_> = named.filter(|subject| *subject != Subject::AnySentence).collect();
+    let above = || Vec::from_iter((!prose.is_empty()).then(|| Subject::OneOf(prose.to_owned())));
+    if named.is_empty() { above() } else { named }
+}
+
+/// Those of the lines above a scenario that need a test of their own, as the first `leftovers` do.
+pub fn sentences<'a>(above: Vec<&'a str>, leftovers: usize, steps: &str) -> Vec<&'a str> {
+    let mut kept: Vec<&str> = Vec::new();
+    // The last line that was kept is not finished, or leads into the list that this one is in.
+    let mut is_open = false;
+    for (at, line) in above.iter().copied().enumerate() {
+        let is_label = regex!(r"^(?i-u:scenario(?:$|[ :])|feature:|background:|@)")
+            .is_match(bare(line))
+            && (is_announcement(line) || !wording::is_demand(line));
+        let is_item = list_item(line).is_some();
+        let goes_on = is_open && (is_item || line.starts_with(char::is_lowercase));
+        let leads_in = line.ends_with(':')
+            && above.get(at + 1).is_some_and(|next| list_item(next).is_some())
+            && has_finite_verb(&Vec::from_iter(words(line)));
+        let is_kept =
+            !is_label && (at < leftovers || goes_on || leads_in || !is_title(bare(line), steps));
+        is_open = is_kept && (goes_on && is_item || !line.ends_with(['.', '!', '?']));
+        kept.extend(is_kept.then_some(line));
+    }
+    kept
+}
+
+fn is_title(line: &str, steps: &str) -> bool {
+    let is_stopped = line.ends_with(['.', '!']);
+    let is_one = statements(line).len() < 2;
+    if wording::is_demand(line) || wording::opens_with_condition(line) || !is_one {
+        return false;
+    }
+    // A user story is the reason for its scenarios, as a rationale is.
+    if is_remark(line)
+        || regex!(r"^(?i-u:as an? ).+ (?:I|we) (?:want|need|would like) ").is_match(line)
+    {
+        return true;
+    }
+    let all: Vec<_> = words(line).collect();
+    let (told, shown) = (telling_words(line), telling_words(steps));
+    let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
+    // A number at the end only counts the cases, as in "Case 2".
+    let has_new_number = all.split_last().is_some_and(|(last, others)| {
+        let counted = others.iter().chain(Some(last).filter(|_| all.len() > SHORT));
+        counted.filter(|word| is_number(word)).any(|number| !shown.contains(number))
+    });
+    let says_no_more = all.len() <= SHORT || 2 * told.intersection(&shown).count() >= told.len();
+    match (is_stopped, has_finite_verb(&all)) {
+        (true, true) => false,
+        (true, false) => {
+            all.len() <= SHORT && !has_new_number && !wording::may_be_requirement(line)
+        }
+        (false, true) => says_no_more && !has_new_number,
+        (false, false) => says_no_more || all.len() <= 2 * SHORT,
+    }
+}
+
+fn has_finite_verb(words: &[String]) -> bool {
+    const HELPERS: &str =
+        "is are was were has have does do can cannot may should will never always";
+    words.windows(2).any(|pair| {
+        is_one_of(&pair[1], HELPERS)
+            || is_third_person(&pair[1]) && !is_one_of(&pair[0], "the of with for no")
+            || pair[0].ends_with('s') && is_base(&pair[1])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::separate;
+    use super::*;
+
+    const STEPS: &str = "Given the session is open, when the user clicks Logout 2 times, then the session is closed.";
+
+    #[test]
+    fn a_sentence_above_a_scenario_stays_and_a_title_goes() {
+        for sentence in [
+            "The session ends after 10 minutes without input.",
+            "The session ends after 10 minutes",
+            "The server deletes every stored cookie at midnight",
+            "Sessions expire.",
+            "Tokens are single-use.",
+            "No retries after a lockout, ever, for anyone.",
+            "At most 3 sessions.",
+            "Logout. It also clears the cart",
+            "The log holds:\n- the name\n- the time",
+        ] {
+            for text in [format!("{sentence}\n{STEPS}"), format!("{STEPS}\n{sentence}\n{STEPS}")] {
+                let (scenarios, prose) = separate(&text);
+                assert_eq!(prose, sentence);
+                assert!(scenarios.iter().all(|scenario| scenario.subjects.is_empty()));
+            }
+        }
+        for title in [
+            "Logout",
+            "Happy path.",
+            "Logging out.",
+            "Case 7",
+            "User logs out",
+            "The user closes the session with 2 clicks",
+            "Logout from a second device in another country",
+            "Acceptance criteria:",
+            "As a user, I want to log out, so that my data is safe.",
+            "Scenario: the session shall end after 10 minutes.",
+        ] {
+            assert_eq!(separate(&format!("{title}\n{STEPS}")).1, "", "{title}");
+        }
+    }
+
+    #[test]
+    fn a_titled_scenario_is_for_the_prose_above_it_and_for_no_leftover() {
+        let text = format!(
+            "It shall end.\nScenario: a\n{STEPS}\n- a stray item is here.\nScenario 2: b\n{STEPS}\n\
+             It shall log.\nScenario: c\n{STEPS}\nScenario: d @R-1:1\n{STEPS}\nScenario:\n{STEPS}"
+        );
+        let subjects: Vec<_> = separate(&text).0.into_iter().map(|each| each.subjects).collect();
+        let above = |prose: &str| vec![Subject::OneOf(prose.to_owned())];
+        let (ends, logs) = (above("It shall end."), above("It shall log."));
+        assert_eq!(subjects, [ends.clone(), ends, logs, vec![Subject::Sentence(1)], vec![]]);
+    }
+}

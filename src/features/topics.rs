@@ -1,0 +1,33 @@
+//! Tells from the words that they share which of several sentences a step is about.
+
+use std::collections::HashSet;
+
+use crate::english::lemma;
+use crate::text::{is_one_of, words};
+
+const FILLER: &str = "the a an it its this that i shall must should will be is are was has have do \
+    does if when while then and or not of in on at to for from with by as";
+
+/// Each sentence's number, and its telling words.
+pub struct Topics(Vec<(usize, HashSet<String>)>);
+
+/// Without inflection, and without those that any sentence may have.
+pub fn telling_words(text: &str) -> HashSet<String> {
+    words(text).filter(|word| !is_one_of(word, FILLER)).map(|word| lemma(&word)).collect()
+}
+
+impl Topics {
+    pub fn of<'a>(sentences: impl Iterator<Item = (usize, &'a str)>) -> Self {
+        Self(sentences.map(|(number, text)| (number, telling_words(text))).collect())
+    }
+
+    /// Those that share the most words with the text. `None` if all share as many.
+    pub fn nearest(&self, text: &str) -> Option<Vec<usize>> {
+        let words = telling_words(text);
+        let shared = |(_, topic): &&(usize, HashSet<String>)| topic.intersection(&words).count();
+        let most = self.0.iter().map(|topic| shared(&topic)).max()?;
+        let nearest = self.0.iter().filter(|topic| shared(topic) == most);
+        Some(Vec::from_iter(nearest.map(|&(number, _)| number)))
+            .filter(|nearest| nearest.len() < self.0.len())
+    }
+}
