@@ -91,8 +91,8 @@ pub mod internal {
     pub use crate::features::skeleton::Skeletons;
     pub use crate::files::locked;
     pub use crate::plan::{
-        Failure, Keyword, Observations, Outcome, Role, Simulation, Step, System, Test, Verdict,
-        is_negative,
+        Contrast, Failure, Keyword, Observations, Outcome, Probed, Probing, Role, Simulation, Step,
+        System, Test, Verdict, is_negative,
     };
     pub use crate::project::Project;
     pub use crate::report::Report;

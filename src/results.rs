@@ -188,7 +188,10 @@ impl Results {
     /// Of a test that ran more than once, the worst outcome counts.
     pub fn add(&mut self, test: String, fingerprint: String, outcome: Outcome) {
         let versions = self.outcomes.entry(test).or_default();
-        if versions.get(&fingerprint).is_none_or(|known| known.verdict < outcome.verdict) {
+        let rank = |outcome: &Outcome| {
+            (outcome.verdict, !outcome.probing.is_pending, outcome.probing.findings.len())
+        };
+        if versions.get(&fingerprint).is_none_or(|known| rank(known) < rank(&outcome)) {
             versions.insert(fingerprint, outcome);
         }
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use cucumber::codegen::WorldInventory;
 use cucumber::gherkin::{self, StepType};
-use cucumber::step::{CaptureName, Collection, Context};
+use cucumber::step::{CaptureName, Collection, Context, Location};
 use cucumber::{Step as Function, World};
 use reqwalk::internal::{Keyword, Skeletons, Step, Test};
 
@@ -16,7 +16,7 @@ pub struct Definitions<W> {
     found: [Mutex<HashMap<String, Arc<Match<W>>>>; 3],
 }
 
-type Match<W> = Result<(Function<W>, Vec<(CaptureName, String)>), Missing>;
+type Match<W> = Result<(Function<W>, Vec<(CaptureName, String)>, Option<Location>), Missing>;
 
 #[derive(Clone)]
 pub enum Missing {
@@ -31,12 +31,23 @@ impl<W: World + WorldInventory + Debug> Definitions<W> {
     }
 
     pub fn find(&self, step: &Step) -> Option<(Function<W>, Context)> {
-        let (function, matches) = self.look_up(step).as_ref().clone().ok()?;
+        let (function, matches, _) = self.look_up(step).as_ref().clone().ok()?;
         Some((function, Context { step: as_gherkin(step), matches }))
     }
 
     pub fn missing(&self, step: &Step) -> Option<Missing> {
         self.look_up(step).as_ref().as_ref().err().cloned()
+    }
+
+    /// Whether it is optional and nobody has defined it.
+    pub fn leaves_out(&self, step: &Step) -> bool {
+        step.is_optional && matches!(self.missing(step), Some(Missing::Undefined))
+    }
+
+    /// The file and the line of its definition.
+    pub fn place(&self, step: &Step) -> Option<String> {
+        let place = self.look_up(step).as_ref().as_ref().ok()?.2?;
+        Some(format!("{}:{}", place.path.replace('\\', "/"), place.line))
     }
 
     fn look_up(&self, step: &Step) -> Arc<Match<W>> {
@@ -52,10 +63,10 @@ impl<W: World + WorldInventory + Debug> Definitions<W> {
 
     fn search(&self, step: &Step) -> Match<W> {
         match self.all.find(&as_gherkin(step)) {
-            Ok(Some((function, _, _, context))) => Ok((*function, context.matches)),
+            Ok(Some((function, _, place, context))) => Ok((*function, context.matches, place)),
             Ok(None) => Err(Missing::Undefined),
             Err(ambiguous) => {
-                let described = |(pattern, place): &(_, Option<cucumber::step::Location>)| {
+                let described = |(pattern, place): &(_, Option<Location>)| {
                     format!(
                         "{pattern} at {}",
                         place.map(|place| place.to_string()).unwrap_or_default()

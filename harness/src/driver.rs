@@ -8,13 +8,17 @@ use reqwalk::internal::{Failure, Observations, Simulation, Step, System, Test};
 
 use crate::runner::Runner;
 use crate::watchdog::Watch;
-use crate::{Hook, Scenario, observations, panics, variables};
+use crate::{Hook, Scenario, observations, panics, probes, variables};
 
 pub struct Driver<'a, W> {
     runner: &'a Runner<W>,
     watch: &'a Watch,
     scenario: Scenario,
     world: Option<W>,
+    /// The steps that have passed in this world, and the most that have in any.
+    passed: Vec<Step>,
+    longest: Vec<Step>,
+    is_traced: bool,
 }
 
 fn failure(message: String) -> Failure {
@@ -31,9 +35,28 @@ impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
         Self {
             runner,
             watch,
-            scenario: Scenario { name: test.title.clone(), tags, has_failed: false },
+            scenario: Scenario {
+                name: test.title.clone(),
+                tags,
+                has_failed: false,
+                is_probe: false,
+            },
             world: None,
+            passed: Vec::new(),
+            longest: Vec::new(),
+            is_traced: probes::has_checks(test),
         }
+    }
+
+    pub fn for_probe(runner: &'a Runner<W>, test: &Test, watch: &'a Watch) -> Self {
+        let mut driver = Self { is_traced: false, ..Self::new(runner, test, watch) };
+        driver.scenario.is_probe = true;
+        driver
+    }
+
+    /// The longest run of steps that passed in one world, if the test has checks to probe.
+    pub fn into_trace(self) -> Vec<Step> {
+        self.longest
     }
 
     fn watched<T>(&self, what: &str, work: impl Future<Output = T>) -> Result<T, Failure> {
@@ -43,6 +66,10 @@ impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
 
     /// Runs the after hooks and drops the world.
     pub fn end_world(&mut self) -> Result<(), Failure> {
+        let passed = std::mem::take(&mut self.passed);
+        if passed.len() > self.longest.len() {
+            self.longest = passed;
+        }
         let Some(mut world) = self.world.take() else { return Ok(()) };
         let hooks = self
             .run_hooks(&self.runner.harness.after, &mut world)
@@ -64,7 +91,7 @@ impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
 
 impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
     fn new_world(&mut self) -> Result<(), Failure> {
-        self.end_world()?;
+        self.end_world().or_else(|failure| self.scenario.is_probe.then_some(()).ok_or(failure))?;
         self.scenario.has_failed = false;
         let made = self.watched("making the world", async { W::new().await });
         let made = made.and_then(|world| world.map_err(|cause| failure(cause.to_string())));
@@ -80,7 +107,14 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
     }
 
     fn run(&mut self, step: &Step) -> Result<Observations, Failure> {
-        if self.runner.shows_steps {
+        if self.runner.definitions.leaves_out(step) {
+            return Ok(Observations::new());
+        }
+        let what = format!("\"{step}\"");
+        if self.scenario.is_probe && self.runner.hanging().contains(&what) {
+            return Err(failure(String::new()));
+        }
+        if self.runner.shows_steps && !self.scenario.is_probe {
             eprintln!("  {step}");
         }
         let (Some(world), Some((function, context))) =
@@ -93,7 +127,7 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
         };
         let result = variables::with(&step.variables, || {
             let run = || panics::catch(|| self.runner.runtime.block_on(function(world, context)));
-            self.watch.during(format!("\"{step}\""), &step.requirements, run)
+            self.watch.during(what, &step.requirements, run)
         });
         self.scenario.has_failed |= result.is_err();
         let observed = observations::take();
@@ -102,6 +136,7 @@ impl<W: World + WorldInventory + Debug> System for Driver<'_, W> {
                 observed.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
             Failure { message: values + &cause.message, ..cause }
         })?;
+        self.passed.extend(self.is_traced.then(|| step.clone()));
         Ok(observed)
     }
 }

@@ -38,6 +38,8 @@ mod driver;
 mod holds;
 mod observations;
 mod panics;
+mod probe_queue;
+mod probes;
 mod runner;
 mod selection;
 mod simulation;
@@ -140,6 +142,7 @@ pub struct Scenario {
     name: String,
     tags: Vec<String>,
     has_failed: bool,
+    is_probe: bool,
 }
 
 impl Scenario {
@@ -153,8 +156,14 @@ impl Scenario {
         self.tags.iter().any(|own| own == tag)
     }
 
-    /// Whether a step or a hook has failed in this world.
+    /// Whether this world only serves to find out that the scenario's checks can fail. Steps fail
+    /// in it on purpose, and nothing that happens in it fails the run.
+    pub fn is_probe(&self) -> bool {
+        self.is_probe
+    }
+
+    /// Whether a step or a hook has failed in this world. For a probe it is false.
     pub fn has_failed(&self) -> bool {
-        self.has_failed
+        self.has_failed && !self.is_probe
     }
 }

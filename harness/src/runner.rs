@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Debug;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
 use reqwalk::Error;
-use reqwalk::internal::{Cache, Outcome, Role, Skeletons, Test, Verdict, locked};
+use reqwalk::internal::{Cache, Outcome, Role, Skeletons, Step, Test, Verdict, locked};
 
 use crate::Harness;
 use crate::definitions::{Definitions, Missing};
@@ -25,6 +25,7 @@ pub struct Runner<W> {
     turnstile: Option<PathBuf>,
     skeletons: OnceLock<Result<Skeletons, Error>>,
     printed_skeletons: Mutex<HashSet<String>>,
+    hanging: Mutex<HashSet<String>>,
 }
 
 impl<W: World + WorldInventory + Debug> Runner<W> {
@@ -43,7 +44,13 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             cache,
             skeletons: OnceLock::new(),
             printed_skeletons: Mutex::default(),
+            hanging: Mutex::default(),
         }
+    }
+
+    /// The steps that did not return in a probe. Later probes take them to fail.
+    pub fn hanging(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.hanging.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     /// The outcome of a test that cannot run, since a step has no definition or several.
@@ -51,7 +58,8 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
         let (mut undefined, mut blamed) = (Vec::new(), BTreeSet::new());
         // A walk takes the same steps many times.
         let mut named = HashSet::new();
-        for step in test.steps_to_define() {
+        for step in test.steps_to_define().iter().filter(|step| !self.definitions.leaves_out(step))
+        {
             match self.definitions.missing(step) {
                 None => {}
                 Some(Missing::Undefined) => {
@@ -83,7 +91,8 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
         self.turnstile.as_ref().map(|path| locked(path, test.is_serial())).transpose()
     }
 
-    pub fn run(&self, test: &Test, watch: &Watch) -> Outcome {
+    /// Also gives the steps that passed, if the test has checks to probe.
+    pub fn run(&self, test: &Test, watch: &Watch) -> (Outcome, Vec<Step>) {
         match self.unrunnable(test) {
             None => self.drive(test, watch),
             // A walk still shows something for the requirements before its first missing step.
@@ -92,15 +101,17 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                     && undefined.verdict == Verdict::Undefined =>
             {
                 match self.drive(test, watch) {
-                    failed @ Outcome { verdict: Verdict::Failed, .. } => failed,
-                    Outcome { discharged, .. } => Outcome { discharged, ..undefined },
+                    failed @ (Outcome { verdict: Verdict::Failed, .. }, _) => failed,
+                    (Outcome { discharged, .. }, trace) => {
+                        (Outcome { discharged, ..undefined }, trace)
+                    }
                 }
             }
-            Some(outcome) => outcome,
+            Some(outcome) => (outcome, Vec::new()),
         }
     }
 
-    fn drive(&self, test: &Test, watch: &Watch) -> Outcome {
+    fn drive(&self, test: &Test, watch: &Watch) -> (Outcome, Vec<Step>) {
         let mut driver = Driver::new(self, test, watch);
         let mut outcome = test.procedure.run(test, &mut driver);
         match driver.end_world() {
@@ -108,7 +119,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
             Err(failure) => outcome.message += &format!("\n{}", failure.message),
             Ok(()) => {}
         }
-        outcome
+        (outcome, driver.into_trace())
     }
 
     /// For the whole plan, so that no two messages print clashing functions.

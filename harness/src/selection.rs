@@ -28,6 +28,12 @@ impl Selection {
         Self { arguments, filters }
     }
 
+    /// How many tests may run at once.
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
+        self.arguments.test_threads.unwrap_or_else(cores)
+    }
+
     pub fn is_filtered(&self) -> bool {
         let Arguments { skip, ignored, bench, .. } = &self.arguments;
         !self.filters.is_empty() || !skip.is_empty() || *ignored || *bench

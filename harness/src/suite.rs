@@ -4,6 +4,7 @@ use std::env;
 use std::fmt::Debug;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Instant;
 
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
@@ -13,9 +14,10 @@ use reqwalk::internal::{
     Cache, Outcome, Project, Recorder, Report, STEPS_VARIABLE, Test, Verdict, seed_of_environment,
 };
 
+use crate::probe_queue::{Job, ProbeQueue};
 use crate::runner::Runner;
 use crate::selection::Selection;
-use crate::{Harness, watchdog};
+use crate::{Harness, probes, watchdog};
 
 /// A run that leaves out more scenarios than this, and most of them, reports only on its own.
 const MOST_LEFT_OUT: usize = 80;
@@ -53,6 +55,7 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
         skips_undefined: ignores_undefined && !arguments.ignored && !arguments.include_ignored,
         runner: Arc::clone(&runner),
         project: Arc::clone(&project),
+        probes: ProbeQueue::default(),
     });
     let is_nextest = env::var_os("NEXTEST").is_some() && arguments.exact;
     // Nextest starts no process for an ignored test, so the run's first one records it.
@@ -66,6 +69,7 @@ pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<Exi
         Trial::ignorable_test(name, move || run.test(at)).with_ignored_flag(is_flagged)
     });
     let conclusion = selection.run(trials.collect(), cache.count());
+    run.probes.run(&runner, &run.recorder, selection.threads(), project.config.timeout())?;
     // Under nextest this process ran one test; `cargo reqwalk report` merges them all.
     if is_nextest {
         return Ok(conclusion.exit_code());
@@ -93,6 +97,7 @@ struct Run<W> {
     project: Arc<Project>,
     recorder: Recorder,
     skips_undefined: bool,
+    probes: ProbeQueue,
 }
 
 impl<W: World + WorldInventory + Debug> Run<W> {
@@ -118,8 +123,19 @@ impl<W: World + WorldInventory + Debug> Run<W> {
         }
         let _turn = self.runner.turn(test)?;
         self.recorder.record(test, None)?;
-        let (runner, own) = (Arc::clone(&self.runner), Arc::clone(test));
-        Ok(watchdog::run(self.project.config.timeout(), test, move |watch| runner.run(&own, watch)))
+        let (runner, shared, config) =
+            (Arc::clone(&self.runner), Arc::clone(test), &self.project.config);
+        let start = Instant::now();
+        let ran = watchdog::run(config.timeout(), test, move |watch| runner.run(&shared, watch));
+        let (mut outcome, trace) =
+            ran.unwrap_or_else(|stall| (stall.outcome(config.timeout()), Vec::new()));
+        let is_wanted = outcome.discharged.iter().any(|shown| config.probes(&shown.requirement));
+        if is_wanted && probes::has_checks(test) {
+            outcome.probing.is_pending = true;
+            let (test, trace) = (Arc::clone(test), Arc::new(trace));
+            self.probes.push(Job { test, outcome: outcome.clone(), trace, took: start.elapsed() });
+        }
+        Ok(outcome)
     }
 }
 

@@ -48,39 +48,52 @@ impl Watch {
     }
 }
 
+/// Why some work gave no result.
+pub enum Stall {
+    Hang { what: String, blamed: Vec<String> },
+    Broken(String),
+}
+
+impl Stall {
+    pub fn outcome(self, limit: Duration) -> Outcome {
+        let (what, blamed) = match self {
+            Self::Hang { what, blamed } => (what, blamed),
+            Self::Broken(why) => return Outcome::new(Verdict::Failed, why),
+        };
+        let seconds = limit.as_secs();
+        let message = format!(
+            "{what} hangs: it did not return in {seconds} s\nTo allow more, put timeout = {} at the top of reqwalk.toml.",
+            seconds.saturating_mul(10)
+        );
+        Outcome { blamed, ..Outcome::new(Verdict::Failed, message) }
+    }
+}
+
 /// A thread cannot be stopped, so one that hangs is left behind until the process ends.
-pub fn run(
+pub fn run<T: Send + 'static>(
     limit: Duration,
     test: &Test,
-    work: impl FnOnce(&Watch) -> Outcome + Send + 'static,
-) -> Outcome {
+    work: impl FnOnce(&Watch) -> T + Send + 'static,
+) -> Result<T, Stall> {
     let (watch, (sender, receiver)) = (Arc::new(Watch::new()), mpsc::channel());
-    let own = Arc::clone(&watch);
+    let shared = Arc::clone(&watch);
     // As much as a main thread has, on which steps would otherwise run.
     let thread = thread::Builder::new().name(test.name.clone()).stack_size(8 << 20);
-    if let Err(cause) = thread.spawn(move || sender.send(work(&own)).is_ok()) {
-        return Outcome::new(
-            Verdict::Failed,
-            format!("no thread could be started for it: {cause}"),
-        );
-    }
+    thread
+        .spawn(move || sender.send(work(&shared)).is_ok())
+        .map_err(|cause| Stall::Broken(format!("no thread could be started for it: {cause}")))?;
     loop {
         match receiver.recv_timeout(Duration::from_millis(250)) {
-            Ok(outcome) => return outcome,
+            Ok(result) => return Ok(result),
             Err(RecvTimeoutError::Disconnected) => {
-                return Outcome::new(Verdict::Failed, "its thread panicked".to_owned());
+                return Err(Stall::Broken("its thread panicked".to_owned()));
             }
             Err(RecvTimeoutError::Timeout) => {}
         }
         if let Some(Running { what, blamed, .. }) =
             if test.procedure.runs_steps() { &watch } else { &SAMPLING }.overdue(limit)
         {
-            let seconds = limit.as_secs();
-            let message = format!(
-                "{what} hangs: it did not return in {seconds} s\nTo allow more, put timeout = {} at the top of reqwalk.toml.",
-                seconds.saturating_mul(10)
-            );
-            return Outcome { blamed, ..Outcome::new(Verdict::Failed, message) };
+            return Err(Stall::Hang { what, blamed });
         }
     }
 }

@@ -51,7 +51,7 @@ pub fn explain(project: &Project, id: &str) -> Result<()> {
         sentences
             .iter()
             .filter_map(|sentence| sentence.open_doubt())
-            .any(|doubt| why.ends_with(doubt))
+            .any(|doubt| why.ends_with(&doubt))
     };
     for why in entry.to_review().filter(|why| !is_shown(why)) {
         say(format_args!("To review: {why}"))?;

@@ -7,12 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 use quickcheck::{Arbitrary, Gen};
 
 use super::scenarios::steps;
-use super::specification::{Goal, Graph, Input, Scope, Situation, Specification};
+use super::specification::{Claim, Goal, Graph, Input, Scope, Situation, Specification};
 use super::vocabulary::Atom;
-use crate::config::{Config, DEFAULT_SEED, Logic, seed_of_environment};
+use crate::config::{Config, DEFAULT_SEED, seed_of_environment};
 use crate::error::Result;
 use crate::expression::Expr;
-use crate::plan::{Outcome, Plan, Procedure, Role, Script, Step, System, Test, Verdict};
+use crate::plan::{Contrast, Outcome, Plan, Procedure, Role, Script, Step, System, Test, Verdict};
 use crate::text::counted;
 
 /// How many rules of a document one situation is about.
@@ -22,6 +22,8 @@ struct Exploration {
     whole: Arc<Specification>,
     /// Those of one document.
     rules: Vec<usize>,
+    /// The IDs whose cases start with steps from reqwalk.toml.
+    with_setup: Vec<String>,
     situations: usize,
     seed: u64,
     /// How many more runs may go into making a failure smaller.
@@ -60,6 +62,7 @@ pub fn tests(whole: &Arc<Specification>, plan: &Plan, config: &Config) -> Result
         let procedure = Exploration {
             whole: Arc::clone(whole),
             rules,
+            with_setup: ids.iter().filter(|id| !config.setup(id).is_empty()).cloned().collect(),
             situations: config.explore(),
             seed,
             shrink: config.walks.shrink,
@@ -131,7 +134,9 @@ impl Exploration {
         draw.wishes.iter().for_each(|&own| _ = situation.extend(&Expr::Var(own)));
         let mut checks: Vec<_> =
             draw.effects.iter().filter_map(|&own| self.check(&scope, &situation, own)).collect();
-        checks.sort_by_key(|own| own.on_failure.is_some());
+        // One requirement's set-up may upset what another's check expects, so those take no part.
+        checks.retain(|check| !check.requirements.iter().any(|id| self.with_setup.contains(id)));
+        checks.sort_by_key(|check| check.is_assumed);
         (!checks.is_empty()).then(|| [steps::setting(&situation), checks].concat())
     }
 
@@ -150,17 +155,22 @@ impl Exploration {
             if !rules.is_empty() {
                 return blamed(
                     &Vec::from_iter(rules.into_iter().filter(is_here)),
-                    steps::check(whole, effect, occurs, None),
+                    steps::check(whole, effect, occurs),
                 );
             }
         }
         let occurs = whole.occurs_by_default(effect);
-        let silent = whole.claims(effect, !occurs).iter().map(|own| own.rule);
-        let is_assumed = silent.clone().all(|own| whole.rules[own].logic == Logic::Equivalence)
+        let claims = || whole.claims(effect, !occurs).iter();
+        let silent = claims().map(|claim| claim.rule);
+        let is_assumed = claims().all(|claim| claim.has_converse)
             && scope.rivals(effect, !occurs)?.into_iter().all(|own| is_sure(scope.rests(own)))
             && !whole.is_given(situation, effect, !occurs);
         let rules: Vec<_> = silent.filter(is_here).collect();
-        let step = steps::check(whole, effect, occurs, Some(&whole.rules[*rules.first()?].id));
+        let id = &whole.rules[*rules.first()?].id;
+        let mut step = steps::assumed(steps::check(whole, effect, occurs), id, None);
+        if !claims().any(Claim::is_standing) {
+            step.contrast = Some(Contrast::After(vec![Vec::new()]));
+        }
         blamed(&rules, step).filter(|_| is_assumed)
     }
 

@@ -14,6 +14,7 @@ mod reading;
 mod scenarios;
 mod sentences;
 mod specification;
+mod unaccounted;
 mod vocabulary;
 
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub use sentences::{ModelUse, Sentence, read_all};
 pub use specification::Specification;
 
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Entry, Gap, Plan};
 use crate::text::shortened;
 
@@ -73,6 +74,12 @@ pub fn extend(
             }
         }
     }
+    for circle in whole.circles() {
+        let ids: Vec<_> =
+            circle.iter().map(|&member| plan.entries[member].requirement.id.clone()).collect();
+        let why = check::contradictions::circle(&ids);
+        circle.iter().for_each(|&member| plan.entries[member].add_gap(Gap::Unreached(why.clone())));
+    }
     for &(position, index) in &whole.orphans {
         let text = shortened(&sentences[position][index].statement.text(), 60);
         plan.entries[position].add_gap(Gap::Untested(
@@ -84,6 +91,8 @@ pub fn extend(
         plan.entries.iter_mut().zip(sentences).filter(|(own, _)| own.waiver.is_none())
     {
         add_unread(entry, own);
+        note_exemptions(entry, own);
+        refuse_unknown_assumptions(entry, whole, config)?;
     }
     plan.tests.extend(exploration::tests(whole, plan, config)?);
     Ok(())
@@ -130,6 +139,48 @@ fn add_chains(plan: &mut Plan, whole: &Specification) {
         }
         plan.tests.push(test);
     }
+}
+
+fn note_exemptions(entry: &mut Entry, sentences: &[Sentence]) {
+    for (index, sentence) in sentences.iter().enumerate() {
+        let Reading::Rule(rule) = &sentence.reading else { continue };
+        let text = sentence.statement.text().to_lowercase().replace('’', "'");
+        let mut effects = rule.then.iter().chain(&rule.otherwise);
+        if effects.any(|effect| joining::lost_words::is_exempted(effect, &text)) {
+            let label = label(sentences, index);
+            // "The user shall not be required to log in" does demand something of the system.
+            match text.contains("not be required") {
+                true => entry.add_gap(Gap::Untested(
+                    index,
+                    format!("{label}no scenario tests what shall not be required"),
+                )),
+                false => entry.add_note(format!(
+                    "{label}what need not happen is no demand, and is not tested"
+                )),
+            }
+        }
+    }
+}
+
+/// A line that drops no assumption would seem to, once its requirement is reworded.
+fn refuse_unknown_assumptions(entry: &Entry, whole: &Specification, config: &Config) -> Result<()> {
+    let id = &entry.requirement.id;
+    for assumption in config.dropped_assumptions(id) {
+        let words = assumption.get_ref();
+        let mut claims =
+            whole.rules.iter().filter(|rule| rule.id == *id).flat_map(|rule| &rule.claims);
+        if !entry.notes.iter().any(|note| note.ends_with(&format!("that {words}")))
+            && !claims
+                .any(|claim| whole.vocabulary.effects[claim.effect].text(!claim.occurs) == words)
+        {
+            let error = Error::new(
+                format!("no case of {id} assumes that {words}"),
+                "delete the line; a case that fails on an assumption prints the line for it",
+            );
+            return Err(config.locate(error, assumption));
+        }
+    }
+    Ok(())
 }
 
 fn add_unread(entry: &mut Entry, sentences: &[Sentence]) {

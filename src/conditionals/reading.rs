@@ -8,7 +8,7 @@ use crate::english::{self, Clause};
 use crate::expression::Expr;
 
 const NOT_CONDITIONAL: &str = "not conditional";
-const REMARK: &str = "remark";
+pub const REMARK: &str = "remark";
 const SEQUELS: [(&str, Sequel); 2] =
     [("otherwise", Sequel::Otherwise), ("in that case", Sequel::InThatCase)];
 const DEEPEST_NESTING: usize = 32;

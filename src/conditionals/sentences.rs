@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use toml::Spanned;
 
-use super::reading::Reading;
+use super::reading::{REMARK, Reading};
+use super::unaccounted;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::lock::{self, Lock};
@@ -35,8 +36,14 @@ pub struct Sentence {
 
 impl Sentence {
     /// Why a person should check the reading, unless one has.
-    pub fn open_doubt(&self) -> Option<&String> {
-        self.doubt.as_ref().filter(|_| !self.accepted)
+    pub fn open_doubt(&self) -> Option<String> {
+        match &self.reading {
+            _ if self.accepted => None,
+            Reading::Rule(rule) if self.doubt.is_none() && !self.corrected => {
+                unaccounted::doubt(&self.statement, rule)
+            }
+            _ => self.doubt.clone(),
+        }
     }
 
     pub fn locked(&self, id: &str) -> lock::Sentence {
@@ -94,6 +101,9 @@ pub fn read_all(
             let known = [Some(requirement.id.as_str()), None]
                 .into_iter()
                 .find_map(|id| locked.get(&(&text[..], id)).copied());
+            // A note that was locked as a remark is read anew if it is no longer taken for one.
+            let known =
+                known.filter(|(_, known)| known.reading.get_ref() != REMARK || is_remark(&text));
             if let Some(reading) = correction {
                 sentence.reading = reading;
             } else if index > 0 && known.is_none() && is_remark(&text) {

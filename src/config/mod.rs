@@ -57,6 +57,7 @@ pub struct Config {
     /// How tags start that look like IDs, and are not for requirements.
     pub other_tags: Vec<String>,
     timeout: Option<NonZeroU64>,
+    probes: Option<bool>,
     pub columns: Columns,
     pub gate: Gate,
     pub walks: Walks,
@@ -126,6 +127,9 @@ struct Settings {
     waived: Option<Spanned<String>>,
     overrides: Option<Spanned<Texts>>,
     setup: Option<Spanned<Texts>>,
+    probes: Option<bool>,
+    /// From an assumption to whether it is made.
+    assume: BTreeMap<Spanned<String>, bool>,
     /// From a sentence to its reading.
     correct: BTreeMap<String, Spanned<String>>,
 }
@@ -267,6 +271,23 @@ impl Config {
 
     pub fn logic(&self, id: &str) -> Logic {
         self.requirement.get(id).and_then(|own| own.logic).unwrap_or(self.logic)
+    }
+
+    /// Whether the checks of a requirement's generated tests are probed.
+    pub fn probes(&self, id: &str) -> bool {
+        self.requirement
+            .get(id)
+            .and_then(|settings| settings.probes)
+            .unwrap_or(self.probes_by_default())
+    }
+
+    pub fn probes_by_default(&self) -> bool {
+        self.probes != Some(false)
+    }
+
+    pub fn dropped_assumptions(&self, id: &str) -> impl Iterator<Item = &Spanned<String>> {
+        let all = self.requirement.get(id).into_iter().flat_map(|settings| &settings.assume);
+        all.filter(|(_, is_made)| !**is_made).map(|(assumption, _)| assumption)
     }
 
     pub fn cases(&self, id: &str) -> Cases {

@@ -1,19 +1,25 @@
 //! Enough English grammar to turn the pieces of a requirement into steps.
 
+mod comparison;
 mod fragment;
 mod negation;
 mod nouns;
 mod present;
+mod quantity;
+mod units;
 mod verbs;
 
+pub use comparison::{Comparison, comparison, has_limit, has_only_a_deadline, lasting};
 pub use fragment::{Setting, complete, unreduced};
-pub use negation::negative;
+pub use negation::{negated_verb, negative};
 pub use nouns::{after_no, is_plural, uncapitalised, under_negation, with_article};
-pub use present::statement;
+pub use present::{agreeing, statement};
+pub use quantity::{is_numeral, number, quantity};
+pub use units::Unit;
 
 pub use verbs::{is_adverb, is_base, is_gerund, is_participle, is_third_person, lemma};
 
-use crate::text::is_one_of;
+use crate::text::{is_one_of, outside_quotes};
 
 const PREPOSITIONS: &str = "of in on at to for from with without by into onto over under above below \
     between within during per via after before about across through than as";
@@ -21,10 +27,13 @@ const PREPOSITIONS: &str = "of in on at to for from with without by into onto ov
 /// Verbs that take "not" after them.
 const AUXILIARIES: &str = "is are am was were can could may might";
 
-/// For a small number that is written as a word.
-pub fn number(word: &str) -> Option<usize> {
-    let numbers = "zero one two three four five six seven eight nine ten eleven twelve";
-    numbers.split(' ').position(|own| own == word)
+/// The text without what stands in quotes or backticks, which is a name and carries no logic.
+pub fn unquoted(text: &str) -> String {
+    if !text.contains(['"', '“', '`', '\'']) {
+        return text.to_owned();
+    }
+    let is_outside = outside_quotes(text);
+    text.char_indices().filter(|&(byte, _)| is_outside[byte]).map(|(_, sign)| sign).collect()
 }
 
 /// A statement in the affirmative and the present tense.
@@ -53,6 +62,20 @@ impl Clause {
             return self;
         }
         Self { subject: subject.to_owned(), predicate: format!("{last} {}", self.predicate) }
+    }
+
+    /// Whether it can only tell how something is, as "is on" does. "Is locked" may also be an act.
+    pub fn is_state(&self) -> bool {
+        match self.predicate.split(' ').collect::<Vec<_>>()[..] {
+            ["is" | "are", word] => !verbs::is_participle(word) || word == "lit",
+            [verb] => is_one_of(verb, "runs run"),
+            _ => false,
+        }
+    }
+
+    /// The same as [`Self::is_event`], but "is closed" counts too.
+    pub fn may_be_event(&self) -> bool {
+        self.is_event() || self.predicate.split(' ').take(3).any(verbs::is_participle)
     }
 
     /// Whether it tells of something that happens, as against something that is so.

@@ -33,6 +33,12 @@ pub fn negative(clause: &Clause) -> String {
     }
 }
 
+/// The predicate with a "not" at its verb, whatever quantifier the subject has.
+pub fn negated_verb(subject: &str, predicate: &str) -> Option<String> {
+    let words: Vec<_> = predicate.split(' ').map(str::to_owned).collect();
+    Some(negated_predicate(&words, nouns::is_plural(subject))?.join(" "))
+}
+
 /// Whether "a thing does not …" means that none does, as with "an error occurs".
 pub fn is_existential(predicate: &str) -> bool {
     const VERBS: &str = "occurs occur arrives arrive exists exist happens happen";

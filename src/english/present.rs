@@ -116,6 +116,21 @@ fn drop_modal(words: &mut Vec<String>, is_plural: bool, was_negated: bool) {
     conjugate(words, is_plural);
 }
 
+/// A predicate in the present tense, for a subject of this number.
+pub fn agreeing(predicate: &str, is_plural: bool) -> String {
+    let mut words: Vec<_> = predicate.split(' ').map(str::to_owned).collect();
+    let base = match words[0].as_str() {
+        "is" | "are" => Some("be".to_owned()),
+        verb if is_one_of(verb, AUXILIARIES) || verb.ends_with("ed") => {
+            return predicate.to_owned();
+        }
+        verb => verbs::base_of_third_person(verb),
+    };
+    words.splice(..usize::from(base.is_some()), base);
+    conjugate(&mut words, is_plural);
+    words.join(" ")
+}
+
 /// Makes a predicate that starts with a verb's base agree with its subject.
 pub fn conjugate(words: &mut [String], is_plural: bool) {
     let Some(first) = words.iter().position(|word| !verbs::is_adverb(word)) else { return };

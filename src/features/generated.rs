@@ -77,7 +77,7 @@ pub fn scenario(test: &Test) -> Vec<String> {
 pub fn steps(steps: &[Step], names_requirements: bool) -> Vec<String> {
     let mut lines = Vec::new();
     let (mut keyword, mut owners) = (None, &[][..]);
-    for step in steps {
+    for step in steps.iter().filter(|step| !step.is_optional) {
         if names_requirements && !step.requirements.is_empty() && step.requirements != owners {
             owners = &step.requirements;
             lines.push(format!("  # {}", owners.join(", ")));

@@ -28,7 +28,7 @@ pub struct Skeletons {
 
 impl Skeletons {
     pub fn new(tests: &[Test], world: &str, is_defined: &dyn Fn(Keyword, &str) -> bool) -> Self {
-        let steps = tests.iter().flat_map(Test::steps_to_define);
+        let steps = tests.iter().flat_map(Test::steps_to_define).filter(|step| !step.is_optional);
         let mut functions: Vec<Function> = Vec::new();
         let mut positions = HashMap::new();
         let (defined, missing): (Vec<_>, Vec<_>) =

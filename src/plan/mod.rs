@@ -4,6 +4,7 @@
 
 mod evidence;
 mod picture;
+mod probing;
 mod procedure;
 mod step;
 
@@ -14,10 +15,11 @@ use serde::{Deserialize, Serialize};
 
 pub use evidence::Evidence;
 pub use picture::{Arrow, Highlight, Logic, Network, Painter, Picture};
+pub use probing::{Probed, Probing};
 pub use procedure::{
     Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
 };
-pub use step::{Keyword, Parameter, Phrase, Port, Step, is_negative};
+pub use step::{Contrast, Keyword, Parameter, Phrase, Port, Step, is_negative};
 
 use crate::config::Config;
 use crate::requirement::{Requirement, Span};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Obligation, Step, Test};
+use super::{Contrast, Evidence, Obligation, Probed, Probing, Step, Test};
 use crate::error::Error;
 
 /// The values that a step handed back, by name.
@@ -99,6 +99,11 @@ pub struct Outcome {
     /// The position of the step at which a script stopped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped_at: Option<usize>,
+    /// All that the requirements state has held, and only an assumption has not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_assumed: bool,
+    #[serde(default, skip_serializing_if = "Probing::is_empty")]
+    pub probing: Probing,
 }
 
 impl Outcome {
@@ -110,6 +115,8 @@ impl Outcome {
             blamed: Vec::new(),
             evidence: None,
             stopped_at: None,
+            only_assumed: false,
+            probing: Probing::default(),
         }
     }
 
@@ -137,32 +144,74 @@ impl Procedure for Script {
         if test.steps.is_empty() {
             return Outcome::new(Verdict::Undefined, "the scenario has no steps".to_owned());
         }
-        if let Err(failure) = system.new_world() {
-            return failure.into();
-        }
-        let mut observed = Vec::new();
-        for step in &test.steps {
-            match system.run(step) {
-                Ok(observations) => observed.push(observations),
-                Err(failure) => {
-                    let message = account(test, &observed, &failure);
-                    let (done, left) = test.steps.split_at(observed.len());
-                    let has =
-                        |steps: &[Step], id| steps.iter().any(|own| own.requirements.contains(id));
-                    let met = test
-                        .discharges
-                        .iter()
-                        .filter(|own| has(done, &own.requirement) && !has(left, &own.requirement));
-                    let (blamed, discharged) = (step.requirements.clone(), met.cloned().collect());
-                    let outcome = Outcome::new(failure.verdict(), message);
-                    return Outcome { blamed, discharged, stopped_at: Some(done.len()), ..outcome };
-                }
+        let mut left_out = Vec::new();
+        loop {
+            let (observed, failure) = match run_steps(test, &left_out, system) {
+                Ok(Some(stop)) => stop,
+                Ok(None) => break,
+                Err(failure) => return failure.into(),
+            };
+            if failure.is_pending || !held_from_the_start(&test.steps[observed.len()], system) {
+                return stopped(test, &observed, &failure);
             }
+            left_out.push(observed.len());
         }
+        let effects = left_out.iter().filter_map(|&position| test.steps[position].opposite());
+        let findings = effects.flat_map(|effect| Probed::held_before(&effect, test, None, true));
         Outcome {
             discharged: test.discharges.clone(),
+            probing: Probing { findings: findings.collect(), ..Probing::default() },
             ..Outcome::new(Verdict::Passed, String::new())
         }
+    }
+}
+
+/// In a new world. If a step fails, gives what each step before it observed.
+fn run_steps(
+    test: &Test,
+    left_out: &[usize],
+    system: &mut dyn System,
+) -> Result<Option<(Vec<Observations>, Failure)>, Failure> {
+    system.new_world()?;
+    let mut observed = Vec::new();
+    for (position, step) in test.steps.iter().enumerate() {
+        let is_run = !left_out.contains(&position);
+        match is_run.then(|| system.run(step)).transpose() {
+            Ok(observations) => observed.push(observations.unwrap_or_default()),
+            Err(failure) => return Ok(Some((observed, failure))),
+        }
+    }
+    Ok(None)
+}
+
+/// A count that is 0 in a new world is 0 without a reset too. The assumption that it is not then
+/// fails through no fault of the system's.
+fn held_from_the_start(assumed: &Step, system: &mut dyn System) -> bool {
+    let (Some(Contrast::After(ways)), true) = (&assumed.contrast, assumed.is_assumed) else {
+        return false;
+    };
+    let effect = assumed.opposite();
+    ways.iter().all(|setup| {
+        system.new_world().is_ok()
+            && setup.iter().chain(&effect).all(|step| system.run(step).is_ok())
+    })
+}
+
+fn stopped(test: &Test, observed: &[Observations], failure: &Failure) -> Outcome {
+    let (done, left) = test.steps.split_at(observed.len());
+    let is_met = |obligation: &&Obligation| {
+        let is_owed = |steps: &[Step]| {
+            steps.iter().any(|step| step.requirements.contains(&obligation.requirement))
+        };
+        test.requirements.len() > 1 && is_owed(done) && !is_owed(left)
+    };
+    Outcome {
+        blamed: left[0].requirements.clone(),
+        discharged: test.discharges.iter().filter(is_met).cloned().collect(),
+        stopped_at: Some(done.len()),
+        // The assumed checks of a scenario come last.
+        only_assumed: left[0].is_assumed && !failure.is_pending,
+        ..Outcome::new(failure.verdict(), account(test, observed, failure))
     }
 }
 
@@ -171,7 +220,8 @@ fn account(test: &Test, observed: &[Observations], failure: &Failure) -> String 
     let failing = &test.steps[observed.len()];
     let mut lines = vec![failure.headline(failing)];
     for (step, observations) in test.steps.iter().zip(observed) {
-        lines.push(format!("  ok    {step}"));
+        let remark = if step.is_optional { " (run only if it is defined)" } else { "" };
+        lines.push(format!("  ok    {step}{remark}"));
         lines
             .extend(observations.iter().map(|(name, value)| format!("          {name} = {value}")));
     }

@@ -26,6 +26,12 @@ pub struct Step {
     pub parameter: Option<Arc<Parameter>>,
     /// What to add to the message if this step fails.
     pub on_failure: Option<String>,
+    /// No requirement states what it checks.
+    pub is_assumed: bool,
+    /// It is left out where it has no definition, and no feature file shows it.
+    pub is_optional: bool,
+    /// Where its phrase must not hold, for the scenario to show that an effect came about.
+    pub contrast: Option<Contrast>,
     /// Those to which its failure is laid, where that is not all of its test's.
     pub requirements: Vec<String>,
     /// The model's variables at this point, for the step's definition to read. A procedure sets them
@@ -34,6 +40,14 @@ pub struct Step {
     pub variables: Observations,
     /// The variables that its definition is to read or, for a Then, to hand back.
     pub ports: Vec<Port>,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub enum Contrast {
+    /// After one of these lists of steps, each run in a new world.
+    After(Vec<Vec<Step>>),
+    /// Just before the When step, at one of the times that the test takes this step.
+    BeforeTrigger,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -50,7 +64,7 @@ pub struct Phrase {
 }
 
 /// The words around a value.
-#[derive(Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub struct Parameter {
     pub before: String,
     pub after: String,
@@ -74,10 +88,20 @@ impl Step {
             phrase: None,
             parameter: None,
             on_failure: None,
+            is_assumed: false,
+            is_optional: false,
+            contrast: None,
             requirements: Vec::new(),
             variables: Observations::new(),
             ports: Vec::new(),
         }
+    }
+
+    /// The step that says the opposite, if it has a phrase.
+    pub fn opposite(&self) -> Option<Self> {
+        let phrase = self.phrase.as_ref()?;
+        let text = phrase.wording(self.text != phrase.affirmative).to_owned();
+        Some(Self { text, contrast: None, ..self.clone() })
     }
 
     /// Whether it is the same in Gherkin.

@@ -9,6 +9,7 @@ mod junit;
 mod mark;
 mod markdown;
 mod matrix;
+mod probes;
 mod status;
 mod table;
 
@@ -70,6 +71,8 @@ pub struct Report {
     /// Results that were left out, since their requirement or scenario has changed.
     pub stale_results: usize,
     pub gate: Option<Gate>,
+    /// Whether checks are probed, where a requirement does not say otherwise.
+    pub probes: bool,
     /// Of the tests that rest on a sample, the share for which it was adequate.
     pub adequacy: Option<f64>,
     pub requirements: Vec<Row>,
@@ -126,7 +129,13 @@ impl Report {
         let row = |entry: &crate::plan::Entry| {
             let mut scenarios = by_id.remove(entry.requirement.id.as_str()).unwrap_or_default();
             scenarios.iter_mut().for_each(|own| own.suspect = entry.is_reworded && own.is_written);
-            Row::new(entry, scenarios)
+            let is_probed = config.probes(&entry.requirement.id);
+            let mut row = Row::new(entry, scenarios, is_probed);
+            if !is_probed && config.probes_by_default() {
+                row.notes
+                    .push("its checks are not probed, so one may be unable to fail".to_owned());
+            }
+            row
         };
         let requirements: Vec<_> = plan.entries.iter().map(row).collect();
 
@@ -143,6 +152,7 @@ impl Report {
             project: project.name.clone(),
             provenance: results.provenances.first().cloned(),
             changes: None,
+            probes: config.probes_by_default(),
             adequacy: evidence().next().map(|_| adequate as f64 / evidence().count() as f64),
             complete: scenarios_run == all.len(),
             scenarios: all.len(),
@@ -263,6 +273,7 @@ impl Report {
         let bases = Vec::from_iter(bases.into_iter().flatten()).join(", ");
         facts.extend((!bases.is_empty()).then_some(("Basis of the verified", bases)));
         facts.extend(self.adequacy.map(|own| ("Adequacy", table::adequacy(own))));
+        facts.extend((!self.probes).then(|| ("Probes", table::NO_PROBES.to_owned())));
         facts.extend(self.gate.as_ref().map(|own| ("Gate", table::gate(own))));
         facts
     }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;
-use crate::plan::{Basis, Entry, Evidence, Gap, Obligation, Outcome, Test, Verdict};
+use super::probes::Probes;
+use crate::plan::{Basis, Entry, Evidence, Gap, Obligation, Outcome, Probing, Test, Verdict};
 use crate::results::Results;
 use crate::text::counted;
 
@@ -77,6 +78,8 @@ pub struct Scenario {
     pub is_stale: bool,
     #[serde(skip)]
     discharged: Vec<Obligation>,
+    #[serde(skip)]
+    probing: Probing,
 }
 
 impl Scenario {
@@ -92,6 +95,7 @@ impl Scenario {
             evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
             is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
             discharged: Vec::new(),
+            probing: outcome.map(|outcome| outcome.probing.clone()).unwrap_or_default(),
         }
     }
 
@@ -144,7 +148,7 @@ impl Row {
         self.basis.map_or("", Basis::name)
     }
 
-    pub fn new(entry: &Entry, scenarios: Vec<Scenario>) -> Self {
+    pub fn new(entry: &Entry, scenarios: Vec<Scenario>, is_probed: bool) -> Self {
         let requirement = &entry.requirement;
         let discharged: HashSet<_> =
             scenarios.iter().flat_map(|scenario| &scenario.discharged).collect();
@@ -193,6 +197,9 @@ impl Row {
             Gap::Untested(_, why) | Gap::Unreached(why) => why.clone(),
             Gap::ToReview(why) => format!("to review: {why}"),
         }));
+        let probings = scenarios.iter().map(|scenario| &scenario.probing);
+        let probes = Probes::of(&requirement.id, probings, is_probed);
+        reasons.extend(probes.reasons.iter().cloned());
         if reasons.is_empty() && scenarios.is_empty() {
             reasons.push("no scenario tests it".to_owned());
         }
@@ -204,7 +211,10 @@ impl Row {
             Some(Verdict::Undefined) => Status::Undefined,
             Some(Verdict::Inconclusive) => Status::Inconclusive,
             Some(Verdict::Passed)
-                if not_run == 0 && uncovered.is_empty() && entry.gaps.is_empty() =>
+                if not_run == 0
+                    && uncovered.is_empty()
+                    && entry.gaps.is_empty()
+                    && probes.reasons.is_empty() =>
             {
                 Status::Verified
             }
@@ -222,7 +232,11 @@ impl Row {
             status,
             basis: entry.basis,
             reasons,
-            notes: Evidence::summary(&evidence).into_iter().chain(entry.notes.clone()).collect(),
+            notes: Evidence::summary(&evidence)
+                .into_iter()
+                .chain(entry.notes.clone())
+                .chain(probes.notes)
+                .collect(),
             awaits_review: entry.waiver.is_none() && entry.to_review().next().is_some(),
             obligations: entry.obligations.len(),
             covered: entry.obligations.len() - uncovered.len(),

@@ -3,6 +3,8 @@
 use super::{Gate, Report, Row};
 use crate::text::{counted, shortened};
 
+pub const NO_PROBES: &str = "off, so a check that cannot fail goes unnoticed";
+
 /// Rounded down, so that 100 means all.
 fn percent(share: f64) -> f64 {
     (share * 1000.0 + 1e-9).floor() / 10.0
@@ -64,6 +66,7 @@ pub fn render(report: &Report) -> String {
     let mut lines = lines(rows);
     lines.push(format!("\n{}", report.headline()));
     lines.extend(report.adequacy.map(|own| format!("Adequacy: {}", adequacy(own))));
+    lines.extend((!report.probes).then(|| format!("Probes: {NO_PROBES}")));
     lines.extend((!report.complete).then(|| partial_run(report, report.scenarios)));
     for scenario in report.stray_troubles() {
         lines.push(format!(

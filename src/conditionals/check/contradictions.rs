@@ -71,19 +71,41 @@ impl Contradiction<'_> {
         let [demanding, forbidding] = self.claims.map(|own| &whole.rules[own.rule].id);
         let wording = &whole.vocabulary.effects[self.claims[0].effect];
         let effect = wording.text(true);
+        // A rule that only gives another value is better told by that value.
+        let mut rival = whole.rules[self.claims[1].rule].claims.iter();
+        let is_alternative = |claim: &&Claim| {
+            let mut sets = whole.vocabulary.alternatives.iter();
+            self.claims[1].is_derived
+                && sets
+                    .any(|set| set.contains(&claim.effect) && set.contains(&self.claims[0].effect))
+        };
+        let forbids = match rival.find(is_alternative) {
+            Some(claim) => {
+                format!("demands \"{}\"", whole.vocabulary.effects[claim.effect].text(true))
+            }
+            None => "forbids it".to_owned(),
+        };
         let Some(witness) = &self.witness else {
             return format!(
-                "{demanding} demands \"{effect}\" and {forbidding} forbids it, and the solver cannot tell whether both can apply"
+                "{demanding} demands \"{effect}\" and {forbidding} {forbids}, and the solver cannot tell whether both can apply"
             );
         };
         if demanding == forbidding {
             return format!("{demanding} both demands and forbids \"{effect}\" where {witness}");
         }
         format!(
-            "{demanding} demands \"{effect}\" and {forbidding} forbids it where {witness}; reword one, or \
+            "{demanding} demands \"{effect}\" and {forbidding} {forbids} where {witness}; reword one, or \
              declare in reqwalk.toml that this cannot occur (`variable`, `constraints`) or which prevails: requirement.{}.overrides = {}",
             quoted(forbidding),
             quoted(demanding)
         )
     }
+}
+
+/// What is wrong with requirements that override each other in a circle.
+pub fn circle(ids: &[String]) -> String {
+    format!(
+        "{} override each other in a circle, so none prevails where all apply; delete one `overrides` in reqwalk.toml",
+        ids.join(", ")
+    )
 }

@@ -1,6 +1,6 @@
 //! What `check` reports.
 
-use super::contradictions::contradictions;
+use super::contradictions::{circle, contradictions};
 use super::{ambiguity, duplicates, vagueness};
 use crate::conditionals::explain::in_words;
 use crate::conditionals::sentences::Sentence;
@@ -36,6 +36,10 @@ pub fn findings(
             &own.claims.map(|own| whole.rules[own.rule].place.0),
             own.account(whole),
         ));
+    }
+    for members in whole.circles() {
+        let ids: Vec<_> = members.iter().map(|&member| requirements[member].id.clone()).collect();
+        all.push(finding("contradiction", &members, circle(&ids)));
     }
     for claim in crowded {
         let (graph, effect) =

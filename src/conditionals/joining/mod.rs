@@ -1,5 +1,6 @@
 //! Completes each rule with what stands around it: the sentence before, and its list.
 
+pub mod lost_words;
 mod pronouns;
 
 use super::reading::{Arrow, Cause, Effect, Reading, Rule, Sequel};
@@ -24,6 +25,9 @@ pub struct Joined {
     pub otherwise: Vec<Effect>,
     /// The list of each clause that ends in a colon.
     pub tables: Vec<(Clause, Vec<String>)>,
+    pub denials: Vec<lost_words::Denial>,
+    /// Its sentence says "shall have no …".
+    pub names_absence: bool,
 }
 
 /// What an "Otherwise" or an "In that case" would continue.
@@ -60,11 +64,7 @@ pub fn join(
                     let before = all.last().filter(|own| {
                         rule.sequel.is_some() || own.place.0 == position && open.is_some()
                     });
-                    let next = Joined::new(
-                        &pronouns::resolved(rule, before),
-                        (position, index),
-                        &sentence.statement.items,
-                    );
+                    let next = Joined::new(rule, before, (position, index), sentence);
                     open = Some(match rule.sequel.zip(open) {
                         Some((sequel, open)) => open.continued(sequel, next, &mut all),
                         None => Open::after(next, Vec::new(), &mut all),
@@ -110,10 +110,12 @@ impl Open {
         {
             if is_else { &mut before.otherwise } else { &mut before.then }.extend(next.then);
             before.tables.extend(next.tables);
+            before.denials.extend(next.denials);
             before.depends_on.push(next.place);
             return Self { is_in_else: is_else, ..self };
         }
         next.tables.extend(before.tables.iter().cloned());
+        next.denials.extend(before.denials.iter().cloned());
         next.depends_on.extend(&before.depends_on);
         let settled = if is_else { contrary(&self.own) } else { self.own.clone() };
         if !is_bare {
@@ -141,7 +143,10 @@ pub fn contrary(condition: &Expr<Cause>) -> Expr<Cause> {
 }
 
 impl Joined {
-    fn new(rule: &Rule, place: Place, items: &[String]) -> Self {
+    /// `before` is the rule that the sentence follows.
+    fn new(rule: &Rule, before: Option<&Self>, place: Place, sentence: &Sentence) -> Self {
+        let (text, items) = (sentence.statement.text(), &sentence.statement.items);
+        let (rule, denials) = lost_words::restored(&pronouns::resolved(rule, before), &text);
         let each = |effects: &[Effect]| -> Vec<Effect> {
             let split = |own: &Effect| match for_each_item(&own.clause, items) {
                 Some(clauses) => clauses
@@ -161,6 +166,8 @@ impl Joined {
             then: each(&rule.then),
             otherwise: each(&rule.otherwise),
             tables: listing.map(|own| (own.clone(), items.to_vec())).collect(),
+            denials,
+            names_absence: text.to_lowercase().contains(" have no "),
         }
     }
 }

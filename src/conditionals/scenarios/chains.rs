@@ -170,7 +170,9 @@ fn written(
     let id = |hop: &Hop| whole.rules[hop.claim.rule].id.clone();
     let set = situation.steps().into_iter().filter(|(own, _)| !passed.contains(own));
     let (given, made): (Vec<_>, Vec<_>) = set.partition(|(_, own)| own.keyword == Keyword::Given);
-    let mut steps: Vec<_> = given.into_iter().map(|(_, own)| own).collect();
+    let rules = stages.iter().flat_map(|(hops, _)| *hops).map(|hop| &whole.rules[hop.claim.rule]);
+    let mut steps: Vec<_> = rules.flat_map(|rule| rule.setup.iter().cloned()).collect();
+    steps.extend(given.into_iter().map(|(_, step)| step));
     for (hops, triggers) in stages {
         let own = made.iter().filter(|(own, _)| triggers.contains(own)).cloned().collect();
         let blamed = |hop, step| Step { requirements: vec![id(hop)], ..step };
@@ -178,9 +180,8 @@ fn written(
             steps::with_reaction(situation, own).into_iter().map(|step| blamed(&hops[0], step)),
         );
         steps.extend(
-            hops.iter().map(|hop| {
-                blamed(hop, steps::check(whole, hop.claim.effect, hop.claim.occurs, None))
-            }),
+            hops.iter()
+                .map(|hop| blamed(hop, steps::check(whole, hop.claim.effect, hop.claim.occurs))),
         );
     }
     let ids: indexmap::IndexSet<_> = stages.iter().flat_map(|(hops, _)| *hops).map(id).collect();

@@ -1,6 +1,8 @@
 //! What a case may expect, and what it must set for that to be fair to the system.
 
-use crate::conditionals::specification::{Claim, Goal, MOST_RIVALS, Need, Scope, Specification};
+use crate::conditionals::specification::{
+    Claim, Force, Goal, MOST_RIVALS, Need, Scope, Specification,
+};
 use crate::conditionals::vocabulary::Atom;
 use crate::config::Logic;
 use crate::expression::Expr;
@@ -58,7 +60,9 @@ pub fn expectations(
     let mut all: Vec<_> = applying().map(|(at, claim)| stated(whole, scope, claim, at)).collect();
     for claim in graph.claims.iter().filter(|_| graph.logic == Logic::Equivalence) {
         if all.iter().all(|own| own.effect != claim.effect) {
-            all.push(converse(whole, scope, claim));
+            let converse = converse(whole, scope, claim);
+            let is_fair = converse.basis != Basis::Assumed || claim.force == Force::Change;
+            all.extend(is_fair.then_some(converse));
         }
     }
     all.sort_by_key(|own| own.basis == Basis::Assumed);
@@ -83,12 +87,7 @@ fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) 
         contrasts
             .extend(parts.iter().map(|own| scope.surely(own, true, scope.sees_changes(producer))));
     }
-    if !claim.occurs && !claim.is_standing() {
-        let states = whole.states[claim.effect].iter().filter(|&&(own, _)| {
-            whole.vocabulary.variables[own].is_state && !scope.triggers.contains(&own)
-        });
-        contrasts.extend(states.map(|&(own, is_inverted)| Atom::flag(own, !is_inverted)));
-    }
+    contrasts.extend(opposite_first(whole, scope, claim));
     Expectation {
         effect: claim.effect,
         occurs: claim.occurs,
@@ -97,6 +96,20 @@ fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) 
         alone: others_resting(scope, claim, claim.occurs),
         contrasts,
     }
+}
+
+/// The Given steps that make the opposite hold before the trigger, where some cause has words for it.
+fn opposite_first(whole: &Specification, scope: &Scope, claim: &Claim) -> Vec<Goal> {
+    if claim.is_standing() {
+        return Vec::new();
+    }
+    let states = whole.states[claim.effect].iter().filter(|&&(variable, _)| {
+        whole.vocabulary.variables[variable].is_state && !scope.triggers.contains(&variable)
+    });
+    let states =
+        states.map(|&(variable, is_inverted)| Atom::flag(variable, claim.occurs == is_inverted));
+    let value = whole.vocabulary.other_values.get(&claim.effect).filter(|_| claim.occurs);
+    states.chain(value.map(|&atom| Expr::Var(atom))).collect()
 }
 
 /// Where the claim does not apply.
@@ -119,5 +132,7 @@ fn converse(whole: &Specification, scope: &Scope, claim: &Claim) -> Expectation 
             others_resting(scope, claim, occurs),
         ),
     };
-    Expectation { effect, occurs, basis, needs, alone, contrasts: Vec::new() }
+    let contrasts =
+        if basis == Basis::Assumed { opposite_first(whole, scope, claim) } else { Vec::new() };
+    Expectation { effect, occurs, basis, needs, alone, contrasts }
 }

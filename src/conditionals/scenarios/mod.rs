@@ -2,7 +2,9 @@
 
 mod attempts;
 pub mod chains;
+mod contrasts;
 mod expectations;
+mod setup;
 mod shortfalls;
 pub mod steps;
 
@@ -13,7 +15,7 @@ use super::specification::{Graph, Specification};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::expression::Operator;
-use crate::plan::{Entry, Obligation, Test};
+use crate::plan::{Entry, Obligation, Step, Test};
 use attempts::{Aim, Attempt, Planner};
 use expectations::Basis;
 
@@ -34,6 +36,10 @@ struct Writer<'a> {
     checked: HashSet<usize>,
     /// The effects that some scenario sees occur.
     seen: HashSet<usize>,
+    /// The steps before those of each case.
+    setup: Vec<Step>,
+    /// The assumptions that reqwalk.toml drops.
+    dropped: Vec<String>,
 }
 
 pub fn scenarios(
@@ -64,6 +70,8 @@ pub fn scenarios(
         tests: Vec::new(),
         checked: HashSet::new(),
         seen: HashSet::new(),
+        setup: setup::steps(whole, rule),
+        dropped: config.dropped_assumptions(id).map(|words| words.get_ref().clone()).collect(),
     };
     writer.report_causes(&suite.pairs);
     for (index, case) in suite.cases.iter().enumerate() {
@@ -72,6 +80,7 @@ pub fn scenarios(
         writer.cover(case, (0..case.len()).filter(is_shown).collect());
     }
     writer.report_unchecked();
+    writer.add_contrasts(&suite.cases);
     Ok(writer.tests)
 }
 
@@ -148,6 +157,19 @@ impl Writer<'_> {
 
     fn write(&mut self, attempt: &Attempt, branch: bool, deciding: &[usize]) {
         let (id, situation) = (&self.graph.id, &attempt.situation);
+        let wording = |cause: usize| {
+            let atom = &self.graph.causes[cause].atom;
+            let variable = &self.whole.vocabulary.variables[atom.variable];
+            let unreached = || atom.lacks_direction.then(|| variable.described(atom, false));
+            situation.value(atom.variable).map(|value| variable.text(value)).or_else(unreached)
+        };
+        let named = if deciding.is_empty() {
+            (0..self.graph.causes.len()).collect()
+        } else {
+            deciding.to_vec()
+        };
+        let wordings: indexmap::IndexSet<_> = named.into_iter().filter_map(wording).collect();
+        let title = wordings.iter().cloned().collect::<Vec<_>>().join(" and ");
         let (mut checks, mut dropped) = (Vec::new(), Vec::new());
         for (own, hindrance) in
             self.planner.expectations[usize::from(branch)].iter().zip(&attempt.hindrances)
@@ -156,12 +178,17 @@ impl Writer<'_> {
                 dropped.push((own.effect, own.occurs, own.basis, *hindrance));
                 continue;
             }
-            checks.push(steps::check(
-                self.whole,
-                own.effect,
-                own.occurs,
-                (own.basis == Basis::Assumed).then_some(id),
-            ));
+            let mut check = steps::check(self.whole, own.effect, own.occurs);
+            if own.basis == Basis::Assumed {
+                let assumption = steps::assumption(&check, Some(&title));
+                if self.dropped.contains(&assumption) {
+                    self.entry
+                        .add_note(format!("{}it is not assumed that {assumption}", self.label));
+                    continue;
+                }
+                check = steps::assumed(check, id, Some(&title));
+            }
+            checks.push(check);
             if let Basis::Stated(claim) = own.basis {
                 self.checked.insert(claim);
             }
@@ -175,23 +202,12 @@ impl Writer<'_> {
         if checks.is_empty() {
             return;
         }
-        let wording = |cause: usize| {
-            let variable = self.graph.causes[cause].atom.variable;
-            Some(self.whole.vocabulary.variables[variable].text(situation.value(variable)?))
-        };
-        let named = if deciding.is_empty() {
-            (0..self.graph.causes.len()).collect()
-        } else {
-            deciding.to_vec()
-        };
-        let wordings: indexmap::IndexSet<_> = named.into_iter().filter_map(wording).collect();
-        let title = wordings.iter().cloned().collect::<Vec<_>>().join(" and ");
         let descriptions = match deciding {
             [] => vec![format!("{}the case \"{title}\"", self.label)],
             _ => wordings.iter().map(|own| format!("{}decided by \"{own}\"", self.label)).collect(),
         };
-        let is_assumed = checks.iter().any(|check| check.on_failure.is_some());
-        let steps = [steps::setting(situation), checks].concat();
+        let is_assumed = checks.iter().any(|check| check.is_assumed);
+        let steps = [self.setup.clone(), steps::setting(situation), checks].concat();
         let is_same = |own: &Test| {
             own.steps.len() == steps.len()
                 && steps.iter().all(|step| own.steps.iter().any(|own| own.is_like(step)))

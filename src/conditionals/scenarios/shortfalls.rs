@@ -3,7 +3,7 @@
 use super::Writer;
 use super::expectations::{Basis, Expectation};
 use crate::conditionals::specification::{MOST_RIVALS, Refusal};
-use crate::conditionals::vocabulary::has_limit;
+use crate::english::has_limit;
 use crate::plan::Gap;
 use crate::text::shortened;
 
@@ -35,6 +35,15 @@ impl Writer<'_> {
         }
         for cause in &graph.causes {
             let variable = &whole.vocabulary.variables[cause.atom.variable];
+            if let Some(doubt) = whole.vocabulary.doubts.get(&cause.atom.variable) {
+                self.entry.add_gap(Gap::ToReview(format!("{}{doubt}", self.label)));
+            }
+            if cause.atom.lacks_direction {
+                self.note(format!(
+                    "only \"{}\" is tried; write \"rises to\" or \"falls to\" to try the other side",
+                    variable.text(cause.atom.value)
+                ));
+            }
             if variable.is_flag() && has_limit(&variable.text(1.into())) {
                 self.note(format!(
                     "\"{}\" is only true or false, so its step must choose the values",
@@ -56,6 +65,13 @@ impl Writer<'_> {
     pub(super) fn report_refusal(&mut self, what: &str, refusal: Refusal) {
         match refusal {
             Refusal::Impossible if self.is_sequel() => {}
+            Refusal::Impossible
+                if self.graph.causes.iter().any(|cause| cause.atom.lacks_direction) =>
+            {
+                let why =
+                    format!("{}{what} needs the side from which a value is reached", self.label);
+                self.entry.add_gap(Gap::ToReview(why));
+            }
             Refusal::Impossible => self.note(format!("{what} cannot occur")),
             Refusal::Unknown => self.entry.add_gap(Gap::Untested(
                 self.graph.place.1,

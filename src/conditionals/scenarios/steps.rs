@@ -21,22 +21,22 @@ pub fn with_reaction(situation: &Situation, steps: Vec<(usize, Step)>) -> Vec<St
     steps.into_iter().map(|(_, step)| step).chain(standard).collect()
 }
 
-/// `assumed_of` is the requirement whose converse the check is.
-pub fn check(
-    whole: &Specification,
-    effect: usize,
-    occurs: bool,
-    assumed_of: Option<&String>,
-) -> Step {
-    let note = |id: &String| {
-        format!(
-            "{id} does not state this: its converse was assumed. To turn that off, put \
-             this line at the top of reqwalk.toml:\nrequirement.{}.logic = \"implication\"",
-            quoted(id)
-        )
-    };
-    Step {
-        on_failure: assumed_of.map(note),
-        ..whole.vocabulary.effects[effect].step(Keyword::Then, occurs)
-    }
+pub fn check(whole: &Specification, effect: usize, occurs: bool) -> Step {
+    whole.vocabulary.effects[effect].step(Keyword::Then, occurs)
+}
+
+/// The words by which reqwalk.toml drops an assumed check: in one case or, without that, in all.
+pub fn assumption(check: &Step, case: Option<&str>) -> String {
+    case.map_or(check.text.clone(), |case| format!("{} where {case}", check.text))
+}
+
+/// A check that the requirement `id` does not state.
+pub fn assumed(check: Step, id: &str, case: Option<&str>) -> Step {
+    let note = format!(
+        "{id} does not state this: its converse was assumed. To drop this one assumption, put this \
+         line at the top of reqwalk.toml:\nrequirement.{}.assume.{} = false",
+        quoted(id),
+        quoted(&assumption(&check, case))
+    );
+    Step { on_failure: Some(note), is_assumed: true, ..check }
 }

@@ -1,11 +1,13 @@
 //! The cause-effect graph of one rule, in the terms of the vocabulary.
 
+use super::force::Force;
 use crate::conditionals::joining::{Joined, Place, contrary};
 use crate::conditionals::reading::{Arrow, Cause, Effect};
-use crate::conditionals::vocabulary::{Atom, Meanings};
-use crate::config::Logic;
+use crate::conditionals::vocabulary::{Atom, Meanings, Vocabulary};
+use crate::config::{Config, Logic};
 use crate::english::Clause;
 use crate::expression::Expr;
+use crate::plan::Step;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Input {
@@ -19,6 +21,8 @@ pub struct Graph {
     /// The sentences that it is made of.
     pub depends_on: Vec<Place>,
     pub logic: Logic,
+    /// The steps that reqwalk.toml puts before each of its cases.
+    pub setup: Vec<Step>,
     /// Each distinct one once.
     pub causes: Vec<Input>,
     pub condition: Expr<usize>,
@@ -40,6 +44,11 @@ pub struct Claim {
     pub occurs: bool,
     /// It follows from a `masks` constraint, and prevails over any rule.
     pub is_mask: bool,
+    /// It follows from the rule's giving the same thing another value.
+    pub is_derived: bool,
+    pub force: Force,
+    /// Where no rule applies, the opposite is assumed in every situation.
+    pub has_converse: bool,
 }
 
 impl Graph {
@@ -47,9 +56,10 @@ impl Graph {
         rule: &Joined,
         position: usize,
         id: &str,
-        logic: Logic,
-        meanings: &Meanings,
+        config: &Config,
+        (vocabulary, meanings): (&Vocabulary, &Meanings),
     ) -> Self {
+        let logic = config.logic(id);
         let inputs = |condition: &Expr<Cause>| {
             condition.substitute(&mut |cause| {
                 let is_trigger = cause.is_trigger;
@@ -67,10 +77,18 @@ impl Graph {
                 causes.len() - 1
             }))
         });
+        let has_trigger = causes.iter().any(|cause| cause.is_trigger);
         let claim = |written: &Effect, branch, when: &Expr<Input>, is_converse| {
             let (effect, is_inverted) = meanings.effect(&written.clause, rule);
             let perhaps = if branch { &holds } else { &fails }.clone();
-            let occurs = written.occurs ^ is_inverted ^ is_converse;
+            let occurs: bool = written.occurs ^ is_inverted ^ is_converse;
+            let opposite = vocabulary.effects[effect].text(!occurs);
+            let dropped = || config.dropped_assumptions(id).map(|assumption| assumption.get_ref());
+            let force = match dropped().any(|assumption| assumption == opposite) {
+                true => Force::Promise,
+                false => Force::of(written, rule.names_absence && has_trigger),
+            };
+            let has_exception = dropped().any(|assumption| assumption.starts_with(opposite));
             Claim {
                 rule: position,
                 branch,
@@ -79,6 +97,11 @@ impl Graph {
                 effect,
                 occurs,
                 is_mask: false,
+                is_derived: false,
+                force,
+                has_converse: logic == Logic::Equivalence
+                    && force == Force::Change
+                    && !has_exception,
             }
         };
         let mut claims = Vec::new();
@@ -101,6 +124,7 @@ impl Graph {
             place: rule.place,
             depends_on: rule.depends_on.clone(),
             logic,
+            setup: config.setup(id),
             causes,
             condition,
             claims,

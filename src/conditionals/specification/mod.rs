@@ -1,13 +1,15 @@
 //! All rules of a project as one cause-effect graph.
 
+mod force;
 mod graph;
 mod links;
 mod scope;
 mod situation;
 mod solving;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+pub use force::Force;
 pub use graph::{Claim, Graph, Input};
 pub use scope::{Need, Scope};
 pub use situation::{Goal, Refusal, Situation};
@@ -17,6 +19,7 @@ use super::sentences::Sentence;
 use super::vocabulary::{Kind, Vocabulary};
 use crate::config::Config;
 use crate::error::Result;
+use crate::expression::Expr;
 use crate::requirement::Requirement;
 use links::Link;
 
@@ -64,14 +67,16 @@ impl Specification {
         let mut rules = Vec::new();
         for rule in &joined {
             let id = &requirements[rule.place.0].id;
-            if config.waiver(id).is_none() {
-                rules.push(Graph::new(rule, rules.len(), id, config.logic(id), &meanings));
+            let demands_something = !rule.then.is_empty() || !rule.otherwise.is_empty();
+            if config.waiver(id).is_none() && demands_something {
+                rules.push(Graph::new(rule, rules.len(), id, config, (&vocabulary, &meanings)));
             }
         }
         for cause in rules.iter().flat_map(|rule| &rule.causes) {
             let variable = &mut vocabulary.variables[cause.atom.variable];
             variable.is_state |= !cause.is_trigger || !matches!(variable.kind, Kind::Flag(_));
         }
+        mark_optional(&rules, &mut vocabulary);
         let mut constraints = vec![Vec::new(); vocabulary.variables.len()];
         for (at, constraint) in vocabulary.constraints.iter().enumerate() {
             constraint.variables().iter().for_each(|own| constraints[own.variable].push(at));
@@ -125,6 +130,18 @@ impl Specification {
             || !other.is_mask && self.priorities.contains(&[requirement(claim), requirement(other)])
     }
 
+    /// The requirements that override each other in a circle, by their positions.
+    pub fn circles(&self) -> Vec<Vec<usize>> {
+        let edges = self.priorities.iter().map(|&[first, second]| (first, second));
+        let graph = petgraph::graph::DiGraph::<(), (), usize>::from_edges(edges);
+        let circles =
+            petgraph::algo::kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
+        let sorted = |nodes: Vec<petgraph::graph::NodeIndex<usize>>| {
+            Vec::from_iter(nodes.iter().map(|node| node.index()).collect::<BTreeSet<_>>())
+        };
+        Vec::from_iter(circles.map(sorted).collect::<BTreeSet<_>>())
+    }
+
     /// What is assumed of an effect where no rule applies.
     pub fn occurs_by_default(&self, effect: usize) -> bool {
         self.claims(effect, true).is_empty()
@@ -156,6 +173,23 @@ impl Specification {
     }
 }
 
+/// Marks the triggers whose absence needs no step. "When the sensor does not respond" needs one,
+/// and so does "when the room is dark", since a new world may be dark already.
+fn mark_optional(rules: &[Graph], vocabulary: &mut Vocabulary) {
+    fn denied(part: &Expr<Input>, holds: bool, all: &mut HashSet<usize>) {
+        match part {
+            Expr::Var(input) => all.extend((!holds).then_some(input.atom.variable)),
+            Expr::Not(inner) => denied(inner, !holds, all),
+            _ => part.parts().iter().for_each(|part| denied(part, holds, all)),
+        }
+    }
+    let mut wanted_absent = HashSet::new();
+    rules.iter().for_each(|rule| denied(&rule.inputs(&rule.condition), true, &mut wanted_absent));
+    for (position, variable) in vocabulary.variables.iter_mut().enumerate() {
+        variable.is_optional &= !variable.is_state && !wanted_absent.contains(&position);
+    }
+}
+
 fn claims(rules: &[Graph], vocabulary: &Vocabulary) -> Vec<[Claims; 2]> {
     let mut all = vec![<[Claims; 2]>::default(); vocabulary.effects.len()];
     let needs_step = |variable: usize| {
@@ -179,14 +213,20 @@ fn claims(rules: &[Graph], vocabulary: &Vocabulary) -> Vec<[Claims; 2]> {
         }
         claims.all.push(claim);
     };
+    let sets = vocabulary.alternatives.iter();
+    let set_of: HashMap<_, _> =
+        sets.flat_map(|set| set.iter().map(move |effect| (effect, set))).collect();
     for claim in rules.iter().flat_map(|rule| &rule.claims) {
         add(claim.clone());
-        let sets = vocabulary
-            .alternatives
-            .iter()
-            .filter(|own| claim.occurs && own.contains(&claim.effect));
-        for &effect in sets.flatten().filter(|&&own| own != claim.effect) {
-            add(Claim { effect, occurs: false, ..claim.clone() });
+        let set = set_of.get(&claim.effect).copied().filter(|_| claim.occurs);
+        for &effect in set.into_iter().flatten().filter(|&&other| other != claim.effect) {
+            add(Claim {
+                effect,
+                occurs: false,
+                is_derived: true,
+                has_converse: false,
+                ..claim.clone()
+            });
         }
         for &[(masking, is_inverted), (effect, occurs)] in &vocabulary.masks {
             if masking == claim.effect && claim.occurs != is_inverted {

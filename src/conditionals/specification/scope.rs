@@ -133,6 +133,10 @@ impl<'a> Scope<'a> {
         if self.unknown.contains(&variable) || is_too_early || is_trigger && holds && !is_made {
             return Expr::constant(false);
         }
+        if atom.lacks_direction && !holds {
+            // It has not been reached in a new world, as long as no other cause sets a value.
+            return Expr::constant(self.whole.vocabulary.variables[variable].comparisons == 1);
+        }
         let is_set = Expr::Var(atom).negated_if(!holds);
         match &self.whole.links[variable] {
             _ if self.is_at_rest => {

@@ -123,7 +123,9 @@ impl<'a> Situation<'a> {
             whole.links[variable].as_ref().filter(|_| is_tied).map(|own| (&own.tie, depth + 1));
         whole.constraints[variable]
             .iter()
-            .map(move |&at| (&whole.vocabulary.constraints[at], depth))
+            .map(move |&at| &whole.vocabulary.constraints[at])
+            .chain(&whole.vocabulary.variables[variable].premise)
+            .map(move |goal| (goal, depth))
             .chain(tie)
     }
 
@@ -198,6 +200,7 @@ impl<'a> Situation<'a> {
             _ => Keyword::Given,
         };
         let mut values: Vec<_> = self.values.iter().collect();
+        values.retain(|&(&variable, _)| !variables[variable].is_period);
         let denied: Vec<_> = self
             .values()
             .filter(|&(_, value)| value == 0.into())
@@ -210,6 +213,7 @@ impl<'a> Situation<'a> {
             (
                 keyword(variable),
                 own.is_event,
+                own.premise.is_some(),
                 own.family.is_some_and(|own| denied.contains(&own)) && value == 1.into(),
                 std::cmp::Reverse(depth),
             )
@@ -217,7 +221,10 @@ impl<'a> Situation<'a> {
         values
             .into_iter()
             .map(|(&variable, &(value, _))| {
-                (variable, variables[variable].step(keyword(variable), value))
+                let set = &variables[variable];
+                let period = set.lasting.as_ref().and_then(|(period, _)| self.value(*period));
+                let lasting = period.and_then(|period| set.lasting_step(value, period));
+                (variable, lasting.unwrap_or_else(|| set.step(keyword(variable), value)))
             })
             .collect()
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::keys::{self, Parts, Words};
+use super::quantities::{self, Quantities};
 use super::synonyms::Synonyms;
-use super::thresholds::{Threshold, threshold, unit};
 use super::variable::{Atom, Kind, Variable, Wording};
 use super::{Key, Use};
 use crate::config::{Config, Declared};
+use crate::english::{self, Clause, Comparison};
 use crate::error::{Error, Result};
 use crate::expression::{Expr, Operator};
 use crate::plan::Parameter;
@@ -26,51 +27,29 @@ pub struct Causes<'a> {
     /// Each with whether a cause is about it.
     declared: IndexMap<Words, (&'a toml::Spanned<String>, &'a Declared, bool)>,
     well_worded: HashSet<usize>,
-    /// For the words before a number, the only ones that follow it anywhere.
-    units: HashMap<Words, Option<(Words, String)>>,
-}
-
-/// The words before a number, in one tense.
-fn measured(before: &str, synonyms: &Synonyms) -> Words {
-    let mut words = synonyms.apply(keys::words(before)).0;
-    // "The user has 3 cards" is not about what the user is.
-    let having = words.pop_if(|own| is_one_of(own, "has have"));
-    words.retain(|own| !is_one_of(own, "is are was were has have been"));
-    words.iter().chain(&having).map(|own| crate::english::lemma(own)).collect()
+    quantities: Quantities,
+    /// For a variable, why a person should check the rules that have it.
+    pub doubts: HashMap<usize, String>,
 }
 
 impl<'a> Causes<'a> {
     pub fn new(uses: &[Use], config: &'a Config, synonyms: &Synonyms) -> Self {
         let named = |(name, own): (&'a toml::Spanned<String>, _)| {
-            (measured(name.get_ref(), synonyms), (name, own, false))
+            (quantities::name(name.get_ref(), synonyms), (name, own, false))
         };
-        let mut units = HashMap::new();
-        for found in uses.iter().filter_map(|own| threshold(&own.clause.affirmative())) {
-            let own = unit(&found.after);
-            if !own.is_empty() {
-                let known = units
-                    .entry(measured(&found.before, synonyms))
-                    .or_insert_with(|| Some((own.clone(), found.after)));
-                known.take_if(|(known, _)| *known != own);
-            }
-        }
         Self {
             variables: Vec::new(),
             by_key: HashMap::new(),
             well_worded: HashSet::new(),
             declared: config.variable.iter().map(named).collect(),
-            units,
+            quantities: Quantities::new(uses, synonyms),
+            doubts: HashMap::new(),
         }
     }
 
     fn variable(&mut self, key: Key, new: impl FnOnce() -> Kind) -> usize {
         *self.by_key.entry(key).or_insert_with(|| {
-            self.variables.push(Variable {
-                kind: new(),
-                is_event: false,
-                is_state: false,
-                family: None,
-            });
+            self.variables.push(Variable::new(new()));
             self.variables.len() - 1
         })
     }
@@ -91,15 +70,14 @@ impl<'a> Causes<'a> {
 
     /// "The filter" names the quantity of "the filter has run for", but not that of "the filter size is".
     fn is_verb(&self, word: &str) -> bool {
-        crate::english::is_base(word)
-            && !is_one_of(word, "count size level load limit rate time speed")
+        english::is_base(word) && !is_one_of(word, "count size level load limit rate time speed")
     }
 
     /// What a cause says, as a condition. A variable that is new is added.
     pub fn add(&mut self, own: &Use, synonyms: &Synonyms) -> Expr<Atom> {
-        let text = own.clause.affirmative();
-        if let Some(found) = threshold(&text).filter(|_| own.items.is_empty()) {
-            return self.quantity(found, synonyms);
+        if let Some(condition) = own.comparison().and_then(|found| self.quantity(&found, synonyms))
+        {
+            return condition;
         }
         let parts = Parts::of(own.clause);
         if let Some(choice) = self.choice(own, synonyms) {
@@ -110,6 +88,7 @@ impl<'a> Causes<'a> {
             .variable((words, own.items.to_vec()), || Kind::Flag(Wording::new(own, is_inverted)));
         let known = &mut self.variables[variable];
         known.is_event |= own.clause.is_event();
+        known.is_optional |= own.clause.may_be_event();
         // The wording that others are declared to stand for is the one to show.
         if synonyms.is_meant(&parts.key())
             && self.well_worded.insert(variable)
@@ -120,38 +99,95 @@ impl<'a> Causes<'a> {
         Atom::flag(variable, !is_inverted)
     }
 
-    fn quantity(
-        &mut self,
-        Threshold { before, after, bounds, unit: digit }: Threshold,
-        synonyms: &Synonyms,
-    ) -> Expr<Atom> {
-        let name = measured(&before, synonyms);
-        let only = self.units.get(&name).cloned().flatten().filter(|_| after.is_empty());
-        let (own_unit, after) = only.unwrap_or_else(|| (unit(&after), after));
+    /// `None` if its numbers cannot be put into the unit of its variable.
+    fn quantity(&mut self, found: &Comparison, synonyms: &Synonyms) -> Option<Expr<Atom>> {
+        let name = self.quantities.find(found, synonyms)?.0.name.clone();
         let declared = self.declaration(&name);
-        let variable =
-            self.variable(([name, vec!["#".to_owned()], own_unit].concat(), Vec::new()), || {
-                Kind::Quantity {
-                    parameter: Arc::new(Parameter { before, after, values: Vec::new() }),
-                    grain: digit,
-                    step: declared.and_then(Declared::step),
-                    range: declared.and_then(Declared::range),
-                }
-            });
+        let (identity, scale) = self.quantities.find(found, synonyms)?;
+        let unit = if found.after.is_empty() { &scale.unit } else { &found.unit };
+        let is_same = *unit == scale.unit;
+        let convert = |value| if is_same { Some(value) } else { unit.convert(value, &scale.unit) };
+        let digit =
+            if is_same { found.grain } else { unit.convert_step(found.grain, &scale.unit)? };
+        let written = found.condition.variables().into_iter().map(|&(_, value)| convert(value));
+        let mut values = written.collect::<Option<Vec<_>>>()?.into_iter();
+        let (key, period, doubt) = (identity.key(), scale.period(found), scale.doubt.clone());
+        let wordings: Vec<_> =
+            scale.periods.iter().map(|period| Arc::new(period.parameter.clone())).collect();
+        let periods: Vec<_> = scale.periods.iter().map(|period| period.words.clone()).collect();
+
+        let range = declared.and_then(Declared::range);
+        let variable = self.variable((key.clone(), Vec::new()), || Kind::Quantity {
+            parameter: Arc::clone(&wordings[0]),
+            grain: digit,
+            step: declared.and_then(Declared::step),
+            range,
+        });
+        self.doubts.extend(doubt.map(|doubt| (variable, doubt)));
+        self.variables[variable].comparisons += 1;
         if let Kind::Quantity { grain, .. } = &mut self.variables[variable].kind {
             *grain = digit.min(*grain);
         }
-        let atom = |(operator, value)| {
-            let is_unequal = operator == Operator::Unequal;
-            let operator = if is_unequal { Operator::Equal } else { operator };
-            Expr::Var(Atom { variable, operator, value, unit: digit }).negated_if(is_unequal)
+        let condition = found.condition.substitute(&mut |&(written, _)| {
+            let value = values.next().unwrap_or_default();
+            let operator = match (written, range) {
+                // The end of a range can be reached from one side only.
+                (_, Some([low, _])) if found.lacks_direction && value == low => Operator::AtMost,
+                (_, Some([_, high])) if found.lacks_direction && value == high => Operator::AtLeast,
+                (Operator::Unequal, _) => Operator::Equal,
+                _ => written,
+            };
+            let lacks_direction = found.lacks_direction && operator == Operator::Equal;
+            Expr::Var(Atom { variable, operator, value, unit: digit, lacks_direction })
+                .negated_if(written == Operator::Unequal)
+        });
+        if period == 0 {
+            return Some(condition);
+        }
+        let lasts = Parameter {
+            before: "that lasts for ".to_owned(),
+            after: String::new(),
+            values: periods,
         };
-        Expr::all(bounds.into_iter().map(atom))
+        let lasts = self.variable((key, vec!["for".to_owned()]), || Kind::Choice(Arc::new(lasts)));
+        self.variables[lasts].is_period = true;
+        self.variables[variable].lasting = Some((lasts, wordings));
+        let long_enough =
+            Atom { operator: Operator::AtLeast, ..Atom::is(lasts, (period as i64).into()) };
+        Some(Expr::And(vec![condition, Expr::Var(long_enough)]))
+    }
+
+    /// Where another cause is "the door is open", "the door is open for 5 s" is that one as well.
+    pub fn with_premise(
+        &mut self,
+        used: &Use,
+        condition: Expr<Atom>,
+        synonyms: &Synonyms,
+    ) -> Expr<Atom> {
+        let state = english::lasting(&used.clause.predicate).and_then(|(predicate, _)| {
+            let clause = Clause { predicate: predicate.to_owned(), ..used.clause.clone() };
+            let (words, is_inverted) = synonyms.apply(Parts::of(&clause).key());
+            Some(Atom::flag(*self.by_key.get(&(words, Vec::new()))?, !is_inverted))
+        });
+        let Some(state) = state else { return condition };
+        let variable = condition.variables()[0].variable;
+        let has_not_begun = match self.variables[variable].is_flag() {
+            true => condition.clone().negated(),
+            false => Expr::Var(Atom { operator: Operator::AtMost, ..Atom::is(variable, 0.into()) }),
+        };
+        self.variables[variable].premise = Some(Expr::Or(vec![state.clone(), has_not_begun]));
+        Expr::And(vec![state, condition])
+    }
+
+    /// The quantity that these words name, if it has no unit or just one.
+    pub fn quantity_named(&self, thing: &[String], synonyms: &Synonyms) -> Option<usize> {
+        let found = english::comparison(&format!("{} is 1", thing.join(" ")))?;
+        self.by_key.get(&(self.quantities.find(&found, synonyms)?.0.key(), Vec::new())).copied()
     }
 
     /// The position of a declared variable, and what the clause says that its value is, in each way to read it.
     fn said(&self, own: &Use, synonyms: &Synonyms) -> Option<(usize, Vec<String>, bool)> {
-        let at = self.declared.get_index_of(&measured(&own.clause.subject, synonyms))?;
+        let at = self.declared.get_index_of(&quantities::name(&own.clause.subject, synonyms))?;
         let (predicate, is_inverted) = synonyms.apply(Parts::of(own.clause).predicate);
         let words = keys::words(&own.clause.predicate);
         let said = HAVING

@@ -74,7 +74,7 @@ impl Resolver<'_, '_> {
     fn cause(&mut self, phrase: &str) -> Result<Expr<Atom>> {
         let known = self.causes.variables.len();
         for (clause, is_negated) in keys::clauses(phrase) {
-            let condition = self.causes.add(&Use { clause: &clause, items: &[] }, self.synonyms);
+            let condition = self.causes.add(&Use::plain(&clause), self.synonyms);
             if self.causes.variables.len() == known {
                 return Ok(condition.negated_if(is_negated));
             }
@@ -89,8 +89,7 @@ impl Resolver<'_, '_> {
 
     fn effect(&mut self, phrase: &str) -> Result<(usize, bool)> {
         let found = keys::clauses(phrase).find_map(|(clause, is_negated)| {
-            let (effect, is_inverted) =
-                self.effects.find(&Use { clause: &clause, items: &[] }, self.synonyms)?;
+            let (effect, is_inverted) = self.effects.find(&Use::plain(&clause), self.synonyms)?;
             Some((effect, is_inverted != is_negated))
         });
         found.ok_or_else(|| {

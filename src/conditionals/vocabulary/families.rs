@@ -8,7 +8,7 @@ use super::keys;
 use crate::english::Clause;
 use crate::text::is_one_of;
 
-const OPPOSITES: [&str; 14] = [
+pub const OPPOSITES: [&str; 14] = [
     "open closed",
     "on off",
     "enabled disabled",

@@ -6,6 +6,9 @@ use crate::text::{is_one_of, outside_quotes};
 const BE: &str = "is are am was were be been";
 const SWITCHING: &str = "turn switch power turned switched powered";
 
+/// It marks the key of what was so, and need not be so now.
+pub const PAST: &str = "previously";
+
 pub type Words = Vec<String>;
 
 /// A clause's subject, and its predicate with the verb in one form.
@@ -58,6 +61,12 @@ impl Parts {
             verb.remove(0);
         }
         match &mut verb[..] {
+            // "Was received" is "has been received", but "was open" is not "is open".
+            [first, ..] if is_one_of(first, "was were") && !clause.is_event() => {
+                *first = "be".to_owned();
+                verb.retain(|word| word != PAST);
+                verb.push(PAST.to_owned());
+            }
             [first, second, ..] if is_one_of(first, BE) && english::is_gerund(second) => {
                 *second = english::lemma(second);
                 verb.remove(0);

@@ -1,12 +1,13 @@
 //! One vocabulary for all rules: the same event in different words is one variable or one effect.
 
+mod alternatives;
 mod causes;
 mod constraints;
 mod effects;
 mod families;
 mod keys;
+mod quantities;
 mod synonyms;
-mod thresholds;
 mod variable;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -15,7 +16,6 @@ use indexmap::IndexSet;
 
 #[cfg(feature = "cli")]
 pub use keys::words;
-pub use thresholds::has_limit;
 pub use variable::{Atom, Kind, Variable, Wording};
 
 use super::joining::Joined;
@@ -23,7 +23,7 @@ use super::reading::Cause;
 use crate::config::Config;
 use crate::english::{self, Clause};
 use crate::error::Result;
-use crate::expression::Expr;
+use crate::expression::{Expr, Operator};
 use crate::plan::Phrase;
 use causes::Causes;
 use constraints::Resolver;
@@ -38,6 +38,8 @@ type Key = (keys::Words, Vec<String>);
 pub struct Use<'a> {
     clause: &'a Clause,
     items: &'a [String],
+    /// The words that deny it, where those are not its usual negation.
+    denial: Option<&'a str>,
 }
 
 pub struct Vocabulary {
@@ -51,6 +53,12 @@ pub struct Vocabulary {
     pub alternatives: Vec<IndexSet<usize>>,
     /// An effect, and one that it keeps from occurring.
     pub masks: Vec<[(usize, bool); 2]>,
+    /// For an effect that resets a number, the effects that raise it.
+    pub raisers: HashMap<usize, Vec<usize>>,
+    /// For an effect that resets a quantity which causes compare, that it is not reset.
+    pub other_values: HashMap<usize, Atom>,
+    /// For a variable, why a person should check the rules that have it.
+    pub doubts: HashMap<usize, String>,
 }
 
 /// What each clause of the rules stands for.
@@ -68,7 +76,21 @@ impl<'a> Use<'a> {
                 .iter()
                 .find(|(own, _)| own == clause)
                 .map_or(&[], |(_, items)| items),
+            denial: rule
+                .denials
+                .iter()
+                .find(|(denied, _)| denied == clause)
+                .map(|(_, words)| &**words),
         }
+    }
+
+    /// A phrase of reqwalk.toml.
+    fn plain(clause: &'a Clause) -> Self {
+        Self { clause, items: &[], denial: None }
+    }
+
+    fn comparison(&self) -> Option<english::Comparison> {
+        english::comparison(&self.clause.affirmative()).filter(|_| self.items.is_empty())
     }
 }
 
@@ -76,9 +98,9 @@ impl Wording {
     fn new(own: &Use, is_inverted: bool) -> Self {
         let phrase = Phrase {
             affirmative: own.clause.affirmative(),
-            negative: english::negative(own.clause),
+            negative: own.denial.map_or_else(|| english::negative(own.clause), str::to_owned),
         };
-        Self { phrase, items: own.items.to_vec(), is_inverted }
+        Self { phrase, items: own.items.to_vec(), is_inverted, is_state: own.clause.is_state() }
     }
 }
 
@@ -92,6 +114,16 @@ impl<'a> Meanings<'a> {
     pub fn effect(&self, clause: &Clause, rule: &Joined) -> (usize, bool) {
         let all: &HashMap<Use, _> = &self.effects;
         all[&Use::new(clause, rule)]
+    }
+
+    /// The effects that one rule brings about at once, where there are several.
+    fn effects_together(&self, rules: &'a [Joined]) -> Vec<Vec<usize>> {
+        let branches = rules.iter().flat_map(|rule| [(rule, &rule.then), (rule, &rule.otherwise)]);
+        let together = branches.filter(|(_, effects)| effects.len() > 1).map(|(rule, effects)| {
+            let occurring = effects.iter().filter(|effect| effect.occurs);
+            occurring.map(|effect| self.effect(&effect.clause, rule).0).collect()
+        });
+        together.collect()
     }
 
     /// The flags that some rule wants at once.
@@ -161,14 +193,29 @@ impl Vocabulary {
                 sources[variable] = sources[variable].or(source);
             }
         }
+        let plain_effects =
+            as_effects.iter().zip(&found).filter(|(_, (_, is_inverted))| !is_inverted);
+        let plain_effects: Vec<_> =
+            plain_effects.map(|(used, &(effect, _))| (effect, used.clause)).collect();
+        let with_premise = |(&used, condition): (&Use<'a>, _)| {
+            (used, causes.with_premise(&used, condition, &synonyms))
+        };
         let meanings = Meanings {
-            causes: as_causes.iter().copied().zip(conditions).collect(),
+            causes: as_causes.iter().zip(conditions).map(with_premise).collect(),
             effects: as_effects.iter().copied().zip(found).collect(),
         };
         let families = families::families(&flags, &meanings.together(rules));
         for (family, members) in families.iter().enumerate() {
             members.iter().for_each(|&own| causes.variables[own].family = Some(family));
         }
+        let declared: HashSet<_> = sets.values().flatten().copied().collect();
+        let undeclared =
+            plain_effects.iter().copied().filter(|(effect, _)| !declared.contains(effect));
+        let alternatives = alternatives::alternatives(
+            &Vec::from_iter(undeclared),
+            &meanings.effects_together(rules),
+        );
+        let (raisers, other_values) = undoing(&plain_effects, &causes, &synonyms);
         let mut resolver = Resolver {
             causes: &mut causes,
             effects: &effects,
@@ -183,10 +230,38 @@ impl Vocabulary {
                 effects: effects.wordings,
                 sources,
                 constraints,
-                alternatives: sets.into_values().collect(),
+                alternatives: sets.into_values().chain(alternatives).collect(),
+                raisers,
+                other_values,
+                doubts: causes.doubts,
                 masks,
             },
             meanings,
         ))
     }
+}
+
+/// What takes a number away from the zero that an effect gives it: other effects, and a cause.
+fn undoing(
+    effects: &[(usize, &Clause)],
+    causes: &Causes,
+    synonyms: &Synonyms,
+) -> (HashMap<usize, Vec<usize>>, HashMap<usize, Atom>) {
+    let mut raising = HashMap::<_, Vec<_>>::new();
+    for &(effect, clause) in effects {
+        if let Some(thing) = alternatives::raised(clause) {
+            raising.entry(thing).or_default().push(effect);
+        }
+    }
+    let (mut raisers, mut other_values) = (HashMap::new(), HashMap::new());
+    for &(effect, clause) in effects {
+        let Some(thing) = alternatives::reset(clause) else { continue };
+        raisers.extend(raising.get(&thing).map(|all| (effect, all.clone())));
+        let above_zero =
+            |variable| Atom { operator: Operator::Greater, ..Atom::is(variable, 0.into()) };
+        other_values.extend(
+            causes.quantity_named(&thing, synonyms).map(|variable| (effect, above_zero(variable))),
+        );
+    }
+    (raisers, other_values)
 }

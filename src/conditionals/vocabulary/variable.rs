@@ -15,6 +15,8 @@ pub struct Atom {
     pub value: Number,
     /// How far apart the values on its two sides are.
     pub unit: Number,
+    /// Its words say "reaches", so no value is known at which it does not hold.
+    pub lacks_direction: bool,
 }
 
 /// The one step of a flag or of an effect.
@@ -25,6 +27,8 @@ pub struct Wording {
     pub items: Vec<String>,
     /// Its words are the declared opposite of what it stands for.
     pub is_inverted: bool,
+    /// Its words can only tell how something is, not that something is done.
+    pub is_state: bool,
 }
 
 pub enum Kind {
@@ -47,6 +51,17 @@ pub struct Variable {
     pub is_state: bool,
     /// Flags whose words show that at most one of them holds.
     pub family: Option<usize>,
+    /// What must hold once it is set, as a door that has been open for 5 s must be open.
+    pub premise: Option<Expr<Atom>>,
+    /// For a quantity whose value is to last: the variable that says how long, and the wording of
+    /// the step for each of its values.
+    pub lasting: Option<(usize, Vec<Arc<Parameter>>)>,
+    /// It is that other variable, and has no step of its own.
+    pub is_period: bool,
+    /// A trigger that no rule wants absent. Where it does not happen, there is nothing to do.
+    pub is_optional: bool,
+    /// How many distinct comparisons the rules make of it.
+    pub comparisons: usize,
 }
 
 /// In plain digits, however small it is.
@@ -56,7 +71,7 @@ fn written(number: Number) -> String {
 
 impl Atom {
     pub fn is(variable: usize, value: Number) -> Self {
-        Self { variable, operator: Operator::Equal, value, unit: 1.into() }
+        Self { variable, operator: Operator::Equal, value, unit: 1.into(), lacks_direction: false }
     }
 
     /// That a variable which is true or false has this value.
@@ -84,6 +99,20 @@ impl Wording {
 }
 
 impl Variable {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            is_event: false,
+            is_state: false,
+            family: None,
+            premise: None,
+            lasting: None,
+            is_period: false,
+            is_optional: false,
+            comparisons: 0,
+        }
+    }
+
     pub fn text(&self, value: Number) -> String {
         match &self.kind {
             Kind::Flag(wording) => wording.text(value == 1.into()).to_owned(),
@@ -96,12 +125,24 @@ impl Variable {
 
     pub fn step(&self, keyword: Keyword, value: Number) -> Step {
         match &self.kind {
+            Kind::Flag(wording) if self.is_optional => Step {
+                phrase: None,
+                is_optional: value != 1.into(),
+                ..wording.step(keyword, value == 1.into())
+            },
             Kind::Flag(wording) => wording.step(keyword, value == 1.into()),
             Kind::Quantity { parameter, .. } | Kind::Choice(parameter) => Step {
                 parameter: Some(Arc::clone(parameter)),
                 ..Step::new(keyword, &self.text(value))
             },
         }
+    }
+
+    /// The step of a quantity whose value lasts for the period at this position.
+    pub fn lasting_step(&self, value: Number, period: Number) -> Option<Step> {
+        let parameter = &self.lasting.as_ref()?.1[period.to_integer() as usize];
+        let step = Step::new(Keyword::Given, &parameter.with(&written(value)));
+        Some(Step { parameter: Some(Arc::clone(parameter)), ..step })
     }
 
     pub fn is_flag(&self) -> bool {
@@ -155,6 +196,7 @@ impl Variable {
     /// The values at which the atom only just holds, or only just does not.
     pub fn samples(&self, atom: &Atom, holds: bool) -> Vec<Number> {
         let near: Vec<Number> = match &self.kind {
+            _ if atom.lacks_direction => vec![atom.value],
             Kind::Flag(_) => vec![0.into(), 1.into()],
             Kind::Choice(parameter) => (0..parameter.values.len() as i64).map(Into::into).collect(),
             Kind::Quantity { step, range, .. } => {

@@ -1,0 +1,115 @@
+//! Restores from a sentence the logic that its reading cannot show.
+//!
+//! A reading has the same "not" for "no door is closed" and "any door is not closed", and for
+//! "shall not run" and "is not required to run". This stage comes after the lock, so it holds for
+//! readings of any age.
+
+use crate::conditionals::reading::{Cause, Effect, Rule};
+use crate::english::{self, Clause};
+use crate::expression::Expr;
+use crate::text::{is_one_of, regex, words};
+
+/// A clause with the words that deny it, where those are not its usual negation.
+pub type Denial = (Clause, String);
+
+pub fn restored(rule: &Rule, sentence: &str) -> (Rule, Vec<Denial>) {
+    let (mut rule, mut denials) = (rule.clone(), Vec::new());
+    let sentence = sentence.replace(['*', '`'], "").replace('’', "'").to_lowercase();
+    rule.condition = with_scopes(&rule.condition, &sentence, &mut denials);
+    for effects in [&mut rule.then, &mut rule.otherwise] {
+        effects.retain(|effect| !is_exempted(effect, &sentence));
+    }
+    (rule, denials)
+}
+
+/// Whether the sentence only says that the effect need not occur.
+pub fn is_exempted(effect: &Effect, sentence: &str) -> bool {
+    !effect.occurs && exempts(&effect.clause, sentence)
+}
+
+/// Whether the clause's verb follows words such as "is not required to" or "need not".
+pub fn exempts(clause: &Clause, sentence: &str) -> bool {
+    if !["required", "oblig", "need", "have to", "expected", "suppos"]
+        .iter()
+        .any(|cue| sentence.contains(cue))
+    {
+        return false;
+    }
+    let exemption = regex!(
+        r"(?i)(?:(?:not|n't|never|no longer) (?:be )?(?:required|obliged|obligated|expected) to|(?:not|n't) (?:have|need) to|no need to|need not|needn't) (.+?)(?: shall | must | should |[,;]|$)"
+    );
+    let is_helper =
+        |word: &String| is_one_of(word, "is are need needs required obliged obligated expected to");
+    let Some(verb) = words(&clause.predicate).find(|word| !is_helper(word)) else { return false };
+    let is_verb = |word: String| english::lemma(&word) == english::lemma(&verb);
+    exemption.captures_iter(sentence).any(|found| words(&found[1]).any(is_verb))
+}
+
+/// Puts each negation on the side of its quantifier on which the sentence has it.
+fn with_scopes(condition: &Expr<Cause>, sentence: &str, denials: &mut Vec<Denial>) -> Expr<Cause> {
+    let mut each = |parts: &[Expr<Cause>]| {
+        parts.iter().map(|part| with_scopes(part, sentence, denials)).collect()
+    };
+    let cause = match (condition, condition.parts()) {
+        (Expr::Not(_), [Expr::Var(cause)]) => cause,
+        (Expr::Not(_), parts) => {
+            return {
+                let parts: Vec<_> = each(parts);
+                Expr::all(parts).negated()
+            };
+        }
+        (Expr::And(parts), _) => return Expr::And(each(parts)),
+        (Expr::Or(parts), _) => return Expr::Or(each(parts)),
+        (Expr::Var(_), _) => return condition.clone(),
+    };
+    let with = |clause| Expr::Var(Cause { clause, ..*cause });
+    let Clause { subject, predicate } = &cause.clause;
+    let plain_subject = subject.replace('`', "").to_lowercase();
+    if sentence.contains(&format!("neither {plain_subject} ")) && !sentence.contains(" nor ") {
+        let clause = Clause { subject: format!("either {subject}"), ..cause.clause.clone() };
+        denials.push((clause.clone(), format!("neither {subject} {predicate}")));
+        return with(clause).negated();
+    }
+    let negated_verb = regex!(
+        r"^ (?:(?:\w+ ){1,2}(?:not|never|no longer)|\w+n't|cannot|never|no longer|fails? to) "
+    );
+    let is_verb_negated = sentence.match_indices(&plain_subject).any(|(start, found)| {
+        negated_verb.is_match(&sentence[start + found.len()..])
+            && !sentence[..start].ends_with("unless ")
+    });
+    let denied = |subject: &str| english::negated_verb(subject, predicate);
+    let existential =
+        regex!(r"(?i)^(?:any one|any|some|either|one or more|at least one|one)( of)? (.+)$");
+    let counted = || {
+        english::comparison(&cause.clause.affirmative())
+            .is_some_and(|found| found.before.is_empty())
+            || english::is_numeral(plain_subject.split(' ').next().unwrap_or_default())
+            || english::has_limit(subject)
+    };
+    match (existential.captures(subject), denied(subject)) {
+        (Some(found), Some(denial)) if is_verb_negated => {
+            let (has_of, things) = (found.get(1).is_some(), &found[2]);
+            let (all, one) = match has_of || english::is_plural(things) {
+                true if has_of => (format!("all of {things}"), format!("one of {things}")),
+                true => (format!("all {things}"), format!("one of the {things}")),
+                false => (format!("every {things}"), format!("one {things}")),
+            };
+            let agreeing =
+                |subject: &str| english::agreeing(predicate, subject.starts_with("all "));
+            let clause = Clause { predicate: agreeing(&all), subject: all };
+            let denial = english::negated_verb(&one, &agreeing(&one)).unwrap_or(denial);
+            denials.push((clause.clone(), format!("{one} {denial}")));
+            with(clause).negated()
+        }
+        // In "at least two fans are not running", the number counts those that are not.
+        (None, Some(predicate)) if is_verb_negated && counted() => {
+            let clause = Clause { subject: subject.clone(), predicate };
+            denials.push((
+                clause.clone(),
+                format!("it is not the case that {}", clause.affirmative()),
+            ));
+            with(clause)
+        }
+        _ => condition.clone(),
+    }
+}

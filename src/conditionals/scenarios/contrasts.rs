@@ -1,0 +1,73 @@
+//! Says where each effect must not hold, for its scenario to show that it came about.
+//!
+//! A negative case shows that by itself. Where there is none, a probe takes its place.
+
+use super::setup::is_triggered;
+use super::{Writer, steps};
+use crate::conditionals::cases::holds;
+use crate::conditionals::specification::{Claim, Force};
+use crate::plan::{Contrast, Keyword, Step, Test};
+
+/// How many situations in which a rule does not apply a probe may try.
+const MAX_SITUATIONS: usize = 4;
+
+impl Writer<'_> {
+    pub(super) fn add_contrasts(&mut self, cases: &[Vec<bool>]) {
+        for claim in self.graph.claims.iter().filter(|claim| claim.force != Force::Promise) {
+            let [effect, opposite] = [claim.occurs, !claim.occurs]
+                .map(|occurs| self.whole.vocabulary.effects[claim.effect].text(occurs));
+            if is_triggered(self.whole, claim) {
+                self.contrast_with_no_trigger(effect, opposite);
+            } else if !self.tests.iter().any(|test| checks(test, opposite)) {
+                let ways = self.where_it_rests(claim, cases);
+                if let Some(check) = self.tests.iter_mut().find_map(|test| check_of(test, effect)) {
+                    check.contrast = Some(Contrast::After(ways));
+                }
+            }
+        }
+    }
+
+    fn contrast_with_no_trigger(&mut self, effect: &str, opposite: &str) {
+        let start = self.setup.len();
+        let before_trigger = |test: &Test| -> Vec<Step> {
+            let given =
+                test.steps[start..].iter().take_while(|step| step.keyword == Keyword::Given);
+            test.steps[..start].iter().chain(given).cloned().collect()
+        };
+        let is_quiet =
+            |test: &Test| test.steps[start..].iter().any(|step| step.text == steps::STANDARD_WHEN);
+        let quiet = self.tests.iter().filter(|test| is_quiet(test) && checks(test, opposite));
+        let shown: Vec<_> = quiet.map(before_trigger).collect();
+        for test in &mut self.tests {
+            let mut way = before_trigger(test);
+            if let Some(assumed) = check_of(test, opposite).filter(|check| check.is_assumed) {
+                assumed.contrast = Some(Contrast::After(vec![self.setup.clone()]));
+            } else if let Some(check) = check_of(test, effect).filter(|_| !shown.contains(&way)) {
+                way.push(Step::new(Keyword::When, steps::STANDARD_WHEN));
+                check.contrast = Some(Contrast::After(vec![way]));
+            }
+        }
+    }
+
+    /// The first cases in which the claim does not apply, and a new world.
+    fn where_it_rests(&self, claim: &Claim, cases: &[Vec<bool>]) -> Vec<Vec<Step>> {
+        let others = cases.iter().filter(|case| holds(&self.graph.condition, case) != claim.branch);
+        let attempts =
+            others.take(MAX_SITUATIONS).filter_map(|case| self.planner.best(case, None).ok());
+        let settings =
+            attempts.map(|attempt| [&self.setup[..], &steps::setting(&attempt.situation)].concat());
+        settings.chain([self.setup.clone()]).collect()
+    }
+}
+
+fn is_check(step: &Step, text: &str) -> bool {
+    step.phrase.is_some() && step.keyword == Keyword::Then && step.text == text
+}
+
+fn checks(test: &Test, text: &str) -> bool {
+    test.steps.iter().any(|step| is_check(step, text))
+}
+
+fn check_of<'a>(test: &'a mut Test, text: &str) -> Option<&'a mut Step> {
+    test.steps.iter_mut().find(|step| is_check(step, text))
+}

@@ -1,0 +1,60 @@
+//! Brings about the opposite of a rule's effects before its trigger, so that a case shows a change.
+
+use super::steps;
+use crate::conditionals::specification::{
+    Claim, Force, MOST_RIVALS, Scope, Situation, Specification,
+};
+use crate::plan::Step;
+
+/// Those of reqwalk.toml or, failing that, a case of another rule that undoes this one.
+pub fn steps(whole: &Specification, rule: usize) -> Vec<Step> {
+    let graph = &whole.rules[rule];
+    if !graph.setup.is_empty() {
+        return graph.setup.clone();
+    }
+    let mut triggered = graph.claims.iter().filter(|claim| is_triggered(whole, claim));
+    let found = triggered
+        .find_map(|claim| undoing(whole, claim).find_map(|other| case(whole, claim, other)));
+    found.unwrap_or_default()
+}
+
+/// Whether it takes a When step to make it apply. A comparison is a Given step, even after "when".
+pub fn is_triggered(whole: &Specification, claim: &Claim) -> bool {
+    let is_step = |variable: usize| whole.vocabulary.variables[variable].is_flag();
+    let without = claim
+        .when
+        .evaluate(&|input| (input.is_trigger && is_step(input.atom.variable)).then_some(false));
+    without == Some(false)
+}
+
+/// The claims that leave the opposite behind. "Shall not unlock the door" does not lock it, so a
+/// plain prohibition counts only where its words tell of a state.
+fn undoing<'a>(whole: &'a Specification, claim: &'a Claim) -> impl Iterator<Item = &'a Claim> {
+    let is_state = whole.vocabulary.effects[claim.effect].is_state;
+    let is_change = claim.force != Force::Promise;
+    let opposed = whole.claims(claim.effect, !claim.occurs).iter().take(MOST_RIVALS);
+    let opposed = opposed.filter(move |other| is_state || other.is_derived && is_change);
+    let raisers = whole.vocabulary.raisers.get(&claim.effect).filter(|_| claim.occurs && is_change);
+    let raising = raisers.into_iter().flatten().flat_map(|&effect| whole.claims(effect, true));
+    opposed
+        .chain(raising.take(MOST_RIVALS))
+        .filter(|other| !other.is_mask && is_triggered(whole, other))
+}
+
+/// The steps that make `other` apply, unless they also do something that the rule's cases check.
+fn case(whole: &Specification, claim: &Claim, other: &Claim) -> Option<Vec<Step>> {
+    let (graph, triggers) = (&whole.rules[claim.rule], whole.rules[other.rule].triggers());
+    let scope = Scope::new(whole, triggers.clone());
+    let mut situation = Situation::new(whole, &triggers);
+    situation.require(&scope.wins(other)).ok().filter(|()| other.rule != claim.rule)?;
+    for checked in
+        graph.claims.iter().filter(|checked| checked.effect != claim.effect || claim.occurs)
+    {
+        for need in scope.silence(checked.effect, true, claim.rule, |_| true) {
+            situation.require(&need.goal).ok()?;
+        }
+    }
+    let mut steps = steps::setting(&situation);
+    steps.retain(|step| !step.is_optional);
+    Some(steps)
+}

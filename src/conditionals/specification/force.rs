@@ -1,0 +1,62 @@
+//! What kind of demand an effect is, which decides what may be assumed where its rule does not apply.
+
+use crate::conditionals::reading::Effect;
+use crate::english;
+use crate::text::{is_one_of, words};
+
+const PERMITTING: &str = "may might can could optionally allow permit let support tolerate";
+const PERMITTED: &str =
+    "able allowed permitted free capable possible entitled optional available supported";
+const KEEPING: &str =
+    "keep continue remain stay retain maintain preserve persist still ignore survive";
+const GUARANTEEING: &str = "ensure guarantee prevent avoid refrain protect comply conform always";
+/// What is said of a thing that nothing has harmed.
+const UNHARMED: &str = "unchanged unaffected unmodified untouched unaltered intact same identical \
+    consistent safe secure responsive operational usable stable accurate correct confidential";
+/// With a deadline, these promise only speed.
+const ANSWERING: &str = "respond reply answer return complete finish load process render";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Force {
+    /// The rule brings it about, so it is assumed not to happen where no rule does.
+    Change,
+    /// The rule brings it about in time. To be late, or to be in time anyway, says nothing.
+    TimedChange,
+    /// A prohibition, a permission, a capability, a guarantee or a "keeps doing". It may well hold
+    /// everywhere, so its opposite is never assumed.
+    Promise,
+}
+
+impl Force {
+    /// `is_emptying` where a trigger leads to it, and its sentence says "have no".
+    pub fn of(effect: &Effect, is_emptying: bool) -> Self {
+        let predicate = english::unquoted(&effect.clause.predicate);
+        let all: Vec<_> = words(&predicate).collect();
+        let adverbs = all.iter().take_while(|word| english::is_adverb(word)).count();
+        let is_be = all.get(adverbs).is_some_and(|word| is_one_of(word, "is are"));
+        let main = (adverbs + usize::from(is_be)).min(all.len().saturating_sub(1));
+        let opens_with =
+            |list| all.iter().take(main + 1).any(|word| is_one_of(&english::lemma(word), list));
+        let has = |list| all.iter().any(|word| is_one_of(word, list));
+        if !effect.occurs {
+            // "When it is flushed, the queue shall have no items" names a state that is to come about.
+            return if is_emptying && opens_with("have") { Self::Change } else { Self::Promise };
+        }
+        let is_capability = is_be && all.get(main).is_some_and(|word| is_one_of(word, PERMITTED))
+            || opens_with("enable") && has("to")
+            || has("ability capability");
+        let is_promise = [PERMITTING, KEEPING, GUARANTEEING].into_iter().any(opens_with)
+            || is_capability
+            || has(UNHARMED) && (is_be || opens_with("leave"))
+            || has("no nothing none never without")
+            || predicate.starts_with("goes on")
+            || predicate.starts_with("carries on");
+        let has_limit = english::has_limit(&predicate);
+        match has_limit && english::has_only_a_deadline(&predicate) {
+            _ if is_promise => Self::Promise,
+            true if !opens_with(ANSWERING) => Self::TimedChange,
+            _ if has_limit => Self::Promise,
+            _ => Self::Change,
+        }
+    }
+}

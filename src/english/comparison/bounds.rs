@@ -1,0 +1,263 @@
+//! The wordings of limits and ranges.
+
+use crate::english::quantity::{Quantity, quantity};
+use crate::english::units::Unit;
+use crate::expression::Expr;
+use crate::expression::Operator::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use crate::text::is_one_of;
+
+const MORE: &str = "more greater higher larger bigger longer older heavier faster warmer hotter \
+    wider taller thicker deeper later stronger brighter louder farther further";
+const LESS: &str = "less fewer lower smaller shorter younger lighter slower colder cooler \
+    narrower thinner shallower earlier weaker dimmer quieter cheaper closer nearer";
+const RISING: &str = "rises rise risen climbs climb climbed";
+const FALLING: &str = "falls fall fallen drops drop dropped sinks";
+/// A comparison that starts with one of these is the verb of its clause.
+pub const VERBS: &str = "exceeds exceed exceeded equals equal reaches reach reached meets differs \
+    rises rise risen climbs climb climbed falls fall fallen drops drop dropped sinks";
+
+#[derive(Clone, Debug)]
+pub struct Bound<'a> {
+    pub operator: Operator,
+    pub number: Quantity<'a>,
+    pub unit: Unit,
+    /// With the space before it, if it has one.
+    pub unit_as_written: String,
+}
+
+/// What some words say of a value.
+pub struct Bounds<'a> {
+    pub condition: Expr<Bound<'a>>,
+    pub rest: Vec<&'a str>,
+    /// Its two ends stand in the order in which they were written.
+    pub is_range: bool,
+    pub lacks_direction: bool,
+}
+
+impl<'a> Bound<'a> {
+    /// The number and the unit that these words start with, and the words that are left.
+    pub fn at_start(operator: Operator, words: &[&'a str]) -> Option<(Self, Vec<&'a str>)> {
+        let number = quantity(words)?;
+        let (suffix, mut rest) = (number.suffix.trim_end_matches(','), &words[number.length..]);
+        // The "k" of "5k" is no unit, and the step "6k" would be far from the boundary.
+        if matches!(suffix, "k" | "M" | "G" | "bn" | "+") {
+            return None;
+        }
+        let mut unit_as_written = suffix.to_owned();
+        let touching = [number.prefix, suffix].into_iter().find(|sign| !sign.is_empty());
+        let spelt: Vec<_> = touching.into_iter().chain(rest.iter().copied()).collect();
+        let unit = match Unit::at_start(&spelt) {
+            Some((unit, length)) => {
+                let taken;
+                (taken, rest) = rest.split_at(length - usize::from(touching.is_some()));
+                unit_as_written
+                    .extend(taken.iter().flat_map(|word| [" ", word.trim_end_matches(',')]));
+                unit
+            }
+            None => Unit::unknown(suffix),
+        };
+        Some((Self { operator, number, unit, unit_as_written }, rest.to_vec()))
+    }
+
+    /// Of two numbers, the first may leave its unit out.
+    fn share_unit(&mut self, other: &Self) {
+        if self.unit.dimension.is_empty() {
+            (self.unit, self.unit_as_written) = (other.unit.clone(), other.unit_as_written.clone());
+        }
+    }
+}
+
+impl<'a> Bounds<'a> {
+    fn of(condition: Expr<Bound<'a>>, rest: Vec<&'a str>) -> Self {
+        Self { condition, rest, is_range: false, lacks_direction: false }
+    }
+}
+
+/// The bounds that these words start with.
+pub fn at_start<'a>(words: &[&'a str], follows_be: bool) -> Option<Bounds<'a>> {
+    if let Some(range) = range(words, follows_be) {
+        return Some(range);
+    }
+    let mut first = one(words, follows_be)?;
+    // As in "above 5 V and below 9 V", or "below 2 or above 9 jobs".
+    let joint = first.rest.iter().take(2).position(|word| is_one_of(word, "and but or"));
+    let Some(joint) = joint else { return Some(first) };
+    let (counted, more) = first.rest.split_at(joint);
+    let repeats_verb = more.get(1).is_some_and(|word| is_one_of(word, "is are"));
+    let is_alternative = more[0] == "or";
+    let Some(second) = one(&more[1 + usize::from(repeats_verb)..], is_alternative) else {
+        return Some(first);
+    };
+    if let (Expr::Var(earlier), Expr::Var(later)) = (&mut first.condition, &second.condition) {
+        earlier.share_unit(later);
+    }
+    let is_plain = second.rest.starts_with(counted) && !first.lacks_direction;
+    let parts = vec![first.condition, second.condition];
+    let condition = if is_alternative { Expr::Or(parts) } else { Expr::And(parts) };
+    is_plain.then(|| Bounds::of(condition, second.rest))
+}
+
+/// A single limit or value.
+fn one<'a>(words: &[&'a str], follows_be: bool) -> Option<Bounds<'a>> {
+    let named = operator(words);
+    let is_denied = follows_be && named.is_none() && words.first() == Some(&"not");
+    let (length, operator) = named.unwrap_or(if is_denied { (1, Unequal) } else { (0, Equal) });
+    let (mut bound, mut rest) = Bound::at_start(operator, &words[length..])?;
+    let further = (0..rest.len().min(3)).find_map(|start| Some((start, onwards(&rest[start..])?)));
+    if let Some((start, onwards)) = further.filter(|_| operator == Equal || named.is_some()) {
+        rest.drain(start..start + 2);
+        bound.operator = onwards;
+        return Some(Bounds::of(Expr::Var(bound), rest));
+    }
+    if let ["±", spread @ ..] = &rest[..]
+        && operator == Equal
+    {
+        return around(bound, spread);
+    }
+    let reaches = named.is_some() && operator == Equal && words[0].starts_with("reach");
+    // "Is one of" and "is 5 of 7" are no values, and "is 0x10" is a code.
+    let counted = rest.iter().take_while(|&&word| word != "for" && word != "or").count();
+    let is_value = follows_be
+        && counted + usize::from(!bound.unit.dimension.is_empty()) <= 1
+        && words[length] != "one"
+        && !words[length].starts_with("0x");
+    (named.is_some() || is_value)
+        .then(|| Bounds { lacks_direction: reaches, ..Bounds::of(Expr::Var(bound), rest) })
+}
+
+/// For "10 ± 0.5 mm".
+fn around<'a>(mut middle: Bound<'a>, spread: &[&'a str]) -> Option<Bounds<'a>> {
+    let (spread, rest) = Bound::at_start(Equal, spread)?;
+    let is_relative = spread.unit_as_written.contains('%');
+    middle.share_unit(&spread);
+    middle.number.grain = middle.number.grain.min(spread.number.grain);
+    let end = |operator, value| {
+        let number = Quantity { value, ..middle.number.clone() };
+        Expr::Var(Bound { operator, number, ..middle.clone() })
+    };
+    let (value, reach) = (middle.number.value, spread.number.value);
+    let ends = vec![end(AtLeast, value - reach), end(AtMost, value + reach)];
+    (middle.unit == spread.unit && !is_relative).then(|| Bounds::of(Expr::And(ends), rest))
+}
+
+/// How many of the first words name a comparison, and which.
+fn operator(words: &[&str]) -> Option<(usize, Operator)> {
+    let after = |skipped: usize, change: fn(Operator) -> Operator| {
+        operator(&words[skipped..]).map(|(length, found)| (skipped + length, change(found)))
+    };
+    let (length, found) = match *words {
+        ["strictly", ..] => return after(1, |found| found),
+        ["no" | "not", next, ..] if !next.starts_with("reach") => {
+            return after(1, Operator::opposite);
+        }
+        ["equal", "to", "or", ..] => return after(3, inclusive),
+        ["at" | "equals" | "reaches" | "meets", "or", ..] => return after(2, inclusive),
+        [word, "or", "equal", "to" | "than", ..] if is_one_of(word, MORE) => (4, AtLeast),
+        [word, "or", "equal", "to" | "than", ..] if is_one_of(word, LESS) => (4, AtMost),
+        [word, "than", ..] if is_one_of(word, MORE) => (2, Greater),
+        [word, "than", ..] if is_one_of(word, LESS) => (2, Less),
+        [word, "to", ..] if is_one_of(word, RISING) => (2, AtLeast),
+        [word, "to", ..] if is_one_of(word, FALLING) => (2, AtMost),
+        ["in", "excess", "of", ..] => (3, Greater),
+        ["above" | "over" | "exceeds" | "exceed" | "exceeded" | ">", ..] => (1, Greater),
+        ["below" | "under" | "<", ..] => (1, Less),
+        ["up", "to", "and", "including", ..] => (4, AtMost),
+        ["up", "to", "but", "not", "including", ..] => (5, Less),
+        ["up", "to", "but", "excluding", ..] => (4, Less),
+        ["a", "minimum", "of", ..] => (3, AtLeast),
+        ["a", "maximum", "of", ..] => (3, AtMost),
+        ["at", "least", ..] => (2, AtLeast),
+        ["at", "most", ..] | ["up", "to", ..] => (2, AtMost),
+        [">=" | "≥", ..] => (1, AtLeast),
+        ["<=" | "≤", ..] => (1, AtMost),
+        ["other" | "different", "than", ..] | ["different" | "differs", "from", ..] => (2, Unequal),
+        ["!=" | "≠", ..] => (1, Unequal),
+        ["equal", "to", ..] => (2, Equal),
+        ["exactly" | "equals" | "equal" | "==" | "reaches" | "reach" | "reached", ..] => (1, Equal),
+        _ => return None,
+    };
+    Some(match words[length..] {
+        ["or", "equal", "to", ..] => (length + 3, inclusive(found)),
+        ["or", "at", ..] => (length + 2, inclusive(found)),
+        _ => (length, found),
+    })
+}
+
+fn inclusive(operator: Operator) -> Operator {
+    match operator {
+        Greater => AtLeast,
+        Less => AtMost,
+        other => other,
+    }
+}
+
+/// For the "or more" after a number. In "5 or more than 9" it starts another limit.
+fn onwards(words: &[&str]) -> Option<Operator> {
+    match *words {
+        [_, _, "than", ..] => None,
+        [_, _, ref next @ ..] if quantity(next).is_some() => None,
+        ["or" | "and", word, ..] if is_one_of(word, "above over up") => Some(AtLeast),
+        ["or" | "and", word, ..] if is_one_of(word, "below under") => Some(AtMost),
+        ["or", word, ..] if is_one_of(word, MORE) => Some(AtLeast),
+        ["or", word, ..] if is_one_of(word, LESS) => Some(AtMost),
+        _ => None,
+    }
+}
+
+fn range<'a>(words: &[&'a str], follows_be: bool) -> Option<Bounds<'a>> {
+    const OPENING: &str =
+        "not strictly outside inside in within of the range interval between from";
+    let opening = &words[..words.iter().take_while(|word| is_one_of(word, OPENING)).count()];
+    let has = |list| opening.iter().any(|word| is_one_of(word, list));
+    let is_led = opening.first().is_none_or(|word| !is_one_of(word, "of the range interval"));
+    if !(is_led
+        && (has("between outside")
+            || follows_be && (opening.is_empty() || has("range interval from"))))
+    {
+        return None;
+    }
+    let (mut low, rest) = Bound::at_start(AtLeast, &words[opening.len()..])?;
+    let (low_is_in, rest) = inclusion(&rest);
+    let joint = rest.iter().take(2).position(|&word| {
+        is_one_of(word, "to through up") || word == "and" && has("between outside")
+    })?;
+    let (counted, rest) = rest.split_at(joint);
+    let (length, upper) = if rest[0] == "up" { operator(rest)? } else { (1, AtMost) };
+    let (mut high, rest) = Bound::at_start(upper, &rest[length..])?;
+    let noun = rest.len().min(usize::from(inclusion(&rest).0.is_none()));
+    let (high_is_in, after) = inclusion(&rest[noun..]);
+    let rest = [&rest[..noun], after].concat();
+    low.share_unit(&high);
+    // One mark after the range holds for both ends.
+    let is_strict = has("strictly") && !has("outside");
+    if !low_is_in.or(high_is_in).unwrap_or(!is_strict) {
+        low.operator = Greater;
+    }
+    if !high_is_in.unwrap_or(!is_strict) {
+        high.operator = Less;
+    }
+    let condition = Expr::And(vec![Expr::Var(low), Expr::Var(high)]);
+    let condition = condition.negated_if(has("outside") != has("not"));
+    rest.starts_with(counted).then(|| Bounds { is_range: true, ..Bounds::of(condition, rest) })
+}
+
+/// Whether words such as "(both exclusive)" put an end into its range, and the words after them.
+fn inclusion<'a, 'b>(words: &'b [&'a str]) -> (Option<bool>, &'b [&'a str]) {
+    let bare = |word: &&'a str| word.trim_matches(['(', ')', ',', '.']);
+    let says = |word: &str| match word {
+        "inclusive" | "inclusively" | "included" | "including" | "incl" => Some(true),
+        "exclusive" | "exclusively" | "excluded" | "excluding" | "excl" | "non-inclusive"
+        | "noninclusive" | "not" | "non" => Some(false),
+        _ => None,
+    };
+    let is_filler = |word| is_one_of(word, "both the ends bounds limits endpoints boundaries");
+    let mark = words.iter().map(bare).take_while(|word| says(word).is_some() || is_filler(word));
+    let mark: Vec<_> = mark.collect();
+    match mark.iter().any(|word| word.contains("cl")) {
+        true => {
+            let is_in = mark.iter().filter_map(|word| says(word)).reduce(|all, next| all == next);
+            (is_in, &words[mark.len()..])
+        }
+        false => (None, words),
+    }
+}

@@ -1,0 +1,238 @@
+//! Finds the comparison with a number in a clause. Prose and Given-When-Then both read theirs here.
+
+mod bounds;
+
+use super::quantity::{is_numeral, may_group_thousands, quantity};
+use super::units::Unit;
+use super::{is_participle, is_plural, unquoted};
+use crate::expression::{Expr, Number, Operator};
+use crate::text::{is_one_of, regex};
+use bounds::Bound;
+
+/// Before a comparison, each of these says that the quantity is there now.
+const BEING: &str = "is are rises rise rose risen falls fall fell fallen drops drop dropped \
+    climbs climb climbed sinks goes go went gone gets get becomes become stays stay remains remain";
+/// Each blurs the number after it.
+const HEDGES: &str = "about around approximately approx approx. roughly nearly almost circa near \
+    close well far just slightly significantly considerably much substantially";
+
+/// The words of a clause around its comparison, as in "the humidity is", "above 60", " %".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    /// With a value and `after` it makes a clause. It ends in a space or a currency's sign.
+    pub before: String,
+    /// The unit as it is written, and then `rest`.
+    pub after: String,
+    /// What follows the unit, such as " for 5 s". A unit that is not known is a part of it.
+    pub rest: String,
+    pub unit: Unit,
+    /// What must hold of the value, in `unit`.
+    pub condition: Expr<(Operator, Number)>,
+    /// What the last digit that is written is worth, in `unit`.
+    pub grain: Number,
+    /// It says "reaches", so it may also hold on either side of its number.
+    pub lacks_direction: bool,
+    /// Why a person should check it, although it was read.
+    pub doubt: Option<String>,
+}
+
+/// `None` if the clause has no comparison, or one that is not understood. [`has_limit`] tells which.
+pub fn comparison(clause: &str) -> Option<Comparison> {
+    if !clause.split([' ', '<', '>', '=', '≥', '≤', '≠']).any(is_numeral) {
+        return None;
+    }
+    let text = spaced(clause);
+    let words: Vec<_> = text.split_whitespace().collect();
+    let (start, found) = (0..words.len()).find_map(|start| {
+        let follows_be = start > 0 && is_one_of(words[start - 1], "is are was were");
+        Some((start, bounds::at_start(&words[start..], follows_be)?))
+    })?;
+    let (opening, first) = (&words[..start], words[start]);
+    let is_quoted = opening.concat().matches(['"', '“', '”']).count() % 2 == 1;
+    // "One or more files" is about whether there is any.
+    let is_about_any = start == 0 && words[..3.min(words.len())].contains(&"one");
+    if is_quoted || is_about_any || is_misleading(opening, first, &found.rest) {
+        return None;
+    }
+
+    let written = found.condition.variables();
+    let values: Vec<_> = written.iter().map(|bound| (&bound.unit, bound.number.value)).collect();
+    let shown = written[Unit::common(&values)?];
+    let convert = |bound: &Bound| {
+        let step = bound.unit.convert_step(bound.number.grain, &shown.unit)?;
+        Some((bound.unit.convert(bound.number.value, &shown.unit)?, step))
+    };
+    let converted: Vec<_> = written.iter().map(|bound| convert(bound)).collect::<Option<_>>()?;
+    let mut values = converted.iter().map(|&(value, _)| value);
+    let mut condition = found
+        .condition
+        .substitute(&mut |bound| Expr::Var((bound.operator, values.next().unwrap_or_default())));
+    let mut doubt = None;
+    if found.is_range && converted[0].0 > converted[1].0 {
+        doubt = turn_round(&mut condition, &words);
+    }
+    if let Some(word) = words[start..].iter().find(|word| may_group_thousands(word)) {
+        doubt = Some(format!("\"{word}\" is read with a decimal point, and may mean thousands"));
+    }
+    // Only a temperature commonly comes up to zero from below.
+    let counts_down = converted[0].0 == 0.into() && !shown.unit.is_temperature();
+    if found.lacks_direction && counts_down {
+        condition = Expr::Var((Operator::AtMost, 0.into()));
+    }
+
+    let is_verb = !first.starts_with(char::is_alphanumeric) && !is_numeral(first)
+        || is_one_of(first, bounds::VERBS)
+        || first == "not" && is_one_of(words[start + 1], bounds::VERBS);
+    let mut before = with_plain_verb(opening, is_verb);
+    before.push(shown.number.prefix);
+    let rest: String = found.rest.iter().flat_map(|word| [" ", word]).collect();
+    Some(Comparison {
+        before: before.join(" "),
+        after: format!("{}{rest}", shown.unit_as_written),
+        rest,
+        unit: shown.unit.clone(),
+        condition,
+        grain: converted.iter().map(|&(_, grain)| grain).min()?,
+        lacks_direction: found.lacks_direction && !counts_down,
+        doubt,
+    })
+}
+
+/// Mends a range whose first end is the higher one, and returns a doubt if there is one.
+/// "Between 22 and 6" goes through midnight, while "between -5 and -10" only counts downwards.
+fn turn_round(range: &mut Expr<(Operator, Number)>, words: &[&str]) -> Option<String> {
+    const CYCLES: &str = "hour hours o'clock h time clock day weekday week month date angle \
+        heading bearing course azimuth direction longitude phase hue";
+    let inner = match range {
+        Expr::Not(inner) => &mut **inner,
+        inner => inner,
+    };
+    let [&(from, first), &(to, second)] = inner.variables()[..] else { return None };
+    let is_cyclic = words.iter().any(|word| is_one_of(word, CYCLES));
+    if is_cyclic {
+        *inner = Expr::Or(vec![Expr::Var((from, first)), Expr::Var((to, second))]);
+    } else {
+        let mirrored = |operator| match operator {
+            Operator::AtLeast => Operator::AtMost,
+            Operator::AtMost => Operator::AtLeast,
+            Operator::Greater => Operator::Less,
+            _ => Operator::Greater,
+        };
+        let ends = [(mirrored(to), second), (mirrored(from), first)];
+        *inner = Expr::And(ends.map(Expr::Var).into());
+    }
+    (!is_cyclic && second >= 0.into())
+        .then(|| "a range starts with its higher end, and is read as not wrapping round".to_owned())
+}
+
+/// Whether the words around a comparison show that it is none, or that more belongs to it.
+fn is_misleading(before: &[&str], first: &str, after: &[&str]) -> bool {
+    let has_digit = |word: &&str| is_numeral(word) && word.contains(char::is_numeric);
+    let last = before.last().copied().unwrap_or_default();
+    let is_direction = match first {
+        "up" => !is_one_of(last, "is are was were has have for of"),
+        "over" | "under" => is_participle(last) && !is_one_of(last, BEING),
+        _ => false,
+    };
+    // As in "is 10 % above 50" and "5 is less than x".
+    let mut predicate = before.iter().skip_while(|word| !is_one_of(word, "is are was were"));
+    let is_relative = predicate.any(has_digit) || before.contains(&"than");
+    let next = after.first().copied().unwrap_or_default();
+    let goes_on = after.iter().take(2).any(|word| is_numeral(word) && *word != "one")
+        && !is_one_of(next, "in of within per for at on after")
+        || after.iter().take(2).any(|word| is_one_of(word, "above below than"))
+            && !is_one_of(next, "for")
+        || is_one_of(next, "or ± × x * plus minus")
+        || is_one_of(next, "and but by") && after.len() > 1
+        || after.iter().any(|word| word.contains("clusive") || word.contains("clud"));
+    is_direction
+        || is_relative
+        || goes_on
+        || is_one_of(last, HEDGES)
+        || before.iter().any(|word| is_one_of(word, "version revision release"))
+}
+
+/// Whether it seems to have a limit in it, or a number that is only approximate.
+pub fn has_limit(clause: &str) -> bool {
+    const COMPARING: &str = "than within outside range above below over under beyond exceeds \
+        exceed exceeded least most between reaches reach reached minimum maximum up < > <= >= ≤ ≥";
+    let text = spaced(&unquoted(clause));
+    let words: Vec<_> = text.split_whitespace().collect();
+    let is_limit = |(position, word): (usize, &&str)| {
+        let (before, after) = (&words[..position], &words[position + 1..]);
+        let near = || before.iter().rev().take(4);
+        let is_any =
+            *word == "one" && (before.ends_with(&["at", "least"]) || after.contains(&"of"));
+        is_numeral(word) && !is_any && near().any(|word| is_one_of(word, COMPARING))
+            || is_numeral(word) && before.last().is_some_and(|word| is_one_of(word, HEDGES))
+            || is_numeral(word) && near().any(|word| *word == "from") && after.contains(&"to")
+            || word.starts_with(['~', '≈', '±'])
+    };
+    words.iter().enumerate().any(is_limit)
+}
+
+/// Splits "is open for 5 s" into "is open" and the time, in seconds or else in whatever it counts.
+pub fn lasting(words: &str) -> Option<(&str, crate::expression::Wide)> {
+    let (start, period) = words.rsplit_once(" for ")?;
+    let period: Vec<_> = period.split(' ').collect();
+    let first = period.iter().take(4).position(|word| is_numeral(word))?;
+    let bound = Bound::at_start(Operator::AtLeast, &period[first..])?.0;
+    let is_counted = period.iter().any(|word| is_one_of(word, "consecutive cycles samples ticks"));
+    let is_least = first == 0
+        || comparison(&format!("x is {}", period.join(" "))).is_some_and(|found| {
+            matches!(found.condition, Expr::Var((Operator::AtLeast | Operator::Greater, _)))
+        });
+    let length = bound.unit.in_base(bound.number.value)?;
+    (is_least && (bound.unit.is_time() || is_counted)).then_some((start, length))
+}
+
+/// Whether its only limit is a time in which something happens, as in "replies within 5 s".
+pub fn has_only_a_deadline(clause: &str) -> bool {
+    let words: Vec<_> = clause.split(' ').collect();
+    let Some(within) = words.iter().position(|&word| word == "within") else { return false };
+    let Some(number) = quantity(&words[within + 1..]) else { return false };
+    let is_time = Bound::at_start(Operator::AtMost, &words[within + 1..])
+        .is_some_and(|(bound, _)| bound.unit.is_time());
+    let others = [&words[..within], &words[within + 1 + number.length..]].concat();
+    is_time && !has_limit(&others.join(" "))
+}
+
+/// With spaces around signs of comparison and within a range, so `speed>=30` is three words.
+fn spaced(clause: &str) -> String {
+    // The comparison may be a part of a code span.
+    let mut text = regex!(r"`([^`]* -?[0-9.]+)`").replace(clause, "$1").into_owned();
+    if text.contains(['<', '>', '≥', '≤', '≠', '=']) {
+        let signs = regex!(r"[<>!=]?=|[<>≥≤≠]");
+        text = signs.replace_all(&text.replace('`', ""), " $0 ").into_owned();
+    }
+    if text.contains(['–', '±']) || text.contains("..") || text.contains("+/-") {
+        text = regex!(r"([0-9]) ?(?:–|\.\.) ?(-?[0-9])").replace_all(&text, "$1 to $2").into();
+        text = regex!(r"([0-9]) ?(?:±|\+/-) ?").replace_all(&text, "$1 ± ").into();
+    }
+    text
+}
+
+/// "The level has risen" as "the level is". `lacks_verb` where the comparison was the verb.
+fn with_plain_verb<'a>(mut words: &[&'a str], mut lacks_verb: bool) -> Vec<&'a str> {
+    if let [start @ .., verb, "to"] = words
+        && is_one_of(verb, BEING)
+    {
+        (words, lacks_verb) = (start, true);
+    }
+    while let [start @ .., last] = words
+        && !start.is_empty()
+        && (is_one_of(last, BEING) && !lacks_verb
+            || lacks_verb && is_one_of(last, "is are has have been does do"))
+    {
+        if start == ["there"] {
+            return words.to_vec();
+        }
+        (words, lacks_verb) = (start, true);
+    }
+    let be = if is_plural(&words.join(" ")) { "are" } else { "is" };
+    let has_verb = words.last().is_some_and(|last| is_one_of(last, "was were"));
+    words.iter().copied().chain((lacks_verb && !has_verb).then_some(be)).collect()
+}
+
+#[cfg(test)]
+mod tests;
