@@ -13,14 +13,17 @@ const MAX_SITUATIONS: usize = 4;
 
 impl Writer<'_> {
     pub(super) fn add_contrasts(&mut self, cases: &[Vec<bool>]) {
+        let start = self.setup.len();
         for claim in self.graph.claims.iter().filter(|claim| claim.force != Force::Promise) {
             let [effect, opposite] = [claim.occurs, !claim.occurs]
                 .map(|occurs| self.whole.vocabulary.effects[claim.effect].text(occurs));
             if is_triggered(self.whole, claim) {
                 self.contrast_with_no_trigger(effect, opposite);
-            } else if !self.tests.iter().any(|test| checks(test, opposite)) {
+            } else if !self.tests.iter().any(|test| checks(test, start, opposite)) {
                 let ways = self.where_it_rests(claim, cases);
-                if let Some(check) = self.tests.iter_mut().find_map(|test| check_of(test, effect)) {
+                if let Some(check) =
+                    self.tests.iter_mut().find_map(|test| check_of(test, start, effect))
+                {
                     check.contrast = Some(Contrast::After(ways));
                 }
             }
@@ -36,13 +39,17 @@ impl Writer<'_> {
         };
         let is_quiet =
             |test: &Test| test.steps[start..].iter().any(|step| step.text == steps::STANDARD_WHEN);
-        let quiet = self.tests.iter().filter(|test| is_quiet(test) && checks(test, opposite));
+        let quiet =
+            self.tests.iter().filter(|test| is_quiet(test) && checks(test, start, opposite));
         let shown: Vec<_> = quiet.map(before_trigger).collect();
         for test in &mut self.tests {
             let mut way = before_trigger(test);
-            if let Some(assumed) = check_of(test, opposite).filter(|check| check.is_assumed) {
+            if let Some(assumed) = check_of(test, start, opposite).filter(|check| check.is_assumed)
+            {
                 assumed.contrast = Some(Contrast::After(vec![self.setup.clone()]));
-            } else if let Some(check) = check_of(test, effect).filter(|_| !shown.contains(&way)) {
+            } else if let Some(check) =
+                check_of(test, start, effect).filter(|_| !shown.contains(&way))
+            {
                 way.push(Step::new(Keyword::When, steps::STANDARD_WHEN));
                 check.contrast = Some(Contrast::After(vec![way]));
             }
@@ -64,10 +71,11 @@ fn is_check(step: &Step, text: &str) -> bool {
     step.phrase.is_some() && step.keyword == Keyword::Then && step.text == text
 }
 
-fn checks(test: &Test, text: &str) -> bool {
-    test.steps.iter().any(|step| is_check(step, text))
+/// `start` is the length of the set-up, whose checks are another rule's.
+fn checks(test: &Test, start: usize, text: &str) -> bool {
+    test.steps[start..].iter().any(|step| is_check(step, text))
 }
 
-fn check_of<'a>(test: &'a mut Test, text: &str) -> Option<&'a mut Step> {
-    test.steps.iter_mut().find(|step| is_check(step, text))
+fn check_of<'a>(test: &'a mut Test, start: usize, text: &str) -> Option<&'a mut Step> {
+    test.steps[start..].iter_mut().find(|step| is_check(step, text))
 }

@@ -4,7 +4,7 @@ use super::steps;
 use crate::conditionals::specification::{
     Claim, Force, MOST_RIVALS, Scope, Situation, Specification,
 };
-use crate::plan::Step;
+use crate::plan::{Keyword, Step};
 
 /// Those of reqwalk.toml or, failing that, a case of another rule that undoes this one.
 pub fn steps(whole: &Specification, rule: usize) -> Vec<Step> {
@@ -56,5 +56,26 @@ fn case(whole: &Specification, claim: &Claim, other: &Claim) -> Option<Vec<Step>
     }
     let mut steps = steps::setting(&situation);
     steps.retain(|step| !step.is_optional);
+    let mut written =
+        whole.rules[other.rule].claims.iter().filter(|written| written.branch == other.branch);
+    let set = whole
+        .vocabulary
+        .alternatives
+        .iter()
+        .find(|set| other.is_derived && set.contains(&other.effect));
+    let shown = written
+        .find(|written| set.is_some_and(|set| set.contains(&written.effect)))
+        .unwrap_or(other);
+    steps.push(steps::check(whole, shown.effect, shown.occurs));
+    // A world that only notes what has happened is told that it is over.
+    let happened = triggers.iter().filter(|&&trigger| situation.value(trigger) == Some(1.into()));
+    let happened = happened.map(|&trigger| &whole.vocabulary.variables[trigger]);
+    steps.extend(
+        happened
+            .filter(|trigger| trigger.is_optional)
+            .map(|trigger| trigger.step(Keyword::When, 0.into())),
+    );
+    // If it does not work, the other requirement has failed, and this one is not reached.
+    steps.iter_mut().for_each(|step| step.requirements = vec![whole.rules[other.rule].id.clone()]);
     Some(steps)
 }

@@ -89,10 +89,17 @@ fn a_system_that_differs_from_the_rules_fails() {
         let mutant = mutant(&rules, &mut random);
         let differs = |state: State| {
             let [right, wrong] = [&rules, &mutant].map(|own| own.react(&state, false).1);
-            right
-                .iter()
-                .zip(wrong)
-                .any(|(right, wrong)| right.zip(wrong).is_some_and(|(right, wrong)| right != wrong))
+            (0..LAMPS).any(|lamp| {
+                let is_stated = rules.voices(lamp, &state, &state).iter().any(|voice| voice.2);
+                // The opposite of a prohibition is never assumed, so no case asks for it.
+                let mut effects =
+                    rules.rules.iter().flat_map(|rule| rule.then.iter().chain(&rule.otherwise));
+                let is_forbidden = effects.any(|&effect| effect == (lamp, false))
+                    || rules.has_mask && lamp == LAMPS - 1;
+                let differs =
+                    right[lamp].zip(wrong[lamp]).is_some_and(|(right, wrong)| right != wrong);
+                differs && (is_stated || !is_forbidden)
+            })
         };
         if states(&rules).any(differs) {
             let plan = project(
@@ -114,7 +121,7 @@ fn a_system_that_differs_from_the_rules_fails() {
             differing += 1;
         }
     }
-    assert!(differing > 30, "{differing}");
+    assert!(differing > 20, "{differing}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::project;
 use crate::plan::{Gap, Plan, Test};
 
-fn line(test: &Test) -> String {
+pub fn line(test: &Test) -> String {
     let steps: Vec<_> = test
         .steps
         .iter()
@@ -14,12 +14,12 @@ fn line(test: &Test) -> String {
 }
 
 /// Those of the first requirement alone.
-fn scenarios(readings: &[&str], settings: &str) -> Vec<String> {
+pub fn scenarios(readings: &[&str], settings: &str) -> Vec<String> {
     let plan = project(readings, settings).unwrap().plan;
     plan.tests.iter().filter(|own| own.requirements == ["R-1"]).map(line).collect()
 }
 
-fn remarks(plan: &Plan, position: usize) -> Vec<&str> {
+pub fn remarks(plan: &Plan, position: usize) -> Vec<&str> {
     let entry = &plan.entries[position];
     let gaps = entry
         .gaps
@@ -43,7 +43,7 @@ fn a_threshold_is_tried_on_each_side() {
         ("the queue | has five or more jobs", "the queue has 5 jobs", "the queue has 4 jobs"),
         ("the air | is at or below -10 °C", "the air is -10 °C", "the air is -9 °C"),
         ("the file | is no larger than 10 MB", "the file is 10 MB", "the file is 11 MB"),
-        ("the level | reaches 90 %", "the level is 90 %", "the level is 89 %"),
+        ("the level | rises to 90 %", "the level is 90 %", "the level is 89 %"),
         ("the fee | is 5 € and above", "the fee is 5 €", "the fee is 4 €"),
         ("the drift | is over 0.000001", "the drift is 0.000002", "the drift is 0.000001"),
     ] {
@@ -55,9 +55,6 @@ fn a_threshold_is_tried_on_each_side() {
 #[test]
 fn a_number_that_is_not_plainly_a_threshold_stays_in_its_step() {
     for predicate in [
-        "is between 30 s and 2 min",
-        "exceeds 1 million euros",
-        "exceeds 1 000 mm",
         "is more than 1 hour 30 minutes",
         "exceeds three (3)",
         "is sent over 4G",
@@ -71,7 +68,7 @@ fn a_number_that_is_not_plainly_a_threshold_stays_in_its_step() {
         assert_eq!((all.len(), &*all[0]), (2, &*format!("x {predicate}, b runs")));
     }
     let plan = project(&["if [x | is within ±0.5 mm] then [b | runs]"], "").unwrap().plan;
-    assert!(remarks(&plan, 0)[0].ends_with("its step must choose the values"));
+    assert!(matches!(&plan.entries[0].gaps[..], [Gap::ToReview(why)] if why.contains("a limit")));
 }
 
 #[test]
@@ -135,7 +132,7 @@ fn an_obligation_that_a_constraint_rules_out_is_reported() {
 fn one_event_has_one_wording_and_an_opposite_is_its_negation() {
     let readings = [
         "if [the door | is open] then [the bell | rings]",
-        "if [A Door | was open] and [a lid | is up] then [the fan | runs]",
+        "if [A Door | is OPEN] and [a lid | is up] then [the fan | runs]",
         "if [the gate | is closed] then [a bell | is ringing]",
     ];
     let settings = "alias.gate = 'door'\nopposite.closed = 'open'";

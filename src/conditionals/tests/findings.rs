@@ -77,7 +77,7 @@ fn an_impossible_condition_or_alternative_is_named() {
 fn a_duplicate_may_be_in_other_words() {
     let rules = [
         "if [a | is on] and [t | is above 5] then [the bell | rings]",
-        "if not [t | is at most 5] and [a | was on] then [a bell | rings]",
+        "if not [t | is at most 5] and [a | is ON] then [a bell | rings]",
         "if [a | is on] or [t | is above 5] then [the bell | rings]",
         "The case shall be blue. => not conditional",
         "A case shall be BLUE => not conditional",
@@ -149,4 +149,38 @@ fn one_effect_in_other_words_or_another_value_of_a_variable_contradicts() {
             "{all:?}"
         );
     }
+}
+
+#[test]
+fn two_values_of_one_thing_contradict_without_a_declaration() {
+    for effects in [
+        ["sets the speed to 5", "sets the speed to 7"],
+        ["sets the delay to 5 s", "sets the delay to 5 ms"],
+        ["opens the valve", "closes the valve"],
+        ["turns the fan on", "switches off the fan"],
+    ] {
+        let rules = effects.map(|effect| format!("if [a | is on] then [the hub | {effect}]"));
+        let all = found(&[&rules[0], &rules[1]], "");
+        assert!(all.len() == 1 && effects.iter().all(|effect| all[0].contains(effect)), "{all:?}");
+    }
+    let same =
+        ["5 s", "5000 ms"].map(|time| format!("if [a | is on] then [the delay | is {time}]"));
+    assert_eq!(found(&[&same[0], &same[1]], ""), [""; 0]);
+    assert_eq!(
+        found(&["if [a | is on] then [b | stops the pump] and [b | starts the pump]"], ""),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_circle_of_priorities_settles_nothing() {
+    let rules = [
+        "if [p | is on] then [b | runs]",
+        "if [q | is on] then not [b | runs]",
+        "if [r | is on] then [b | runs]",
+        "if [s | is on] then not [b | runs]",
+    ];
+    let line = |(first, second)| format!("requirement.R-{first}.overrides = 'R-{second}'\n");
+    let all = found(&rules, &[(1, 2), (2, 3), (3, 4), (4, 1)].map(line).concat());
+    assert!(all[0].starts_with("contradiction R-1 R-2 R-3 R-4") && all[0].contains("circle"));
 }

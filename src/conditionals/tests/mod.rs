@@ -2,6 +2,7 @@
 
 mod against_reference;
 mod examples;
+mod fairness;
 #[cfg(feature = "cli")]
 mod findings;
 mod random;
@@ -23,19 +24,23 @@ struct Project {
     sentences: Vec<Vec<Sentence>>,
 }
 
-/// Requirement R-n has the n-th reading, or several with " // " between them.
+/// Requirement R-n has the n-th reading, or several with " // " between them. A sentence and
+/// " => " may stand before a reading.
 fn project(readings: &[impl AsRef<str>], settings: &str) -> Result<Project> {
     let config = Config::parse(settings)?;
     let requirements: Vec<_> = (1..=readings.len())
         .map(|own| Requirement { id: format!("R-{own}"), ..Requirement::default() })
         .collect();
-    let sentence = |reading: &str| Sentence {
-        statement: Statement { sentence: reading.to_owned(), items: Vec::new() },
-        reading: reading.parse().unwrap(),
-        doubt: None,
-        accepted: false,
-        corrected: false,
-        replaced: None,
+    let sentence = |written: &str| {
+        let (sentence, reading) = written.split_once(" => ").unwrap_or(("", written));
+        Sentence {
+            statement: Statement { sentence: sentence.to_owned(), items: Vec::new() },
+            reading: reading.parse().unwrap(),
+            doubt: None,
+            accepted: false,
+            corrected: false,
+            replaced: None,
+        }
     };
     let sentences: Vec<Vec<_>> =
         readings.iter().map(|own| own.as_ref().split(" // ").map(sentence).collect()).collect();

@@ -104,7 +104,7 @@ impl<'a> Causes<'a> {
         let name = self.quantities.find(found, synonyms)?.0.name.clone();
         let declared = self.declaration(&name);
         let (identity, scale) = self.quantities.find(found, synonyms)?;
-        let unit = if found.after.is_empty() { &scale.unit } else { &found.unit };
+        let unit = if found.has_unit() { &found.unit } else { &scale.unit };
         let is_same = *unit == scale.unit;
         let convert = |value| if is_same { Some(value) } else { unit.convert(value, &scale.unit) };
         let digit =

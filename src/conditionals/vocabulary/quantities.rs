@@ -81,8 +81,7 @@ impl Identity {
 
 impl Scale {
     fn of(all: &[Comparison], has_unit: bool) -> Self {
-        let stated: Vec<_> =
-            all.iter().filter(|found| !found.after.is_empty() || !has_unit).collect();
+        let stated: Vec<_> = all.iter().filter(|found| found.has_unit() || !has_unit).collect();
         let values = stated.iter().flat_map(|&found| {
             found.condition.variables().into_iter().map(move |&(_, value)| (found, value))
         });

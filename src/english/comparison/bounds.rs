@@ -104,7 +104,9 @@ fn one<'a>(words: &[&'a str], follows_be: bool) -> Option<Bounds<'a>> {
     let (length, operator) = named.unwrap_or(if is_denied { (1, Unequal) } else { (0, Equal) });
     let (mut bound, mut rest) = Bound::at_start(operator, &words[length..])?;
     let further = (0..rest.len().min(3)).find_map(|start| Some((start, onwards(&rest[start..])?)));
-    if let Some((start, onwards)) = further.filter(|_| operator == Equal || named.is_some()) {
+    if let Some((start, onwards)) =
+        further.filter(|&(_, onwards)| [Equal, onwards].contains(&operator))
+    {
         rest.drain(start..start + 2);
         bound.operator = onwards;
         return Some(Bounds::of(Expr::Var(bound), rest));
@@ -194,7 +196,7 @@ fn inclusive(operator: Operator) -> Operator {
 /// For the "or more" after a number. In "5 or more than 9" it starts another limit.
 fn onwards(words: &[&str]) -> Option<Operator> {
     match *words {
-        [_, _, "than", ..] => None,
+        [_, _, "than" | "the", ..] => None,
         [_, _, ref next @ ..] if quantity(next).is_some() => None,
         ["or" | "and", word, ..] if is_one_of(word, "above over up") => Some(AtLeast),
         ["or" | "and", word, ..] if is_one_of(word, "below under") => Some(AtMost),

@@ -36,6 +36,13 @@ pub struct Comparison {
     pub doubt: Option<String>,
 }
 
+impl Comparison {
+    /// Whether anything says what its number measures or counts.
+    pub fn has_unit(&self) -> bool {
+        !self.after.is_empty() || !self.unit.dimension.is_empty()
+    }
+}
+
 /// `None` if the clause has no comparison, or one that is not understood. [`has_limit`] tells which.
 pub fn comparison(clause: &str) -> Option<Comparison> {
     if !clause.split([' ', '<', '>', '=', '≥', '≤', '≠']).any(is_numeral) {

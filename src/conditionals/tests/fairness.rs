@@ -1,0 +1,264 @@
+//! No case demands more than the words do, and no word that changes the logic is lost.
+
+use super::examples::{remarks, scenarios};
+use super::project;
+use crate::plan::{Contrast, Gap};
+
+fn is_listed(requirement: &str) -> bool {
+    let plan = project(&[requirement], "").unwrap().plan;
+    plan.entries[0].gaps.iter().any(|gap| matches!(gap, Gap::ToReview(_)))
+}
+
+#[test]
+fn a_negation_stays_on_its_side_of_a_quantifier() {
+    for (words, cause, holding, failing) in [
+        (
+            "any of the doors is not closed",
+            "any of the doors | is closed",
+            "one of the doors is not closed",
+            "all of the doors are closed",
+        ),
+        (
+            "some doors are not closed",
+            "some doors | are closed",
+            "one of the doors is not closed",
+            "all doors are closed",
+        ),
+        (
+            "one of the fans does not run",
+            "one of the fans | runs",
+            "one of the fans does not run",
+            "all of the fans run",
+        ),
+        (
+            "at least one check has not passed",
+            "at least one check | has passed",
+            "one check has not passed",
+            "every check has passed",
+        ),
+        (
+            "either brake isn't free",
+            "either brake | is free",
+            "one brake is not free",
+            "every brake is free",
+        ),
+        (
+            "at least two fans are not on",
+            "at least two fans | are on",
+            "2 fans are not on",
+            "1 fans are not on",
+        ),
+        (
+            "none of the doors is closed",
+            "any of the doors | is closed",
+            "none of the doors is closed",
+            "any of the doors is closed",
+        ),
+        ("neither pump is on", "pump | is on", "neither pump is on", "either pump is on"),
+    ] {
+        let rule = format!("If {words}, b shall run. => if not [{cause}] then [b | runs]");
+        let mut cases = scenarios(&[&rule], "");
+        cases.sort_by_key(|case| case.ends_with("not run"));
+        assert_eq!(cases, [format!("{holding}, b runs"), format!("{failing}, b does not run")]);
+    }
+}
+
+#[test]
+fn the_opposite_of_a_promise_is_never_assumed() {
+    for effect in [
+        "not [b | prints the token]",
+        "[b | supports gzip]",
+        "[b | is able to read it]",
+        "[b | may contain a hint]",
+        "[b | continues]",
+        "[b | keeps listening]",
+        "[b | remains open]",
+        "[b | leaves the file unchanged]",
+        "[b | prevents data loss]",
+        "[b | is at most 1 %]",
+        "[b | closes within 200 ms]",
+    ] {
+        for cause in ["if [a | is on]", "when [k | comes]"] {
+            let plan = project(&[format!("{cause} then {effect}")], "").unwrap().plan;
+            assert_eq!(plan.tests.len(), 1, "{cause} then {effect}");
+        }
+    }
+    assert_eq!(
+        scenarios(&["if [a | is on] then [b | rejects it] and [b | keeps listening]"], "")[1],
+        "a is not on, b does not reject a"
+    );
+}
+
+#[test]
+fn what_need_not_happen_is_not_forbidden() {
+    for (words, effect) in [
+        ("is not required to run", "runs"),
+        ("need not run", "need run"),
+        ("doesn't have to run", "runs"),
+    ] {
+        let rule =
+            format!("If a is on, the fan {words}. => if [a | is on] then not [the fan | {effect}]");
+        assert_eq!(scenarios(&[&rule], ""), [""; 0]);
+    }
+    let both = "If a is on, the fan need not run and the bell shall not ring. => \
+                if [a | is on] then not [the fan | runs] and not [the bell | rings]";
+    assert_eq!(scenarios(&[both], ""), ["a is on, the bell does not ring"]);
+}
+
+#[test]
+fn one_quantity_has_one_value_in_one_unit() {
+    let delays = [
+        "if [the delay | is above 5 s] then [b | runs]",
+        "if [the delay | is above 8000 ms] then [b | runs]",
+    ];
+    assert_eq!(
+        scenarios(&delays, ""),
+        ["the delay is 6000 ms, b runs", "the delay is 5000 ms, b does not run"]
+    );
+    let powers =
+        ["if [it | is above 2 MW] then [b | runs]", "if [it | is above 5 mW] then [c | runs]"];
+    assert_eq!(scenarios(&powers, "")[0], "it is 3000000000 mW, b runs");
+    let calls = [
+        "if [a call | takes longer than 2 s] then [b | runs]",
+        "if [a call | takes less than 500 ms] then not [b | runs]",
+    ];
+    assert_eq!(remarks(&project(&calls, "").unwrap().plan, 0), [""; 0]);
+    let ticks = [delays[0], "if [the delay | is above 9 ticks] then [c | runs]"];
+    assert!(remarks(&project(&ticks, "").unwrap().plan, 1)[0].contains("is not converted"));
+}
+
+#[test]
+fn a_value_that_lasts_is_still_the_one_value() {
+    let rules = [
+        "if [the supply | is below 3 V for 5 s] then [b | stops]",
+        "if [the supply | is below 2 V] then [b | stops]",
+    ];
+    assert_eq!(
+        scenarios(&rules, ""),
+        [
+            "the supply is 2 V for 5 s, b stops",
+            "the supply is 3 V for 5 s, b does not stop",
+            "the supply is 2 V, b does not stop"
+        ]
+    );
+    assert_eq!(
+        scenarios(&[rules[1], rules[0]], ""),
+        ["the supply is 1 V, b stops", "the supply is 2 V, b does not stop"]
+    );
+    let doors = [
+        "if [the door | is open] then [b | runs]",
+        "if [the door | has been open for 5 s] then [b | runs]",
+    ];
+    assert_eq!(scenarios(&doors, "")[1], "the door is not open, b does not run");
+}
+
+#[test]
+fn a_range_may_wrap_round() {
+    let mut cases = scenarios(&["if [the hour | is between 22 and 6] then [b | runs]"], "");
+    cases.sort();
+    assert_eq!(
+        cases,
+        [
+            "the hour is 21, b does not run",
+            "the hour is 22, b runs",
+            "the hour is 6, b runs",
+            "the hour is 7, b does not run"
+        ]
+    );
+}
+
+#[test]
+fn no_direction_is_guessed_for_reaches() {
+    let rule = ["when [the level | reaches 10 %] then [b | runs]"];
+    assert_eq!(scenarios(&rule, ""), ["the level is 10 %, b runs", "b does not run"]);
+    assert_eq!(
+        scenarios(&rule, "variable.level.range = [0, 10]")[1],
+        "the level is 9 %, b does not run"
+    );
+}
+
+#[test]
+fn what_was_so_is_not_what_is_so() {
+    let rules =
+        ["if [the door | was open] then [b | runs]", "if [the door | is open] then [c | runs]"];
+    assert_eq!(scenarios(&rules, "")[0], "the door was open, b runs");
+    assert_eq!(scenarios(&[rules[1], rules[0]], "")[0], "the door is open, c runs");
+    assert_eq!(scenarios(&["if [x | was above 5] then [b | runs]"], "")[0], "x was 6, b runs");
+}
+
+#[test]
+fn logic_that_no_case_follows_is_listed_for_review() {
+    for requirement in [
+        "if [x | is about 5 s] then [b | runs]",
+        "if [x | is above 1.000 kg] then [b | runs]",
+        "if [most of the fans | are on] then [b | runs]",
+        "when [the user | presses Enter or Space] then [b | runs]",
+        "if [a | is on] then [b | charges a fee except on Sundays]",
+        "If a is not on, b shall run. => if [a | is on] then [b | runs]",
+        "Only if a is on, b shall run. => if [a | is on] then [b | runs]",
+        "If a is on, b shall run or stop. => if [a | is on] then [b | runs] and [b | stops]",
+        "If a is on, b shall beep 3 times. => if [a | is on] then [b | beeps]",
+    ] {
+        assert!(is_listed(requirement), "{requirement}");
+    }
+    for requirement in [
+        "If x is no more than 5 (see 4.2), b shall run. => if [x | is at most 5] then [b | runs]",
+        "If x is at or above 5, b shall run. => if [x | is at least 5] then [b | runs]",
+        "if not [a reply | arrives within 5 s] then [b | shows \"Yes or No\"]",
+    ] {
+        assert!(!is_listed(requirement), "{requirement}");
+    }
+}
+
+#[test]
+fn another_rule_brings_about_the_opposite_first() {
+    for (effect, undoing) in [
+        ("[the hub | resets the count]", "[the hub | increments the count]"),
+        ("[the count | is 0]", "[the count | increases by 1]"),
+        ("[the hub | locks the door]", "[the hub | unlocks the door]"),
+        ("[the hub | sets the mode to Eco]", "[the hub | sets the mode to Boost]"),
+        ("not [the motor | runs]", "[the motor | runs]"),
+    ] {
+        let rules = [
+            &*format!("when [k | comes] then {effect}"),
+            &format!("when [j | comes] then {undoing}"),
+        ];
+        let shown = undoing.replace(['[', ']'], "").replace(" |", "");
+        assert!(scenarios(&rules, "")[0].starts_with(&format!("j comes, {shown}, ")), "{effect}");
+    }
+    let rules = [
+        "when [k | comes] then not [the hub | logs it]",
+        "when [j | comes] then [the hub | logs it]",
+    ];
+    assert!(scenarios(&rules, "")[0].starts_with("k comes"));
+    let rules =
+        ["when [k | comes] then [the count | is 0]", "if [the count | is above 3] then [b | runs]"];
+    assert_eq!(scenarios(&rules, "")[0], "the count is 1, k comes, the count is 0");
+}
+
+#[test]
+fn an_effect_without_a_negative_case_is_probed_without_its_trigger() {
+    let rule = ["if [a | is on] and when [k | comes] then [b | rings]"];
+    let contrasts = |settings| {
+        let plan = project(&rule, settings).unwrap().plan;
+        let check = plan.tests[0].steps.last().unwrap().clone();
+        check.contrast.map(|contrast| match contrast {
+            Contrast::After(ways) => ways.concat().iter().map(|step| step.text.clone()).collect(),
+            Contrast::BeforeTrigger => Vec::new(),
+        })
+    };
+    assert_eq!(contrasts(""), None);
+    assert_eq!(contrasts("logic = 'implication'").unwrap(), ["a is on", "the system reacts"]);
+}
+
+#[test]
+fn one_line_drops_one_assumption() {
+    let rule = ["if [a | is on] and [c | is on] then [b | runs]"];
+    let plan = project(&rule, "").unwrap().plan;
+    let advice = plan.tests[1].steps.last().unwrap().on_failure.as_ref().unwrap();
+    let mut kept = scenarios(&rule, "");
+    kept.remove(1);
+    assert_eq!(scenarios(&rule, advice.lines().last().unwrap()), kept);
+    assert_eq!(scenarios(&rule, "requirement.R-1.assume.'b does not run' = false"), kept[..1]);
+    assert!(project(&rule, "requirement.R-1.assume.'b does not ring' = false").is_err());
+}
