@@ -57,7 +57,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
     fn unrunnable(&self, test: &Test) -> Option<Outcome> {
         let (mut undefined, mut blamed) = (Vec::new(), BTreeSet::new());
         // A walk takes the same steps many times.
-        let mut named = HashSet::new();
+        let (mut named, mut is_for_all) = (HashSet::new(), false);
         for step in test.steps_to_define().iter().filter(|step| !self.definitions.leaves_out(step))
         {
             match self.definitions.missing(step) {
@@ -66,6 +66,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                     let is_new = named.insert((step.keyword, &step.text));
                     undefined.extend(is_new.then(|| format!("no step matches \"{step}\"")));
                     blamed.extend(&step.requirements);
+                    is_for_all |= step.requirements.is_empty();
                 }
                 Some(Missing::Ambiguous(matches)) => {
                     let message = format!(
@@ -77,7 +78,7 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                 }
             }
         }
-        let blamed = blamed.into_iter().cloned().collect();
+        let blamed = blamed.into_iter().filter(|_| !is_for_all).cloned().collect();
         (!undefined.is_empty())
             .then(|| Outcome { blamed, ..Outcome::new(Verdict::Undefined, undefined.join("\n")) })
     }
