@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::plan::{Outcome, Test, Verdict};
-use crate::project::Project;
+use crate::project::{Project, code};
 use crate::provenance::Provenance;
 use crate::stored::Versioned;
 use crate::text::digest;
@@ -34,6 +34,43 @@ struct Header {
     /// Of nextest's processes on one machine, only the first asks git.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     provenance: Option<Provenance>,
+    /// It is there with the provenance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    build: Option<Build>,
+    /// The folder with the run's results, where this file only says that there was a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    elsewhere: Option<String>,
+    /// Why the process could run no test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// What a run's test binary was built from.
+#[derive(Deserialize, Serialize)]
+pub struct Build {
+    pub root: PathBuf,
+    pub binary: PathBuf,
+    /// From the root, where they are below it.
+    pub sources: Vec<String>,
+}
+
+impl Build {
+    fn of(project: &Project) -> Option<Self> {
+        let sources = code::sources(&code::packages(project));
+        let sources = sources.iter().filter(|file| file.to_str().is_some());
+        // JSON can hold no path that is not Unicode.
+        let storable = |path: PathBuf| path.to_str().is_some().then_some(path);
+        Some(Self {
+            root: storable(project.root.clone())?,
+            binary: storable(env::current_exe().ok()?)?,
+            sources: sources.map(|file| project.shown(file)).collect(),
+        })
+    }
+
+    /// Checkouts may share a target folder.
+    fn is_of_another_checkout(&self, project: &Project) -> bool {
+        self.root.canonicalize().is_ok_and(|root| Some(root) != project.root.canonicalize().ok())
+    }
 }
 
 /// Each later line. One without an outcome says that the test has started.
@@ -59,21 +96,34 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn start(project: &Project, output: &Path) -> Result<Self> {
+        Self::open(project, output, None)
+    }
+
+    /// Records a run that bad input has stopped, so that the one before it is not taken for the last.
+    pub fn abandon(error: &Error) {
+        if let Ok(project) = Project::of_cargo_unconfigured() {
+            let why = format!("the latest run stopped before its tests, with this error: {error}");
+            _ = Self::open(&project, &project.output_of_this_binary(), Some(why));
+        }
+    }
+
+    fn open(project: &Project, output: &Path, error: Option<String>) -> Result<Self> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let process = format!("{}-{}", now.as_nanos(), std::process::id());
         let run = named_run()
             .or_else(|| env::var("NEXTEST_RUN_ID").ok())
             .unwrap_or_else(|| process.clone());
-        let results = output.join("results");
-        let folder = results.join(digest(&run));
-        let is_first = fs::create_dir_all(&results).and_then(|()| fs::create_dir(&folder)).is_ok();
-        if is_first {
-            remove_old_runs(&results);
-        }
-        report::remove_files(output);
+        let (folder, is_first) = make_folder(output, &run);
         let path = folder.join(process + SUFFIX);
-        let provenance =
-            (is_first || env::var_os("NEXTEST").is_none()).then(|| Provenance::of(project));
+        let (provenance, build, others) = match is_first || env::var_os("NEXTEST").is_none() {
+            // The time that git takes to answer serves for the rest.
+            true => thread::scope(|scope| {
+                let provenance = scope.spawn(|| Provenance::of(project));
+                let (build, others) = (Build::of(project), project.other_outputs(output));
+                (provenance.join().ok(), build, others)
+            }),
+            false => (None, None, Vec::new()),
+        };
         let provenances = provenance.iter().cloned().collect();
         let recorder = Self {
             file: Mutex::new(files::appendable(&path)?),
@@ -82,7 +132,23 @@ impl Recorder {
             is_first,
         };
         let (project, started) = (project.name.clone(), now.as_millis() as u64);
-        recorder.append(&Header { version: VERSION, project, provenance, run, started })?;
+        let header = Header {
+            version: VERSION,
+            project,
+            run,
+            started,
+            provenance,
+            build,
+            elsewhere: None,
+            error,
+        };
+        recorder.append(&header)?;
+        let signpost = Header { elsewhere: Some(folder.display().to_string()), ..header };
+        for other in others {
+            let name = recorder.path.file_name().unwrap_or_default();
+            // A folder that cannot be written is no reason to run no test.
+            _ = files::write(&make_folder(&other, &signpost.run).0.join(name), line(&signpost));
+        }
         Ok(recorder)
     }
 
@@ -103,12 +169,28 @@ impl Recorder {
         std::mem::take(&mut self.results.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
     }
 
-    fn append(&self, line: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(line).expect("records have only strings as keys") + "\n";
+    fn append(&self, record: &impl Serialize) -> Result<()> {
+        let line = line(record);
         let mut file = self.file.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         file.write_all(line.as_bytes())
             .map_err(|cause| Error::io("write the results", &self.path, cause))
     }
+}
+
+fn line(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("records have only strings as keys") + "\n"
+}
+
+/// The run's folder, and whether it is new. The last run's reports go.
+fn make_folder(output: &Path, run: &str) -> (PathBuf, bool) {
+    let results = output.join("results");
+    let folder = results.join(digest(run));
+    let is_new = fs::create_dir_all(&results).and_then(|()| fs::create_dir(&folder)).is_ok();
+    if is_new {
+        remove_old_runs(&results);
+    }
+    report::remove_files(output);
+    (folder, is_new)
 }
 
 /// Only housekeeping: results of old runs do no harm if this fails.
@@ -139,32 +221,55 @@ pub struct Results {
     outcomes: HashMap<String, HashMap<String, Outcome>>,
     /// How many other runs had results in the same folders.
     pub other_runs: usize,
-    /// When its last process started.
+    /// When its first process started.
     pub started: Option<SystemTime>,
+    pub build: Option<Build>,
+    /// Why it has no results to show.
+    pub error: Option<String>,
     pub provenances: BTreeSet<Provenance>,
 }
 
 impl Results {
     /// The run of this name, or else the latest. `None` if it has no results in these folders.
-    pub fn load(project: &str, folders: &[PathBuf], name: Option<String>) -> Result<Option<Self>> {
-        let mut found = Vec::new();
-        for folder in folders {
-            for path in files::below(folder)?.into_iter().filter(|path| is_results(path)) {
-                found.extend(read(&path)?.filter(|(header, _)| header.project == project));
-            }
-        }
+    pub fn load(
+        project: &Project,
+        folders: &[PathBuf],
+        name: Option<String>,
+        only_of_this_checkout: bool,
+    ) -> Result<Option<Self>> {
+        let mut found = read_all(&project.name, folders)?;
+        let is_foreign = |header: &&Header| {
+            only_of_this_checkout
+                && header.build.as_ref().is_some_and(|build| build.is_of_another_checkout(project))
+        };
+        let foreign = found.iter().map(|(header, _)| header).filter(is_foreign);
+        let foreign: BTreeSet<_> = foreign.map(|header| header.run.clone()).collect();
+        found.retain(|(header, _)| !foreign.contains(&header.run));
         let latest = found.iter().map(|(header, _)| header).max_by_key(|header| header.started);
         let Some(run) = name.or(latest.map(|header| header.run.clone())) else { return Ok(None) };
         let runs: BTreeSet<_> = found.iter().map(|(header, _)| &header.run).collect();
         if !runs.contains(&run) {
             return Ok(None);
         }
-        let own = found.iter().filter(|(header, _)| header.run == run);
-        let started =
-            own.map(|(header, _)| UNIX_EPOCH + Duration::from_millis(header.started + 1)).max();
-        let mut results = Self { other_runs: runs.len() - 1, started, ..Self::default() };
-        for (header, records) in found.into_iter().filter(|(header, _)| header.run == run) {
+        let mut results = Self { other_runs: runs.len() - 1, ..Self::default() };
+        found.retain(|(header, _)| header.run == run);
+        let signposts: Option<BTreeSet<_>> =
+            found.iter().map(|(header, _)| header.elsewhere.as_ref().map(PathBuf::from)).collect();
+        for folder in signposts.into_iter().flatten() {
+            match folder.is_dir() {
+                true => found.extend(read_all(&project.name, &[folder])?),
+                false => {
+                    let folder = folder.display();
+                    results.error = Some(format!("the latest run's results in {folder} are gone"));
+                }
+            }
+        }
+        let starts = found.iter().map(|(header, _)| header.started + 1);
+        results.started = starts.min().map(|time| UNIX_EPOCH + Duration::from_millis(time));
+        for (header, records) in found {
             results.provenances.extend(header.provenance);
+            results.build = results.build.or(header.build);
+            results.error = results.error.or(header.error);
             let records = records?;
             // Within a process, a test's outcome replaces the record of its start.
             let last: HashMap<_, _> = records
@@ -206,7 +311,19 @@ impl Results {
 }
 
 /// Damaged records matter only if their run is the one that is wanted.
-fn read(path: &Path) -> Result<Option<(Header, Result<Vec<Record>>)>> {
+type Content = (Header, Result<Vec<Record>>);
+
+fn read_all(project: &str, folders: &[PathBuf]) -> Result<Vec<Content>> {
+    let mut found = Vec::new();
+    for folder in folders {
+        for path in files::below(folder)?.into_iter().filter(|path| is_results(path)) {
+            found.extend(read(&path)?.filter(|(header, _)| header.project == project));
+        }
+    }
+    Ok(found)
+}
+
+fn read(path: &Path) -> Result<Option<Content>> {
     let bytes = fs::read(path).map_err(|cause| Error::io("read the results", path, cause))?;
     let file = path.display().to_string();
     let damaged = |line: usize, cause: serde_json::Error| {

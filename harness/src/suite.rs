@@ -23,6 +23,15 @@ use crate::{Harness, probes, watchdog};
 const MOST_LEFT_OUT: usize = 80;
 
 pub fn run<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<ExitCode, Error> {
+    let is_test_run = env::var_os(STEPS_VARIABLE).is_none();
+    run_chosen(harness).inspect_err(|error| {
+        if is_test_run {
+            Recorder::abandon(error);
+        }
+    })
+}
+
+fn run_chosen<W: World + WorldInventory + Debug>(harness: Harness<W>) -> Result<ExitCode, Error> {
     let selection = Selection::of_this_process();
     let (arguments, project) = (&selection.arguments, Arc::new(Project::of_cargo()?));
     let output = project.output_of_this_binary();

@@ -1,16 +1,19 @@
 //! What only Cargo knows about a project.
 
-use std::path::PathBuf;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use crate::project::Project;
+pub use crate::project::cargo::command;
+use crate::project::cargo::metadata;
 
 #[derive(Deserialize)]
 pub struct Metadata {
     pub workspace_root: PathBuf,
-    target_directory: PathBuf,
+    pub target_directory: PathBuf,
+    /// Older versions of Cargo have none.
+    build_directory: Option<PathBuf>,
     packages: Vec<Package>,
 }
 
@@ -27,23 +30,20 @@ struct Target {
     src_path: PathBuf,
 }
 
-pub fn command(project: &Project, subcommand: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.arg(subcommand).arg("--manifest-path").arg(project.root.join("Cargo.toml"));
-    command
-}
-
 impl Metadata {
     /// A folder that Cargo does not take for a package stands on its own.
     pub fn of(project: &Project) -> Self {
-        let output =
-            command(project, "metadata").args(["--no-deps", "--format-version", "1"]).output();
-        let metadata = output.ok().and_then(|output| serde_json::from_slice(&output.stdout).ok());
-        metadata.unwrap_or_else(|| Self {
+        metadata(project).unwrap_or_else(|| Self {
             workspace_root: project.root.clone(),
             target_directory: project.root.join("target"),
+            build_directory: None,
             packages: Vec::new(),
         })
+    }
+
+    /// Where test binaries are built, unless a command says otherwise.
+    pub fn built(&self) -> &Path {
+        self.build_directory.as_ref().unwrap_or(&self.target_directory)
     }
 
     /// The name of the test target that runs the harness.

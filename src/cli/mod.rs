@@ -11,6 +11,7 @@ mod pickles;
 mod read;
 mod report;
 mod review;
+mod staleness;
 mod steps;
 mod walk;
 

@@ -1,11 +1,11 @@
 //! `report`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use super::{cargo, say};
+use super::cargo::Metadata;
+use super::{say, staleness};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::pipeline::{self, Options};
 use crate::project::Project;
 use crate::report::{Earlier, Report};
@@ -20,12 +20,16 @@ pub fn run(
     json: bool,
 ) -> Result<bool> {
     let earlier = compare.as_deref().map(Earlier::load).transpose()?;
-    let output = cargo::output(project);
+    let metadata = Metadata::of(project);
+    let output = project.output(&metadata.target_directory);
     let are_given = !folders.is_empty();
     if !are_given {
-        folders.extend(output.exists().then(|| output.clone()));
+        let usual = metadata.workspace_root.join("target");
+        let targets = BTreeSet::from([&metadata.target_directory, metadata.built(), &usual]);
+        folders.extend(targets.into_iter().map(|it| project.output(it)).filter(|it| it.exists()));
     }
-    let Some(results) = Results::load(&project.name, &folders, named_run())? else {
+    let is_latest_here = !are_given && named_run().is_none();
+    let Some(results) = Results::load(project, &folders, named_run(), is_latest_here)? else {
         let run = named_run()
             .map(|name| format!(" from the run {name:?} that REQWALK_RUN names"))
             .unwrap_or_default();
@@ -35,18 +39,13 @@ pub fn run(
         );
         return Err(folders.iter().fold(error, |error, folder| error.at(folder.display())));
     };
-    // After a failed build, the latest run is one of older code.
-    let is_latest_here = !are_given && named_run().is_none();
-    if let Some(file) = results
-        .started
-        .filter(|_| is_latest_here)
-        .and_then(|time| code_changed_since(project, time))
-    {
+    let refusal = results.error.clone().or_else(|| {
+        let change = is_latest_here.then(|| staleness::change(project, &metadata, &results))??;
+        Some(format!("{change} after the latest run; run the tests again"))
+    });
+    if let Some(why) = refusal {
         crate::report::remove_files(&output);
-        eprintln!(
-            "stale: {} changed after the latest run; run the tests again",
-            project.shown(&file)
-        );
+        eprintln!("stale: {why}");
         return Ok(true);
     }
     let options = Options::reading(output.clone());
@@ -62,14 +61,4 @@ pub fn run(
     let whereabouts = report.write_files(&plan, &output)?;
     say(if json { report.json().trim_end().to_owned() } else { report.table() + &whereabouts })?;
     Ok(report.has_findings())
-}
-
-fn code_changed_since(project: &Project, time: SystemTime) -> Option<PathBuf> {
-    let files = ["src", "tests"]
-        .into_iter()
-        .flat_map(|folder| files::below(&project.root.join(folder)).unwrap_or_default());
-    let is_newer = |file: &PathBuf| {
-        file.metadata().and_then(|file| file.modified()).is_ok_and(|changed| changed > time)
-    };
-    files.filter(|file| files::extension(file) == "rs").find(is_newer)
 }

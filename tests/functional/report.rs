@@ -117,3 +117,130 @@ fn json_and_junit_say_what_the_table_says_in_the_same_bytes_each_time() {
     assert!(["failure", "error", "skipped"].iter().all(|name| child(1, name).is_none()));
     assert_eq!(child(2, "skipped").unwrap().text(), Some(odd));
 }
+
+/// With a green run of its own binary, which `report` accepts.
+fn green(project: Project) -> Project {
+    project.cargo(&["test", "--test", "requirements"]).ok();
+    project.reqwalk(&["report"]).ok();
+    project
+}
+
+#[test]
+fn a_change_to_anything_that_the_tests_are_built_from_makes_their_run_stale() {
+    let project = Project::lamp().with_lamp_steps();
+    let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2024'\n");
+    project.append("Cargo.toml", "\n[dependencies.near]\npath = 'near'\n");
+    project.write("near/Cargo.toml", &(package("near") + "[dependencies]\nfar.path = '../far'\n"));
+    project.write("far/Cargo.toml", &package("far"));
+    let code = [
+        ("src/lib.rs", "mod part; pub const A: u8 = include!(\"../data/a limit.in\");"),
+        ("src/part.rs", ""),
+        ("data/a limit.in", "1"),
+        ("data/watched.txt", ""),
+        ("build.rs", "fn main() { println!(\"cargo::rerun-if-changed=data/watched.txt\") }"),
+        ("near/src/lib.rs", ""),
+        ("far/src/lib.rs", "pub const B: &str = include_str!(\"b.txt\");"),
+        ("far/src/b.txt", ""),
+    ];
+    code.iter().for_each(|(file, content)| project.write(file, content));
+    let project = green(project);
+    let is_stale =
+        |why: String| project.reqwalk(&["report"]).exits(1).says(&why).never_says("verified");
+
+    for file in code.map(|(file, _)| file).into_iter().chain(["Cargo.toml", "far/Cargo.toml"]) {
+        let (path, name) = (project.path(file), file.rsplit('/').next().unwrap());
+        let (content, time) = (project.read(file), path.metadata().unwrap().modified().unwrap());
+        project.append(file, "\n");
+        is_stale(format!("{name} changed"));
+        if name != "Cargo.toml" && file != "src/lib.rs" {
+            fs::remove_file(&path).unwrap();
+            is_stale(name.to_owned());
+        }
+        project.write(file, &content);
+        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+        project.reqwalk(&["report"]).ok();
+    }
+    for unread in ["notes.txt", "data/other.in", "src/.lib.rs.swp", "far/tests/far.rs"] {
+        project.write(unread, "");
+    }
+    project.reqwalk(&["report"]).ok();
+}
+
+#[test]
+fn a_run_that_bad_input_stopped_is_the_last_run() {
+    let project = Project::lamp();
+    for (variable, settings, message) in [("x", "", "REQWALK_SEED"), ("1", "logik = 1", "logik")] {
+        project.test(&[]).ok();
+        project.write("reqwalk.toml", settings);
+        run(project.test_command().env("REQWALK_SEED", variable)).exits(2);
+        assert!(!project.output().join("report.json").exists());
+        project.write("reqwalk.toml", "");
+        project.reqwalk(&["report"]).exits(1).says(message).never_says("verified");
+    }
+    project.test(&[]).ok();
+    project.reqwalk(&["report"]).ok();
+}
+
+#[test]
+fn a_run_from_another_target_folder_is_the_last_run() {
+    let project = Project::lamp();
+    project.test(&[]).ok();
+    // As `--target-dir` and `build.build-dir` would place it, without building all again.
+    let binary = project.path("elsewhere/debug/deps/lamp");
+    fs::create_dir_all(binary.parent().unwrap()).unwrap();
+    // A file that this process had open for writing could not be run while another test forks.
+    run(project.command("cp").arg(project.test_command().get_program()).arg(&binary)).ok();
+    run(project.command(&binary).env("FAULT", "dead")).exits(101);
+    assert!(!project.output().join("report.json").exists());
+    project.reqwalk(&["report"]).exits(1);
+    assert_eq!(project.statuses(), "L-1 failed, L-2 verified");
+
+    fs::remove_dir_all(project.path("elsewhere")).unwrap();
+    project.reqwalk(&["report"]).exits(1).says("are gone").never_says("verified");
+}
+
+#[test]
+fn a_run_from_an_archive_outlasts_its_folder() {
+    let project = Project::lamp().with_lamp_steps();
+    if project.cargo(&["nextest", "--version"]).code != Some(0) {
+        return eprintln!("skipped: cargo-nextest is not installed");
+    }
+    let (project, archive) = (green(project), ["--archive-file", "tests.tar.zst"]);
+    project.cargo(&[&["nextest", "archive", "--test", "requirements"], &archive[..]].concat()).ok();
+    let mut nextest = project.command(env!("CARGO"));
+    run(nextest.args(["nextest", "run", "--no-fail-fast"]).args(archive).env("FAULT", "dead"))
+        .exits(100);
+    project.reqwalk(&["report"]).exits(1);
+    assert_eq!(project.statuses(), "L-1 failed, L-2 verified");
+}
+
+#[test]
+fn the_run_of_another_checkout_in_the_same_target_folder_does_not_count() {
+    let (project, other) = (Project::lamp(), Project::lamp());
+    other.write("Cargo.toml", &project.read("Cargo.toml"));
+    run(project.test_command().env("FAULT", "dead")).exits(101);
+    other.test(&[]).ok();
+    project.reqwalk(&["report"]).exits(1);
+    assert_eq!(project.statuses(), "L-1 failed, L-2 verified");
+}
+
+#[test]
+fn the_files_of_the_first_release_open_whole() {
+    let (project, folder) = (Project::empty(), format!("{CHECKOUT}/tests/fixtures/version-1"));
+    project.write("Cargo.toml", "[package]\nname = 'first'\n");
+    for file in ["requirements/lamp.md", "features/meter.feature", "reqwalk.lock", "reqwalk.toml"] {
+        project.write(file, &fs::read_to_string(format!("{folder}/{file}")).unwrap());
+    }
+    let lock = project.read("reqwalk.lock");
+    project
+        .reqwalk(&["generate"])
+        .ok()
+        .never_says("reading")
+        .says("to review: L-2: it was reworded");
+    assert_eq!(project.read("reqwalk.lock"), lock);
+    project
+        .reqwalk(&["report", &folder, "--compare", &format!("{folder}/report.json")])
+        .says("L-1          verified")
+        .says("L-2          partial")
+        .says("Nothing has changed");
+}

@@ -1,11 +1,14 @@
 //! Where a project keeps its files.
 
+pub mod cargo;
+pub mod code;
+mod targets;
+
 use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::text::slug;
 
 const REQUIREMENTS: &str = "requirements";
@@ -23,25 +26,28 @@ impl Project {
     pub const FAILURES: &str = "reqwalk-failures";
 
     pub fn open(root: &Path) -> Result<Self> {
-        let manifest = files::read_if_present(&root.join("Cargo.toml"))?.unwrap_or_default();
-        let manifest: toml::Table = manifest.parse().unwrap_or_default();
-        let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
+        Ok(Self { config: Config::load(root)?, ..Self::unconfigured(root) })
+    }
+
+    fn unconfigured(root: &Path) -> Self {
         let folder = || slug(&root.file_name().unwrap_or_default().to_string_lossy(), 60);
-        let name = name.map_or_else(folder, str::to_owned);
-        Ok(Self { root: root.to_owned(), name, config: Config::load(root)? })
+        let name = code::Package::open(root).name().map_or_else(folder, str::to_owned);
+        Self { root: root.to_owned(), name, config: Config::default() }
     }
 
     /// The project in which the current folder lies.
     pub fn here() -> Result<Self> {
-        let here = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
-        let is_root =
-            |folder: &&Path| ["Cargo.toml", config::FILE].iter().any(|f| folder.join(f).exists());
-        Self::open(here.ancestors().find(is_root).unwrap_or(&here))
+        Self::open(&root_from_here()?)
     }
 
     /// The package whose test or build script is running.
     pub fn of_cargo() -> Result<Self> {
-        env::var_os("CARGO_MANIFEST_DIR").map_or_else(Self::here, |root| Self::open(root.as_ref()))
+        Self::open(&root_of_cargo()?)
+    }
+
+    /// The same, whatever is wrong with its reqwalk.toml.
+    pub fn of_cargo_unconfigured() -> Result<Self> {
+        Ok(Self::unconfigured(&root_of_cargo()?))
     }
 
     /// The files and folders that hold the requirements.
@@ -66,26 +72,20 @@ impl Project {
         self.features().join("generated")
     }
 
-    /// The folder for results and reports, given Cargo's target folder.
-    pub fn output(&self, target: &Path) -> PathBuf {
-        target.join("reqwalk").join(&self.name)
-    }
-
-    /// The same, for a test or a build script, which lies in the target folder itself.
-    pub fn output_of_this_binary(&self) -> PathBuf {
-        let binary = env::current_exe().unwrap_or_default();
-        let marked = binary.ancestors().find(|folder| folder.join(".rustc_info.json").exists());
-        let above_profile = || {
-            let is_in_profile =
-                |folder: &&Path| folder.ends_with("deps") || folder.ends_with("build");
-            binary.ancestors().find(is_in_profile)?.ancestors().nth(2)
-        };
-        self.output(marked.or_else(above_profile).unwrap_or(&self.root.join("target")))
-    }
-
     /// A path as messages and generated files give it: the same on every machine.
     pub fn shown(&self, path: &Path) -> String {
         let path = path.strip_prefix(&self.root).unwrap_or(path);
         path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
+}
+
+fn root_from_here() -> Result<PathBuf> {
+    let here = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+    let is_root =
+        |folder: &&Path| ["Cargo.toml", config::FILE].iter().any(|f| folder.join(f).exists());
+    Ok(here.ancestors().find(is_root).unwrap_or(&here).to_owned())
+}
+
+fn root_of_cargo() -> Result<PathBuf> {
+    env::var_os("CARGO_MANIFEST_DIR").map_or_else(root_from_here, |root| Ok(root.into()))
 }

@@ -1,0 +1,107 @@
+//! The code on this machine from which a project's tests are built.
+//!
+//! The manifests are read here, since Cargo tells of a dependency's dependencies only by resolving
+//! all of them, which is slow and may need the network.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::Project;
+use crate::files;
+
+pub struct Package {
+    pub folder: PathBuf,
+    manifest: Table,
+}
+
+impl Package {
+    pub fn open(folder: &Path) -> Self {
+        let manifest = files::read(&folder.join("Cargo.toml")).unwrap_or_default();
+        Self { folder: folder.to_owned(), manifest: manifest.parse().unwrap_or_default() }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.manifest.get("package")?.get("name")?.as_str()
+    }
+
+    /// The root of its workspace, if that is in a folder above it.
+    fn workspace(&self) -> Option<Self> {
+        let folder = self.folder.canonicalize().ok()?;
+        let above = folder.ancestors().skip(1).filter(|_| !self.manifest.contains_key("workspace"));
+        above.map(Self::open).find(|root| root.manifest.contains_key("workspace"))
+    }
+
+    fn path_in(&self, table: &Value) -> Option<PathBuf> {
+        Some(self.folder.join(table.get("path")?.as_str()?))
+    }
+
+    /// The folders of its dependencies by path. Only the tested package's dev-dependencies count.
+    fn dependencies(&self, workspace: &Self, is_tested: bool) -> Vec<PathBuf> {
+        let kinds = ["dependencies", "build-dependencies", "dev-dependencies"];
+        let platforms =
+            entries(self.manifest.get("target")).filter_map(|(_, each)| each.as_table());
+        let lists = platforms.chain([&self.manifest]).flat_map(|table| {
+            kinds.iter().take(2 + usize::from(is_tested)).flat_map(|kind| entries(table.get(*kind)))
+        });
+        let folder = |(name, dependency): (&String, &Value)| match dependency.get("workspace") {
+            Some(_) => workspace
+                .path_in(workspace.manifest.get("workspace")?.get("dependencies")?.get(name)?),
+            None => self.path_in(dependency),
+        };
+        let registries = entries(workspace.manifest.get("patch")).filter(|_| is_tested);
+        let patches = registries.flat_map(|(_, list)| entries(Some(list)));
+        lists
+            .filter_map(folder)
+            .chain(patches.filter_map(|(_, it)| workspace.path_in(it)))
+            .collect()
+    }
+
+    fn sources(&self, is_tested: bool) -> Vec<PathBuf> {
+        let folders = ["src", "tests"].into_iter().take(1 + usize::from(is_tested));
+        let below =
+            folders.flat_map(|name| files::below(&self.folder.join(name)).unwrap_or_default());
+        let lists =
+            ["bin", "test"].into_iter().filter_map(|kind| self.manifest.get(kind)?.as_array());
+        let targets = lists.flatten().filter(|_| is_tested).chain(self.manifest.get("lib"));
+        let script = self.manifest.get("package").and_then(|table| table.get("build")?.as_str());
+        below
+            .filter(|file| files::extension(file) == "rs")
+            .chain(targets.filter_map(|target| self.path_in(target)))
+            .chain(["Cargo.toml", script.unwrap_or("build.rs")].map(|name| self.folder.join(name)))
+            .collect()
+    }
+}
+
+fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
+    table.and_then(Value::as_table).into_iter().flatten()
+}
+
+/// The project's package, and all that it depends on by path.
+pub fn packages(project: &Project) -> Vec<Package> {
+    let (mut packages, mut seen) = (Vec::new(), HashSet::new());
+    let mut folders = vec![project.root.clone()];
+    while let Some(folder) = folders.pop() {
+        if folder.canonicalize().is_ok_and(|canonical| seen.insert(canonical)) {
+            let package = Package::open(&folder);
+            let workspace = package.workspace();
+            let workspace = workspace.as_ref().unwrap_or(&package);
+            folders.extend(package.dependencies(workspace, packages.is_empty()));
+            packages.push(package);
+        }
+    }
+    packages
+}
+
+/// The Rust files and the manifests of these packages, and the settings of the first one's build.
+pub fn sources(packages: &[Package]) -> BTreeSet<PathBuf> {
+    const SETTINGS: [&str; 5] =
+        ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml", "rust-toolchain"];
+    let tested = packages.first();
+    let workspace = tested.and_then(Package::workspace);
+    let roots = tested.into_iter().chain(&workspace);
+    let settings = roots.flat_map(|root| SETTINGS.map(|name| root.folder.join(name)));
+    let code = packages.iter().enumerate().flat_map(|(at, package)| package.sources(at == 0));
+    code.chain(settings).filter(|file| file.is_file()).collect()
+}
