@@ -287,6 +287,14 @@ impl Results {
                 results.add(test, fingerprint, outcome.unwrap_or_else(cut_off));
             }
         }
+        let commits = results.provenances.iter().filter_map(|made| made.commit.as_deref());
+        let commits = BTreeSet::from_iter(commits.map(|commit| commit.trim_end_matches("-dirty")));
+        if commits.len() > 1 {
+            let commits = Vec::from_iter(commits).join(" and ");
+            results.error = Some(format!(
+                "the run {run:?} has results of the commits {commits}; give each run a name of its own in REQWALK_RUN"
+            ));
+        }
         Ok(Some(results))
     }
 
@@ -294,7 +302,12 @@ impl Results {
     pub fn add(&mut self, test: String, fingerprint: String, outcome: Outcome) {
         let versions = self.outcomes.entry(test).or_default();
         let rank = |outcome: &Outcome| {
-            (outcome.verdict, !outcome.probing.is_pending, outcome.probing.findings.len())
+            (
+                outcome.verdict,
+                !outcome.only_assumed,
+                !outcome.probing.is_pending,
+                outcome.probing.findings.len(),
+            )
         };
         if versions.get(&fingerprint).is_none_or(|known| rank(known) < rank(&outcome)) {
             versions.insert(fingerprint, outcome);

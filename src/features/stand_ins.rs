@@ -7,14 +7,16 @@ use indexmap::IndexSet;
 use super::topics::Topics;
 use crate::error::{Error, Result};
 use crate::plan::{Basis, Entry, Gap, Keyword, MOST_REASONS, Plan, Step, Test};
-use crate::requirement::{Scenario, Span, Subject};
-use crate::statements::{is_remark, statements};
+use crate::requirement::{Requirement, Scenario, Span, Subject};
+use crate::statements::{Statement, is_remark, statements};
 use crate::text::{digest, shortened};
 
 /// A hand-written scenario, a scenario below the prose, or the part of a model that has the ID.
 struct StandIn {
     /// The positions of the sentences of which it may stand for one.
     candidates: Vec<usize>,
+    /// A tag or its place says more than the bare ID does.
+    is_placed: bool,
     /// Its Then steps.
     checks: Vec<String>,
     /// Its title and its other steps.
@@ -65,7 +67,12 @@ impl StandIns {
                 for subject in subjects {
                     let candidates =
                         account.candidates(subject, &requirement.id, &requirement.span)?;
-                    account.add(candidates, "a scenario of its state graph".to_owned(), "", steps);
+                    account.add(
+                        (subject, candidates),
+                        "a scenario of its state graph".to_owned(),
+                        "",
+                        steps,
+                    );
                 }
             }
             if modelled.contains(&requirement.id) && account.stand_ins.is_empty() {
@@ -88,7 +95,12 @@ impl StandIns {
                 Vec::from_iter(steps.iter().map(|&(keyword, text)| Step::new(keyword, text)));
             let account = &mut self.accounts[position];
             let all = (0..account.sentences.len()).collect();
-            account.add(all, "its part of the model".to_owned(), "", &steps);
+            account.add(
+                (&Subject::AnySentence, all),
+                "its part of the model".to_owned(),
+                "",
+                &steps,
+            );
         }
         Ok(())
     }
@@ -102,7 +114,7 @@ impl StandIns {
     ) -> Result<()> {
         let account = &mut self.accounts[position];
         let candidates = account.candidates(subject, id, place)?;
-        account.add(candidates, format!("the scenario at {place}"), title, steps);
+        account.add((subject, candidates), format!("the scenario at {place}"), title, steps);
         Ok(())
     }
 
@@ -144,12 +156,19 @@ impl StandIns {
 }
 
 impl Account {
-    fn add(&mut self, candidates: Vec<usize>, name: String, title: &str, steps: &[Step]) {
+    fn add(
+        &mut self,
+        (subject, candidates): (&Subject, Vec<usize>),
+        name: String,
+        title: &str,
+        steps: &[Step],
+    ) {
         let (checks, others): (Vec<_>, Vec<_>) =
             steps.iter().partition(|step| step.keyword == Keyword::Then);
         let others = others.iter().map(|step| step.text.as_str());
         self.stand_ins.push(StandIn {
             candidates,
+            is_placed: *subject != Subject::AnySentence,
             checks: checks.iter().map(|step| step.text.clone()).collect(),
             setting: Vec::from_iter([title].into_iter().chain(others)).join("\n"),
             name,
@@ -200,7 +219,7 @@ impl Account {
             // The missing Then is the reason, and no further tag would help.
             entry.close_untested();
         } else if !checking.is_empty() && !open.is_empty() {
-            self.close(&mut open, &checking);
+            self.close(&mut open, &checking, &self.beside_prose(&entry.requirement));
             entry.close_untested();
             for sentence in open {
                 let (number, text) = (sentence + 1, self.quoted(sentence));
@@ -210,8 +229,21 @@ impl Account {
         }
     }
 
+    /// The parts of the text that another technique has read, and so has tests for.
+    fn beside_prose(&self, requirement: &Requirement) -> Vec<String> {
+        let demands = requirement.scenarios.iter().filter(|scenario| scenario.subjects.is_empty());
+        let text = |scenario: &Scenario| {
+            Vec::from_iter(scenario.steps.iter().map(|step| &*step.text)).join("\n")
+        };
+        let has_lost_prose =
+            requirement.scenarios.is_empty() && requirement.prose != requirement.text;
+        let all = statements(if has_lost_prose { &requirement.text } else { "" });
+        let taken = all.iter().map(Statement::text).filter(|text| !self.sentences.contains(text));
+        demands.map(text).chain(taken).collect()
+    }
+
     /// All that have the same candidates together stand for one of them.
-    fn close(&self, open: &mut BTreeSet<usize>, stand_ins: &[&StandIn]) {
+    fn close(&self, open: &mut BTreeSet<usize>, stand_ins: &[&StandIn], others: &[String]) {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for stand_in in stand_ins {
             // Those with the least choice choose first.
@@ -219,14 +251,19 @@ impl Account {
             groups.entry((candidates.len(), candidates)).or_default().push(stand_in);
         }
         for ((_, candidates), group) in groups {
-            let counts = |at: &usize| open.contains(at) || !is_remark(&self.sentences[*at]);
-            let candidates: Vec<_> = candidates.iter().copied().filter(counts).collect();
-            let untested: Vec<_> =
-                candidates.iter().copied().filter(|at| open.contains(at)).collect();
-            let chosen = if candidates.len() < 2 || untested.is_empty() {
+            let untested =
+                Vec::from_iter(candidates.iter().copied().filter(|at| open.contains(at)));
+            let sentences = candidates.iter().map(|&at| (at, self.sentences[at].as_str()));
+            let mut rivals = Vec::from_iter(
+                sentences.filter(|&(at, text)| open.contains(&at) || !is_remark(text)),
+            );
+            if !group.iter().any(|stand_in| stand_in.is_placed) {
+                rivals.extend((self.sentences.len()..).zip(others.iter().map(String::as_str)));
+            }
+            let chosen = if rivals.len() < 2 || untested.is_empty() {
                 untested.first().copied()
             } else {
-                let topics = Topics::of(candidates.iter().map(|&at| (at, &self.sentences[at][..])));
+                let topics = Topics::of(rivals);
                 group.iter().filter_map(|stand_in| stand_in.choice(&topics, &untested)).min()
             };
             open.retain(|&sentence| Some(sentence) != chosen);
@@ -235,13 +272,11 @@ impl Account {
 }
 
 impl StandIn {
-    /// What it checks tells best what it is about. If no word tells, it is for the only one left.
+    /// Any of its checks, or all its words, may tell what it is about. If none does, it is for the only one left.
     fn choice(&self, topics: &Topics, untested: &[usize]) -> Option<usize> {
-        let mut signs: Vec<_> =
-            self.checks.iter().filter_map(|check| topics.nearest(check)).collect();
-        if signs.is_empty() {
-            signs.extend(topics.nearest(&self.setting));
-        }
+        let whole = self.checks.join("\n") + "\n" + &self.setting;
+        let texts = self.checks.iter().chain([&whole]);
+        let mut signs: Vec<_> = texts.filter_map(|text| topics.nearest(text)).collect();
         if signs.is_empty() {
             signs.push(untested.to_vec());
         }

@@ -17,8 +17,8 @@ pub fn telling_words(text: &str) -> HashSet<String> {
 }
 
 impl Topics {
-    pub fn of<'a>(sentences: impl Iterator<Item = (usize, &'a str)>) -> Self {
-        Self(sentences.map(|(number, text)| (number, telling_words(text))).collect())
+    pub fn of(sentences: Vec<(usize, &str)>) -> Self {
+        Self(sentences.into_iter().map(|(number, text)| (number, telling_words(text))).collect())
     }
 
     /// Those that share the most words with the text. `None` if all share as many.

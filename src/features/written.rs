@@ -152,7 +152,9 @@ impl Reader<'_> {
     fn check_description(&self, description: &Option<String>, line: usize) -> Result<()> {
         let is_step = |text: &&str| {
             let first = words(text).next().unwrap_or_default();
-            first == "then"
+            // A terminal's colour code hides the keyword after it.
+            text.trim_start().starts_with('\x1b')
+                || first == "then"
                 || ["given", "when"]
                     .iter()
                     .any(|keyword| strsim::osa_distance(keyword, &first) <= 1)

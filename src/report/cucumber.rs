@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::status::Scenario;
+use super::status::{ONLY_ASSUMED, Scenario};
 use super::{Context, Report, Row, Status};
 use crate::plan::{Basis, Keyword, Step, Test, Verdict};
 use crate::text::{quoted, slug};
@@ -102,7 +102,9 @@ fn steps(test: &Test, scenario: &Scenario, line: usize) -> Vec<String> {
         };
         let (mut result, mut more) = (format!(r#""status":"{status}""#), String::new());
         if !matches!(status, "passed" | "skipped") {
-            result += &format!(r#","error_message":{}"#, quoted(&scenario.message));
+            let label = scenario.setting.as_ref().map(|_| format!("{ONLY_ASSUMED}: "));
+            let message = label.unwrap_or_default() + &scenario.message;
+            result += &format!(r#","error_message":{}"#, quoted(&message));
         }
         if !own.table.is_empty() {
             let rows = own.table.iter().map(|row| serde_json::json!({"cells": row}));

@@ -47,6 +47,13 @@ pub fn render(report: &Report) -> String {
         (open.len() > MOST_LISTED)
             .then(|| format!("\nThe full report has {} more.\n", open.len() - MOST_LISTED)),
     );
+    let settings = open.iter().take(MOST_LISTED).flat_map(|row| &row.settings);
+    let settings = String::from_iter(settings.map(|line| format!("    {line}\n")));
+    if !settings.is_empty() {
+        text +=
+            "\n### Failed assumptions\n\nTo drop one, put its line at the top of reqwalk.toml:\n\n";
+        text += &settings;
+    }
     let vouched: Vec<_> = report.verified_on_a_word().collect();
     text.extend(
         (!vouched.is_empty())

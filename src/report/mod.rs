@@ -30,7 +30,7 @@ use crate::project::Project;
 use crate::provenance::Provenance;
 use crate::results::Results;
 use crate::text::counted;
-use status::Scenario;
+use status::{ONLY_ASSUMED, Scenario};
 
 const VERSION: u32 = 1;
 const JSON_FILE: &str = "report.json";
@@ -144,8 +144,9 @@ impl Report {
             / (requirements.len() - count(Status::Waived)).max(1) as f64;
         let scenarios_run = all.iter().filter(|(_, scenario)| scenario.verdict.is_some()).count();
         let evidence = || all.iter().filter_map(|(_, scenario)| scenario.evidence.as_ref());
-        let mixed = (results.provenances.len() > 1)
-            .then(|| "the results are of different commits or seeds".to_owned());
+        let mixed = (results.provenances.len() > 1).then(|| {
+            "the results are of different seeds, or some of uncommitted changes".to_owned()
+        });
         let adequate = evidence().filter(|own| own.adequate).count();
         Self {
             version: VERSION,
@@ -234,6 +235,12 @@ impl Report {
         line.trim_end_matches([':', ' ']).to_owned()
     }
 
+    /// Says for how many requirements only an assumption failed, if there are any.
+    fn failed_assumptions(&self) -> Option<String> {
+        let count = self.requirements.iter().filter(|row| row.only_assumed).count();
+        (count > 0).then(|| format!("{ONLY_ASSUMED} for {}", counted(count, "requirement")))
+    }
+
     /// The verified requirements that rest, wholly or in part, on what a person wrote.
     fn verified_on_a_word(&self) -> impl Iterator<Item = &Row> {
         let verified = self.requirements.iter().filter(|row| row.status == Status::Verified);
@@ -272,6 +279,7 @@ impl Report {
         let bases = [Basis::Generated, Basis::Written, Basis::Both].map(verified);
         let bases = Vec::from_iter(bases.into_iter().flatten()).join(", ");
         facts.extend((!bases.is_empty()).then_some(("Basis of the verified", bases)));
+        facts.extend(self.failed_assumptions().map(|count| ("Assumptions", count)));
         facts.extend(self.adequacy.map(|own| ("Adequacy", table::adequacy(own))));
         facts.extend((!self.probes).then(|| ("Probes", table::NO_PROBES.to_owned())));
         facts.extend(self.gate.as_ref().map(|own| ("Gate", table::gate(own))));

@@ -2,13 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;
 use super::probes::Probes;
-use crate::plan::{Basis, Entry, Evidence, Gap, Obligation, Outcome, Probing, Test, Verdict};
+use crate::plan::{
+    Basis, Entry, Evidence, Gap, MOST_REASONS, Obligation, Outcome, Probing, Test, Verdict,
+};
 use crate::results::Results;
 use crate::text::counted;
+
+pub const ONLY_ASSUMED: &str = "only an assumption failed";
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,6 +52,11 @@ pub struct Row {
     pub technique: String,
     pub status: Status,
     pub basis: Option<Basis>,
+    /// It has failed, though not in anything that it states.
+    pub only_assumed: bool,
+    /// The lines of reqwalk.toml that then drop the assumptions. They are among its reasons too.
+    #[serde(skip)]
+    pub settings: Vec<String>,
     /// Why it is not verified.
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
@@ -68,6 +78,9 @@ pub struct Scenario {
     pub concerns_it: bool,
     /// A person wrote it before the requirement was reworded.
     pub suspect: bool,
+    /// Where only an assumption failed, the line of reqwalk.toml that drops it.
+    #[serde(rename = "drop_assumption", skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
     #[serde(skip)]
     pub is_written: bool,
     #[serde(skip)]
@@ -90,6 +103,11 @@ impl Scenario {
             message: outcome.map(|outcome| outcome.message.clone()).unwrap_or_default(),
             concerns_it: true,
             suspect: false,
+            // A hook that has failed as well has the last line.
+            setting: (outcome.filter(|outcome| outcome.only_assumed))
+                .and_then(|outcome| outcome.message.lines().last())
+                .filter(|line| line.starts_with("requirement."))
+                .map(str::to_owned),
             is_written: test.written_at.is_some(),
             stopped_at: outcome.and_then(|outcome| outcome.stopped_at),
             evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
@@ -108,7 +126,8 @@ impl Scenario {
         let concerned = outcome.map_or(&test.requirements[..], |outcome| outcome.concerns(test));
         let mut shares: HashMap<_, _> =
             concerned.iter().map(|id| (id.as_str(), self.clone())).collect();
-        let aside = Self { message: String::new(), concerns_it: false, ..self.clone() };
+        let aside =
+            Self { message: String::new(), concerns_it: false, setting: None, ..self.clone() };
         for id in &test.requirements {
             shares.entry(id).or_insert_with(|| aside.clone());
         }
@@ -156,10 +175,9 @@ impl Row {
             entry.obligations.iter().filter(|obligation| !discharged.contains(obligation));
         let uncovered: Vec<_> =
             uncovered.map(|obligation| obligation.description.clone()).collect();
-        let worst = scenarios
-            .iter()
-            .rev()
-            .max_by_key(|own| (own.verdict_for_it(), !own.message.is_empty()));
+        let worst = scenarios.iter().rev().max_by_key(|own| {
+            (own.verdict_for_it(), own.setting.is_none(), !own.message.is_empty())
+        });
         let not_run = scenarios.iter().filter(|scenario| scenario.verdict.is_none()).count();
 
         let mut reasons: Vec<_> = entry.waiver.iter().cloned().collect();
@@ -170,7 +188,13 @@ impl Row {
             true => (message, None),
             false => (None, message),
         };
-        reasons.extend(trouble.map(str::to_owned));
+        let only_assumed = entry.waiver.is_none() && worst.is_some_and(|it| it.setting.is_some());
+        let settings = scenarios.iter().filter_map(|scenario| scenario.setting.clone());
+        let settings: IndexSet<_> = settings.filter(|_| only_assumed).collect();
+        let settings: Vec<_> = settings.into_iter().take(MOST_REASONS).collect();
+        let label = if only_assumed { format!("{ONLY_ASSUMED}: ") } else { String::new() };
+        reasons.extend(trouble.map(|trouble| label + trouble));
+        reasons.extend(settings.iter().cloned());
         if scenarios.iter().any(|scenario| scenario.is_stale) {
             reasons.push("it or its scenarios changed after the run".to_owned());
         } else if not_run > 0 {
@@ -231,6 +255,8 @@ impl Row {
             technique: entry.technique.as_deref().unwrap_or("none").to_owned(),
             status,
             basis: entry.basis,
+            only_assumed,
+            settings,
             reasons,
             notes: Evidence::summary(&evidence)
                 .into_iter()

@@ -36,7 +36,10 @@ fn lines(rows: &[Row]) -> Vec<String> {
         } else {
             "-".to_owned()
         };
-        let mut whys = row.reasons.iter().chain(&row.notes).map(|why| shortened(why, 130));
+        // A line to paste stays whole.
+        let shown =
+            |why| if row.settings.contains(why) { why.clone() } else { shortened(why, 130) };
+        let mut whys = row.reasons.iter().chain(&row.notes).map(shown);
         lines.push(line(
             &row.id,
             row.status.name(),
@@ -75,6 +78,9 @@ pub fn render(report: &Report) -> String {
             scenario.message.lines().next().unwrap_or_default()
         ));
     }
+    lines.extend(report.failed_assumptions().map(|count| {
+        format!("Assumptions: {count}; to drop one, put its line at the top of reqwalk.toml")
+    }));
     if rows.iter().any(|row| row.awaits_review) {
         lines.push(
             "To review: `cargo reqwalk explain ID`, then correct it or `cargo reqwalk accept ID`"

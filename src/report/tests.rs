@@ -55,7 +55,9 @@ fn row(procedure: CountTo) -> (Status, Vec<String>) {
     let (test, mut results) = (&plan.tests[0], Results::default());
     let outcome = test.procedure.run(test, &mut Counter::default());
     results.add(test.name.clone(), test.fingerprint.clone(), outcome);
-    let row = Report::new(&plan, &results, &Project::default()).requirements.remove(0);
+    let mut report = Report::new(&plan, &results, &Project::default());
+    assert_eq!(report.has_findings(), report.requirements[0].status == Status::Inconclusive);
+    let row = report.requirements.remove(0);
     (row.status, row.reasons)
 }
 

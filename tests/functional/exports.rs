@@ -190,3 +190,27 @@ fn a_persons_word_is_shown_as_such_in_every_format() {
         assert_eq!(exported(&project, file).matches(text).count(), 1, "{file}");
     }
 }
+
+#[test]
+fn every_format_says_where_only_an_assumption_failed_and_how_to_drop_it() {
+    const LABEL: &str = "only an assumption failed";
+    let project = Project::lamp();
+    let table = run(project.test_command().env("FAULT", "daylight")).exits(101).says(LABEL).out;
+    let row = &project.report()["requirements"][0];
+    assert_eq!((&row["status"], &row["only_assumed"]), (&"failed".into(), &true.into()));
+    let line = row["reasons"][1].as_str().unwrap();
+    assert!(table[table.find(LABEL).unwrap()..].contains(line), "{table}");
+    let assumption = line.split('"').nth(3).unwrap();
+    for file in ["report.html", "summary.md", "traceability.csv", "junit.xml", "cucumber.json"] {
+        let text = exported(&project, file);
+        assert!(text.contains(LABEL) && text.contains(assumption), "{file}");
+    }
+    project.write("reqwalk.toml", line);
+    run(project.test_command().env("FAULT", "daylight")).ok();
+
+    // Beside a failure of what is stated, it is no excuse.
+    project.write("reqwalk.toml", "");
+    project.write("features/a.feature", "Feature: a\n@L-1\nScenario: s\nThen the total is 1\n");
+    let ran = run(project.test_command().env("FAULT", "daylight")).exits(101).never_says(LABEL);
+    ran.says("both       \"Then the total is 1\" failed");
+}

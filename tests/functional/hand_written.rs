@@ -154,6 +154,7 @@ fn bad_gherkin_is_shown_with_its_line() {
     for (feature, message, line) in [
         ("Feature: f\nScenario: s\nGiven x\nWhne y\n", "not valid Gherkin", 4),
         ("Feature: f\nScenario: s\ngiven x\nThen y\n", "not a step", 2),
+        ("Feature: f\nScenario: s\n\x1b[32mGiven x\nThen y\n", "not a step", 2),
         ("Feature: f\nBackground:\nGven x\nScenario: s\nThen y\n", "not a step", 2),
         ("Feature: f\nSenario: s\nThen y\n", "not a step", 1),
         ("Feature: f\nScenario Outline: s\nGiven <x>\n", "no examples", 2),
@@ -334,5 +335,15 @@ fn deleting_the_lock_clears_no_review() {
         project.reqwalk(&["accept", "L-1"]).ok();
         assert_eq!(verdict(&project), "verified written", "{witness}");
         assert!(!project.path("features/generated/to-review.toml").exists());
+    }
+}
+
+#[test]
+fn a_scenario_about_the_given_when_then_does_not_stand_for_the_sentence_beside_it() {
+    let sum = "Given I add 2, when the system reacts, then the total is 2.";
+    for (scenario, expected) in [(CHECKS_TOTAL, "partial both"), (CHECKS_BELL, "verified both")] {
+        let project = with_sentences(&[QUIET], &format!("@L-1\n{scenario}"));
+        project.append("requirements/lamp.md", &format!("\n  {sum}\n"));
+        assert_eq!(verdict(&project), expected);
     }
 }

@@ -244,3 +244,14 @@ fn the_files_of_the_first_release_open_whole() {
         .says("L-2          partial")
         .says("Nothing has changed");
 }
+
+#[test]
+fn results_of_two_commits_are_not_one_run() {
+    let project = Project::lamp();
+    project.git("init");
+    for (filter, message) in [("L-1", "one"), ("L-2", "two")] {
+        project.git(&format!("commit --allow-empty -m {message}"));
+        run(project.test_command().arg(filter).env("REQWALK_RUN", "7")).ok();
+    }
+    project.reqwalk(&["report"]).exits(1).says("results of the commits").never_says("verified");
+}

@@ -7,7 +7,7 @@ use crate::features::generated;
 use crate::plan::{Basis, Role};
 use crate::report::Row;
 use crate::report::mark::Mark;
-use crate::report::status::Scenario;
+use crate::report::status::{ONLY_ASSUMED, Scenario};
 use crate::text::counted;
 
 const MOST_SCENARIOS: usize = 100;
@@ -90,6 +90,7 @@ impl Page<'_> {
             details.scenario open[scenario.result() == Mark::FAILED || scenario.evidence.is_some()] {
                 summary {
                     (badge(scenario.result())) " " (test.title)
+                    @if scenario.setting.is_some() { " " small { (ONLY_ASSUMED) } }
                     @if scenario.suspect { " " (badge(Mark::Suspect)) }
                     @for tag in &test.tags { " " small { "@" (tag) } }
                     @if let Some(place) = &test.written_at { " " small { "hand-written at " (place) } }
