@@ -284,7 +284,7 @@ fn a_drawn_model_stands_for_one_sentence_too() {
 
 #[test]
 fn only_a_titled_scenario_in_the_document_stands_for_the_sentence_above_it() {
-    let steps = "- **GIVEN** I add 2\n- **WHEN** the system reacts\n- **THEN** the total is 2\n";
+    let steps = "- **GIVEN** I add 2\n- **WHEN** e_Add\n- **THEN** the total is 3\n";
     for (prose, title, expected) in [
         ("The meter SHALL add up.", "#### Scenario: two", "verified written"),
         ("The meter SHALL add up. It SHALL hum.", "#### Scenario: two", "partial written"),

@@ -55,7 +55,7 @@ fn a_failed_assumption_prints_the_line_that_turns_it_off() {
         "reqwalk.toml",
         failed.out.lines().find(|line| line.starts_with("requirement.")).unwrap(),
     );
-    run(project.test_command().env("FAULT", "daylight")).ok().says("3 passed");
+    run(project.test_command().env("FAULT", "daylight")).ok().says("4 passed");
 }
 
 #[test]

@@ -74,8 +74,9 @@ fn a_scenario_that_aborts_the_process_has_failed() {
         Some(0)
     );
     assert!(!project.output().join("report.json").exists(), "the last run's report is gone");
-    project.reqwalk(&["report"]).exits(1).says("the process ended");
-    assert_eq!(project.statuses(), "L-1 verified, L-2 failed");
+    project.reqwalk(&["report"]).exits(1).says("the process ended while");
+    // Probes run last, so those of the scenarios that passed never did.
+    assert_eq!(project.statuses(), "L-1 partial, L-2 failed");
 }
 
 #[test]
