@@ -15,6 +15,7 @@ mod lock;
 mod manual;
 mod models;
 mod pickles;
+mod probes;
 mod reader;
 mod report;
 mod setup;

@@ -6,6 +6,7 @@ use petgraph::visit::Dfs;
 
 use super::{Goal, Scope, Specification};
 use crate::conditionals::vocabulary::Atom;
+use crate::config::Logic;
 use crate::expression::Expr;
 
 type Dependencies = DiGraph<(), (), usize>;
@@ -82,7 +83,7 @@ fn movable(whole: &Specification, graph: &Dependencies) -> Vec<bool> {
 fn tie(whole: &Specification, variable: usize, link: &Link) -> Option<Goal> {
     let scope = Scope::at_rest(whole);
     let sides = [scope.rivals(link.effect, false)?, scope.rivals(link.effect, true)?];
-    let assumes = |claim: &&super::Claim| claim.has_converse;
+    let assumes = |claim: &&super::Claim| whole.rules[claim.rule].logic == Logic::Equivalence;
     // A trigger may have left it in either state, unless a standing rule says what it falls back to.
     let falls_back = |occurs: bool| {
         let against = &sides[usize::from(!occurs)];

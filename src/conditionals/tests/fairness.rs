@@ -115,9 +115,11 @@ fn one_quantity_has_one_value_in_one_unit() {
         scenarios(&delays, ""),
         ["the delay is 6000 ms, b runs", "the delay is 5000 ms, b does not run"]
     );
-    let powers =
-        ["if [it | is above 2 MW] then [b | runs]", "if [it | is above 5 mW] then [c | runs]"];
-    assert_eq!(scenarios(&powers, "")[0], "it is 3000000000 mW, b runs");
+    let powers = [
+        "if [the power | is above 2 MW] then [b | runs]",
+        "if [the power | is above 5 mW] then [c | runs]",
+    ];
+    assert_eq!(scenarios(&powers, "")[0], "the power is 3000000000 mW, b runs");
     let calls = [
         "if [a call | takes longer than 2 s] then [b | runs]",
         "if [a call | takes less than 500 ms] then not [b | runs]",
@@ -137,8 +139,8 @@ fn a_value_that_lasts_is_still_the_one_value() {
         scenarios(&rules, ""),
         [
             "the supply is 2 V for 5 s, b stops",
-            "the supply is 3 V for 5 s, b does not stop",
-            "the supply is 2 V, b does not stop"
+            "the supply is 2 V, b does not stop",
+            "the supply is 3 V for 5 s, b does not stop"
         ]
     );
     assert_eq!(
