@@ -2,7 +2,7 @@
 //!
 //! A negative case shows that by itself. Where there is none, a probe takes its place.
 
-use super::setup::is_triggered;
+use super::setup::{happens, is_triggered};
 use super::{Writer, steps};
 use crate::conditionals::cases::holds;
 use crate::conditionals::specification::{Claim, Force};
@@ -32,13 +32,21 @@ impl Writer<'_> {
 
     fn contrast_with_no_trigger(&mut self, effect: &str, opposite: &str) {
         let start = self.setup.len();
+        let causes = self.graph.causes.iter().filter(|cause| happens(self.whole, cause));
+        let variables = causes.map(|cause| &self.whole.vocabulary.variables[cause.atom.variable]);
+        let happenings: Vec<_> =
+            variables.map(|variable| [0, 1].map(|value| variable.text(value.into()))).collect();
         let before_trigger = |test: &Test| -> Vec<Step> {
             let given =
                 test.steps[start..].iter().take_while(|step| step.keyword == Keyword::Given);
+            let given = given.filter(|step| !happenings.as_flattened().contains(&step.text));
             test.steps[..start].iter().chain(given).cloned().collect()
         };
-        let is_quiet =
-            |test: &Test| test.steps[start..].iter().any(|step| step.text == steps::STANDARD_WHEN);
+        let is_quiet = |test: &Test| {
+            let is_happening =
+                |step: &Step| happenings.iter().any(|[_, happens]| *happens == step.text);
+            !test.steps[start..].iter().any(is_happening)
+        };
         let quiet =
             self.tests.iter().filter(|test| is_quiet(test) && checks(test, start, opposite));
         let shown: Vec<_> = quiet.map(before_trigger).collect();
@@ -50,7 +58,7 @@ impl Writer<'_> {
             } else if let Some(check) =
                 check_of(test, start, effect).filter(|_| !shown.contains(&way))
             {
-                way.push(Step::new(Keyword::When, steps::STANDARD_WHEN));
+                way.push(steps::reaction());
                 check.contrast = Some(Contrast::After(vec![way]));
             }
         }
@@ -63,7 +71,7 @@ impl Writer<'_> {
             others.take(MAX_SITUATIONS).filter_map(|case| self.planner.best(case, None).ok());
         let settings =
             attempts.map(|attempt| [&self.setup[..], &steps::setting(&attempt.situation)].concat());
-        settings.chain([self.setup.clone()]).collect()
+        settings.chain([[self.setup.clone(), vec![steps::reaction()]].concat()]).collect()
     }
 }
 

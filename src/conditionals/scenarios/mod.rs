@@ -113,6 +113,8 @@ impl Writer<'_> {
         }
         let mut open: VecDeque<_> =
             deciding.iter().flat_map(|&own| self.aims(own, case[own])).collect();
+        // No value is known to lie before one that is reached.
+        open.retain(|aim| case[aim.cause] || !self.graph.causes[aim.cause].atom.lacks_direction);
         let mut shown = HashSet::<usize>::new();
         while let Some(aim) = open.pop_front() {
             // Of several values that differ from one, any that can be had will do.
@@ -158,10 +160,8 @@ impl Writer<'_> {
     fn write(&mut self, attempt: &Attempt, branch: bool, deciding: &[usize]) {
         let (id, situation) = (&self.graph.id, &attempt.situation);
         let wording = |cause: usize| {
-            let atom = &self.graph.causes[cause].atom;
-            let variable = &self.whole.vocabulary.variables[atom.variable];
-            let unreached = || atom.lacks_direction.then(|| variable.described(atom, false));
-            situation.value(atom.variable).map(|value| variable.text(value)).or_else(unreached)
+            let variable = self.graph.causes[cause].atom.variable;
+            Some(self.whole.vocabulary.variables[variable].text(situation.value(variable)?))
         };
         let named = if deciding.is_empty() {
             (0..self.graph.causes.len()).collect()

@@ -2,7 +2,7 @@
 
 use super::steps;
 use crate::conditionals::specification::{
-    Claim, Force, MOST_RIVALS, Scope, Situation, Specification,
+    Claim, Force, Input, MOST_RIVALS, Scope, Situation, Specification,
 };
 use crate::plan::{Keyword, Step};
 
@@ -18,13 +18,15 @@ pub fn steps(whole: &Specification, rule: usize) -> Vec<Step> {
     found.unwrap_or_default()
 }
 
-/// Whether it takes a When step to make it apply. A comparison is a Given step, even after "when".
+/// Whether something must happen to make it apply.
 pub fn is_triggered(whole: &Specification, claim: &Claim) -> bool {
-    let is_step = |variable: usize| whole.vocabulary.variables[variable].is_flag();
-    let without = claim
-        .when
-        .evaluate(&|input| (input.is_trigger && is_step(input.atom.variable)).then_some(false));
-    without == Some(false)
+    claim.when.evaluate(&|input| happens(whole, input).then_some(false)) == Some(false)
+}
+
+/// A comparison is a Given step even after "when", and so only holds.
+pub fn happens(whole: &Specification, input: &Input) -> bool {
+    let variable = &whole.vocabulary.variables[input.atom.variable];
+    input.is_trigger && variable.is_flag() || variable.happens()
 }
 
 /// The claims that leave the opposite behind. "Shall not unlock the door" does not lock it, so a
@@ -68,13 +70,13 @@ fn case(whole: &Specification, claim: &Claim, other: &Claim) -> Option<Vec<Step>
         .unwrap_or(other);
     steps.push(steps::check(whole, shown.effect, shown.occurs));
     // A world that only notes what has happened is told that it is over.
-    let happened = triggers.iter().filter(|&&trigger| situation.value(trigger) == Some(1.into()));
-    let happened = happened.map(|&trigger| &whole.vocabulary.variables[trigger]);
-    steps.extend(
-        happened
-            .filter(|trigger| trigger.is_optional)
-            .map(|trigger| trigger.step(Keyword::When, 0.into())),
-    );
+    let causes = whole.rules[other.rule].causes.iter().filter(|cause| happens(whole, cause));
+    for variable in causes.map(|cause| cause.atom.variable) {
+        let keyword = if triggers.contains(&variable) { Keyword::When } else { Keyword::Given };
+        let over = whole.vocabulary.variables[variable].step(keyword, 0.into());
+        let has_happened = situation.value(variable) == Some(1.into());
+        steps.extend(has_happened.then_some(Step { is_optional: true, ..over }));
+    }
     // If it does not work, the other requirement has failed, and this one is not reached.
     steps.iter_mut().for_each(|step| step.requirements = vec![whole.rules[other.rule].id.clone()]);
     Some(steps)

@@ -7,6 +7,10 @@ use crate::text::quoted;
 /// The When step of a case in which no trigger happens.
 pub const STANDARD_WHEN: &str = "the system reacts";
 
+pub fn reaction() -> Step {
+    Step::new(Keyword::When, STANDARD_WHEN)
+}
+
 /// The Given and When steps.
 pub fn setting(situation: &Situation) -> Vec<Step> {
     with_reaction(situation, situation.steps())
@@ -17,7 +21,7 @@ pub fn with_reaction(situation: &Situation, steps: Vec<(usize, Step)>) -> Vec<St
     let happens = |(variable, step): &(usize, Step)| {
         step.keyword == Keyword::When && situation.value(*variable) == Some(1.into())
     };
-    let standard = (!steps.iter().any(happens)).then(|| Step::new(Keyword::When, STANDARD_WHEN));
+    let standard = (!steps.iter().any(happens)).then(reaction);
     steps.into_iter().map(|(_, step)| step).chain(standard).collect()
 }
 

@@ -130,12 +130,9 @@ impl<'a> Scope<'a> {
         let variable = atom.variable;
         let is_made = self.triggers.contains(&variable);
         let is_too_early = !is_trigger && !sees_changes && self.fresh.contains(&variable);
-        if self.unknown.contains(&variable) || is_too_early || is_trigger && holds && !is_made {
+        let is_unknown = self.unknown.contains(&variable) || atom.lacks_direction && !holds;
+        if is_unknown || is_too_early || is_trigger && holds && !is_made {
             return Expr::constant(false);
-        }
-        if atom.lacks_direction && !holds {
-            // It has not been reached in a new world, as long as no other cause sets a value.
-            return Expr::constant(self.whole.vocabulary.variables[variable].comparisons == 1);
         }
         let is_set = Expr::Var(atom).negated_if(!holds);
         match &self.whole.links[variable] {

@@ -172,7 +172,7 @@ fn a_range_may_wrap_round() {
 #[test]
 fn no_direction_is_guessed_for_reaches() {
     let rule = ["when [the level | reaches 10 %] then [b | runs]"];
-    assert_eq!(scenarios(&rule, ""), ["the level is 10 %, b runs", "b does not run"]);
+    assert_eq!(scenarios(&rule, ""), ["the level is 10 %, b runs"]);
     assert_eq!(
         scenarios(&rule, "variable.level.range = [0, 10]")[1],
         "the level is 9 %, b does not run"

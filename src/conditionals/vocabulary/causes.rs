@@ -124,7 +124,6 @@ impl<'a> Causes<'a> {
             range,
         });
         self.doubts.extend(doubt.map(|doubt| (variable, doubt)));
-        self.variables[variable].comparisons += 1;
         if let Kind::Quantity { grain, .. } = &mut self.variables[variable].kind {
             *grain = digit.min(*grain);
         }

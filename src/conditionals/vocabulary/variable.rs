@@ -60,8 +60,6 @@ pub struct Variable {
     pub is_period: bool,
     /// A trigger that no rule wants absent. Where it does not happen, there is nothing to do.
     pub is_optional: bool,
-    /// How many distinct comparisons the rules make of it.
-    pub comparisons: usize,
 }
 
 /// In plain digits, however small it is.
@@ -109,7 +107,6 @@ impl Variable {
             lasting: None,
             is_period: false,
             is_optional: false,
-            comparisons: 0,
         }
     }
 
@@ -143,6 +140,11 @@ impl Variable {
         let parameter = &self.lasting.as_ref()?.1[period.to_integer() as usize];
         let step = Step::new(Keyword::Given, &parameter.with(&written(value)));
         Some(Step { parameter: Some(Arc::clone(parameter)), ..step })
+    }
+
+    /// Whether it happens at a moment even after "if", as "the key is pressed" does.
+    pub fn happens(&self) -> bool {
+        self.is_event && matches!(&self.kind, Kind::Flag(wording) if !wording.is_state)
     }
 
     pub fn is_flag(&self) -> bool {

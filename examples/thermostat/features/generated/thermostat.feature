@@ -281,8 +281,7 @@ Feature: thermostat
     @TH-09 @assumed
     Scenario: no load-shedding request is received
       Given the customer has not opted out
-      When no load-shedding request is received
-      And the system reacts
+      When the system reacts
       Then the thermostat does not suspend the water heater
 
   Rule: TH-10
@@ -303,8 +302,7 @@ Feature: thermostat
     @TH-10 @assumed
     Scenario: the user does not press Up
       Given the keypad is not locked
-      When the user does not press Up
-      And the system reacts
+      When the system reacts
       Then the thermostat does not raise the setpoint
 
   Rule: TH-11
@@ -325,8 +323,7 @@ Feature: thermostat
     @TH-11 @assumed
     Scenario: the user does not press Down
       Given the keypad is not locked
-      When the user does not press Down
-      And the system reacts
+      When the system reacts
       Then the thermostat does not lower the setpoint
 
   Rule: TH-12
@@ -341,8 +338,7 @@ Feature: thermostat
     @TH-12 @assumed
     Scenario: the user does not press Boost
       Given the mode is Heat
-      When the user does not press Boost
-      And the system reacts
+      When the system reacts
       Then the thermostat does not start the boost timer
 
     @TH-12 @assumed
@@ -362,11 +358,13 @@ Feature: thermostat
 
     @TH-13
     Scenario: the user holds the Lock button
+      Given the keypad is not locked
       When the user holds the Lock button
       Then the thermostat locks the keypad
 
     @TH-13 @assumed
     Scenario: the user does not hold the Lock button
+      Given the keypad is not locked
       When the user does not hold the Lock button
       And the system reacts
       Then the thermostat does not lock the keypad
@@ -385,20 +383,16 @@ Feature: thermostat
     @TH-14
     Scenario: the user touches the screen
       When the user touches the screen
-      And the sensor does not detect motion
       Then the thermostat turns on the backlight
 
     @TH-14
     Scenario: the sensor detects motion
-      When the user does not touch the screen
-      And the sensor detects motion
+      When the sensor detects motion
       Then the thermostat turns on the backlight
 
     @TH-14 @assumed
     Scenario: the user does not touch the screen and the sensor does not detect motion
-      When the user does not touch the screen
-      And the sensor does not detect motion
-      And the system reacts
+      When the system reacts
       Then the thermostat does not turn on the backlight
 
   Rule: TH-15
@@ -409,12 +403,6 @@ Feature: thermostat
       Given night mode is active
       When the system reacts
       Then the display does not show the clock
-
-    @TH-15 @assumed
-    Scenario: night mode is not active
-      Given night mode is not active
-      When the system reacts
-      Then the display shows the clock
 
   Rule: TH-16
     > While the keypad is locked, the display shall show the padlock.
@@ -509,6 +497,5 @@ Feature: thermostat
 
     @TH-20 @assumed
     Scenario: the user does not reset the filter
-      When the user does not reset the filter
-      And the system reacts
+      When the system reacts
       Then the thermostat does not clear the filter counter
