@@ -233,6 +233,14 @@ fn another_rule_brings_about_the_opposite_first() {
         "when [j | comes] then [the hub | logs it]",
     ];
     assert!(scenarios(&rules, "")[0].starts_with("k comes"));
+    let rules = [
+        "if [k | comes] then [the count | is 0]",
+        "if [j | comes] then [the count | increases by 1]",
+    ];
+    assert_eq!(
+        scenarios(&rules, "")[0],
+        "j comes, the count increases by 1, j does not come, k comes, the count is 0"
+    );
     let rules =
         ["when [k | comes] then [the count | is 0]", "if [the count | is above 3] then [b | runs]"];
     assert_eq!(scenarios(&rules, "")[0], "the count is 1, k comes, the count is 0");
