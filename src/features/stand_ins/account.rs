@@ -1,0 +1,181 @@
+//! Which sentence of one requirement each thing that a person wrote stands for.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::error::{Error, Result};
+use crate::features::topics::Topics;
+use crate::plan::{Basis, Entry, Gap, Keyword, MOST_REASONS, Step};
+use crate::requirement::{Requirement, Scenario, Span, Subject};
+use crate::statements::{Statement, is_remark, statements};
+use crate::text::{digest, shortened};
+
+/// A hand-written scenario, a scenario below the prose, or the part of a model that has the ID.
+pub struct StandIn {
+    /// The positions of the sentences of which it may stand for one.
+    candidates: Vec<usize>,
+    /// A tag or its place says more than the bare ID does.
+    is_placed: bool,
+    /// Its Then steps.
+    checks: Vec<String>,
+    /// Its title and its other steps.
+    setting: String,
+    /// What a message calls it.
+    name: String,
+}
+
+/// A requirement's sentences, and all that stands for them.
+pub struct Account {
+    pub sentences: Vec<String>,
+    pub has_tests_from_prose: bool,
+    pub stand_ins: Vec<StandIn>,
+}
+
+impl Account {
+    /// `place` is for the message about a tag that names no sentence of the requirement `id`.
+    pub fn add(
+        &mut self,
+        stand_in: StandIn,
+        subject: &Subject,
+        id: &str,
+        place: &Span,
+    ) -> Result<()> {
+        let candidates = self.candidates(subject, id, place)?;
+        let is_placed = *subject != Subject::AnySentence;
+        self.stand_ins.push(StandIn { candidates, is_placed, ..stand_in });
+        Ok(())
+    }
+
+    fn candidates(&self, subject: &Subject, id: &str, place: &Span) -> Result<Vec<usize>> {
+        let all = 0..self.sentences.len();
+        match subject {
+            Subject::AnySentence => Ok(all.collect()),
+            Subject::OneOf(prose) => {
+                let above: HashSet<_> = statements(prose).iter().map(|each| each.text()).collect();
+                Ok(all.filter(|&at| above.contains(&self.sentences[at])).collect())
+            }
+            &Subject::Sentence(number) if (1..=all.end).contains(&number) => Ok(vec![number - 1]),
+            Subject::Sentence(number) => {
+                let tags = all.map(|at| format!(", or @{id}:{} for {}", at + 1, self.quoted(at)));
+                let remedy =
+                    format!("write @{id}{}", String::from_iter(tags.take(2 * MOST_REASONS)));
+                let message = format!("{id} has no sentence {number} for a scenario to stand for");
+                Err(Error::new(message, remedy).at(place))
+            }
+        }
+    }
+
+    fn quoted(&self, sentence: usize) -> String {
+        format!("\"{}\"", shortened(&self.sentences[sentence], 60))
+    }
+
+    /// Once anything stands for a sentence, those that are left await review.
+    pub fn settle(&self, entry: &mut Entry) {
+        let id = entry.requirement.id.clone();
+        let (checking, idle): (Vec<_>, Vec<_>) =
+            self.stand_ins.iter().partition(|stand_in| !stand_in.checks.is_empty());
+        let mut open = BTreeSet::from_iter(entry.gaps.iter().filter_map(Gap::untested_sentence));
+        let is_needed =
+            checking.is_empty() && (!open.is_empty() || entry.basis == Some(Basis::Written));
+        for StandIn { name, .. } in idle.iter().take(MOST_REASONS) {
+            let why = format!("{name} has no Then, so it checks nothing");
+            if is_needed { entry.add_gap(Gap::Unreached(why)) } else { entry.add_note(why) }
+        }
+        if checking.is_empty() && self.sentences.len() > 1 {
+            for gap in &mut entry.gaps {
+                if let Gap::Untested(sentence, why) = gap {
+                    *why += &format!("; tag a scenario @{id}:{}", *sentence + 1);
+                }
+            }
+        } else if self.sentences.len() == 1 && checking.is_empty() && !idle.is_empty() {
+            // The missing Then is the reason, and no further tag would help.
+            entry.close_untested();
+        } else if !checking.is_empty() && !open.is_empty() {
+            self.close(&mut open, &checking, &self.beside_prose(&entry.requirement));
+            entry.close_untested();
+            for sentence in open {
+                let (number, text) = (sentence + 1, self.quoted(sentence));
+                let why = format!("no scenario is tagged @{id}:{number}, for {text}");
+                entry.add_gap(Gap::ToReview(why));
+            }
+        }
+    }
+
+    /// The parts of the text that another technique has read, and so has tests for.
+    fn beside_prose(&self, requirement: &Requirement) -> Vec<String> {
+        let demands = requirement.scenarios.iter().filter(|scenario| scenario.subjects.is_empty());
+        let text = |scenario: &Scenario| {
+            Vec::from_iter(scenario.steps.iter().map(|step| &*step.text)).join("\n")
+        };
+        let has_lost_prose =
+            requirement.scenarios.is_empty() && requirement.prose != requirement.text;
+        let all = statements(if has_lost_prose { &requirement.text } else { "" });
+        let taken = all.iter().map(Statement::text).filter(|text| !self.sentences.contains(text));
+        demands.map(text).chain(taken).collect()
+    }
+
+    /// All that have the same candidates together stand for one of them.
+    fn close(&self, open: &mut BTreeSet<usize>, stand_ins: &[&StandIn], others: &[String]) {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for stand_in in stand_ins {
+            // Those with the least choice choose first.
+            let candidates = &stand_in.candidates;
+            groups.entry((candidates.len(), candidates)).or_default().push(stand_in);
+        }
+        for ((_, candidates), group) in groups {
+            let untested =
+                Vec::from_iter(candidates.iter().copied().filter(|at| open.contains(at)));
+            let sentences = candidates.iter().map(|&at| (at, self.sentences[at].as_str()));
+            let mut rivals = Vec::from_iter(
+                sentences.filter(|&(at, text)| open.contains(&at) || !is_remark(text)),
+            );
+            if !group.iter().any(|stand_in| stand_in.is_placed) {
+                rivals.extend((self.sentences.len()..).zip(others.iter().map(String::as_str)));
+            }
+            let chosen = if rivals.len() < 2 || untested.is_empty() {
+                untested.first().copied()
+            } else {
+                let topics = Topics::of(rivals);
+                group.iter().filter_map(|stand_in| stand_in.choice(&topics, &untested)).min()
+            };
+            open.retain(|&sentence| Some(sentence) != chosen);
+        }
+    }
+}
+
+impl StandIn {
+    pub fn new(name: String, title: &str, steps: &[Step]) -> Self {
+        let (checks, others): (Vec<_>, Vec<_>) =
+            steps.iter().partition(|step| step.keyword == Keyword::Then);
+        let others = others.iter().map(|step| step.text.as_str());
+        Self {
+            candidates: Vec::new(),
+            is_placed: false,
+            checks: checks.iter().map(|step| step.text.clone()).collect(),
+            setting: Vec::from_iter([title].into_iter().chain(others)).join("\n"),
+            name,
+        }
+    }
+
+    fn text(&self) -> String {
+        self.checks.join("\n") + "\n" + &self.setting
+    }
+
+    pub fn digest(&self) -> String {
+        digest(&self.text())
+    }
+
+    /// Any of its checks, or all its words, may tell what it is about. If none does, it is for the
+    /// only sentence that is left.
+    fn choice(&self, topics: &Topics, untested: &[usize]) -> Option<usize> {
+        let whole = self.text();
+        let texts = self.checks.iter().chain([&whole]);
+        let mut signs: Vec<_> = texts.filter_map(|text| topics.nearest(text)).collect();
+        if signs.is_empty() {
+            signs.push(untested.to_vec());
+        }
+        signs.iter().find_map(|nearest| match nearest[..] {
+            [only] if untested.contains(&only) => Some(only),
+            _ => None,
+        })
+    }
+}
