@@ -3,13 +3,16 @@
 use reqwalk_statistics::{self as statistics, Answer, Question, Settings, Table, TermAnswer};
 use serde_json::{Value, json};
 
-/// For each question, what the report draws, by term.
+/// What the report draws of one question, by term.
+pub type Figures = [(String, Value); 3];
+
+/// For each question.
 pub fn figures(
     questions: &[Question],
     answers: &[Answer],
     table: &Table,
     settings: &Settings,
-) -> Vec<[(String, Value); 3]> {
+) -> Vec<Figures> {
     let plain = Settings { resamples: 0, ..*settings };
     // Recorded runs may be sorted, so a part is taken from all over them.
     let parts = [8, 4, 2].map(|every| statistics::answer(questions, &table.thinned(every), &plain));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::drawing::Drawing;
+use super::implied::Untestable;
 use super::picture::network;
 use super::running::{Measurement, Shared};
 use super::test::{CausalTest, Owner};
@@ -66,12 +67,45 @@ pub fn claim(
     refuse_duplicates(&documents.requirements).map(|()| all)
 }
 
+/// Adds a requirement for each variable's absent edges that cannot be tested, and returns their IDs.
+/// They are apart from the others, so that waiving them loses no test.
+pub fn claim_untestable(
+    untestable: Untestable,
+    drawing: &Drawing,
+    documents: &mut Documents,
+) -> Result<Vec<String>> {
+    let mut ids = Vec::new();
+    for (outcome, causes) in untestable {
+        let (name, document) = (drawing.dag.name(outcome), drawing.document.clone());
+        let id = format!("{document}/{}", as_tag(&format!("untestable-on-{name}")));
+        documents.requirements.push(Requirement {
+            id: id.clone(),
+            text: format!("There is no direct effect of {} on {name}.", causes.join(" or ")),
+            document,
+            span: drawing.span(drawing.lines[outcome]),
+            ..Requirement::default()
+        });
+        ids.push(id);
+    }
+    refuse_duplicates(&documents.requirements).map(|()| ids)
+}
+
 /// Returns the IDs of the requirements for whose prose a test stands.
 pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<String> {
     let mut entries: HashMap<_, _> =
         plan.entries.iter_mut().map(|own| (own.requirement.id.clone(), own)).collect();
     let (mut modelled, mut chosen) = (Vec::new(), Vec::new());
-    for Suite { drawing, tests, ids } in suites {
+    for Suite { drawing, tests, ids, untestable } in suites {
+        for id in untestable {
+            let entry = entries.get_mut(&id).expect("it was claimed");
+            if entry.waiver.is_none() {
+                entry.technique = Some(TECHNIQUE.to_owned());
+                entry.add_gap(Gap::Unreached(format!(
+                    "no runs can tell that \"{}\", since hidden variables tie them; record those, or take it on trust with requirement.{id:?}.waived = \"the reason\"",
+ entry.requirement.text.trim_end_matches('.')
+                )));
+            }
+        }
         let mut running = Vec::new();
         for (test, mut ids) in tests.into_iter().zip(ids) {
             ids.retain(|id| entries[id].waiver.is_none());

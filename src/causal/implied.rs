@@ -1,6 +1,6 @@
 //! The tests that a DAG implies: one for each edge, and one for each independence.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use reqwalk_statistics::{Claim, Dag, Effect, Flaw, Method, Question};
 
@@ -9,8 +9,17 @@ use super::test::{self, CausalTest, Owner};
 use super::wording;
 use crate::text::{counted, shortened};
 
+/// For each variable, those of which no test can show that they lack an edge to it.
+pub type Untestable = BTreeMap<usize, Vec<String>>;
+
 /// Adds a note on what cannot be tested.
+#[cfg(any(feature = "cli", test, fuzzing))]
 pub fn tests(drawing: &Drawing, notes: &mut Vec<String>) -> Vec<CausalTest> {
+    claims(drawing, notes).0
+}
+
+/// The same, with the absent edges that have no test.
+pub fn claims(drawing: &Drawing, notes: &mut Vec<String>) -> (Vec<CausalTest>, Untestable) {
     let dag = &drawing.dag;
     let says_more =
         |own: &Arrow| own.claim != Claim::Some || !own.ids.is_empty() || own.instrument.is_some();
@@ -23,15 +32,15 @@ pub fn tests(drawing: &Drawing, notes: &mut Vec<String>) -> Vec<CausalTest> {
         .filter(|own| says_more(own) || is_seen(own) && seen.insert((own.from, own.to)));
     let mut tests: Vec<_> = arrows.map(|own| of_arrow(drawing, own)).collect();
 
-    let (mut entangled, mut open) = (Vec::new(), HashMap::<usize, Vec<&str>>::new());
+    let (mut entangled, mut open) = (Vec::new(), Untestable::new());
     let mut absent = Vec::new();
     for (from, to) in dag.absent_edges() {
         let question = Question::identified(dag, from, to, Effect::Direct, Claim::NONE);
         if question.flaw.is_none() {
-            absent.push((question, to));
+            absent.push((Question { holds_everywhere: true, ..question }, to));
             continue;
         }
-        open.entry(to).or_default().push(dag.name(from));
+        open.entry(to).or_default().push(dag.name(from).to_owned());
         if from < to || dag.leads_to(from, to) {
             entangled.push(format!("{} and {}", dag.name(from), dag.name(to)));
         }
@@ -45,7 +54,7 @@ pub fn tests(drawing: &Drawing, notes: &mut Vec<String>) -> Vec<CausalTest> {
         let (file, pairs) = (&drawing.file, counted(entangled.len(), "pair"));
         notes.push(format!("{file}: no test can tell that {pairs} lack an edge, since hidden variables tie them: {}", shortened(&entangled.join("; "), 300)));
     }
-    tests
+    (tests, open)
 }
 
 fn new(question: Question, owner: Owner, drawing: &Drawing, line: usize) -> CausalTest {
@@ -87,8 +96,8 @@ fn of_arrow(drawing: &Drawing, arrow: &Arrow) -> CausalTest {
     new(question, owner, drawing, arrow.line)
 }
 
-/// It claims nothing of the variables that no test can clear.
-fn only_causes(dag: &Dag, outcome: usize, open: &[&str]) -> String {
+/// The variables that no test can clear have a requirement of their own.
+fn only_causes(dag: &Dag, outcome: usize, open: &[String]) -> String {
     let causes: Vec<_> = dag.parents(outcome).into_iter().map(|own| dag.name(own)).collect();
     let besides =
         if causes.is_empty() { String::new() } else { format!(" but {}", causes.join(", ")) };

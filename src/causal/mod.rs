@@ -40,6 +40,8 @@ pub struct Suite {
     tests: Vec<CausalTest>,
     /// For each test, the whole IDs of its requirements.
     ids: Vec<Vec<String>>,
+    /// The IDs of the requirements for absent edges that no test can confirm.
+    untestable: Vec<String>,
 }
 
 /// Adds the requirements that tests stand for, and any warnings, and takes causal sentences out of the prose.
@@ -67,7 +69,8 @@ pub fn read(documents: &mut Documents, config: &Config, is_whole: bool) -> Resul
         );
     }
 
-    let mut tests: Vec<_> = drawings.iter().map(|own| implied::tests(own, warnings)).collect();
+    let (mut tests, untestable): (Vec<_>, Vec<_>) =
+        drawings.iter().map(|own| implied::claims(own, warnings)).unzip();
     for requirement in &mut documents.requirements {
         prose::take(requirement, &drawings, warnings)
             .into_iter()
@@ -77,10 +80,12 @@ pub fn read(documents: &mut Documents, config: &Config, is_whole: bool) -> Resul
         let at = drawing_for(source, &drawings)?;
         tests[at].extend(ctf::tests(source, &drawings[at], warnings)?);
     }
-    let suite = |(drawing, tests): (Drawing, Vec<_>)| {
-        Ok(Suite { ids: entries::claim(&tests, &drawing, documents)?, drawing, tests })
+    let suite = |((drawing, tests), untestable): ((Drawing, Vec<_>), _)| {
+        let ids = entries::claim(&tests, &drawing, documents)?;
+        let untestable = entries::claim_untestable(untestable, &drawing, documents)?;
+        Ok(Suite { drawing, tests, ids, untestable })
     };
-    drawings.into_iter().zip(tests).map(suite).collect()
+    drawings.into_iter().zip(tests).zip(untestable).map(suite).collect()
 }
 
 /// The DAG of the same name, or else the only one in its folder, or else the only one.

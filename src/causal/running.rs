@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use reqwalk_statistics::{self as statistics, Answer, Question, Settings};
 
+use super::convergence::{Figures, figures};
 use super::data::Runs;
 use super::evidence::evidence;
 use super::sampling::{self, Sample};
@@ -114,30 +115,45 @@ impl Shared {
     ) -> std::result::Result<Vec<Outcome>, Failure> {
         let settings = &self.settings.clone()?;
         let questions: Vec<Question> = self.tests.iter().map(|own| own.question.clone()).collect();
-        let (answers, origin, table, settings) = if !self.recorded.is_empty() {
+        if !self.recorded.is_empty() {
             let runs = Runs::of_files(&questions, &self.recorded)?;
             let files: Vec<_> = self.recorded.iter().map(|(_, file)| file.as_str()).collect();
             let (table, settings) = (runs.table()?, runs.as_sampled(settings));
-            (statistics::answer(&questions, &table, &settings), files.join(", "), table, settings)
-        } else {
-            let simulation = simulation.ok_or_else(|| Failure {
-                message: sampling::how_to_give_runs(&self.document),
-                is_pending: true,
-            })?;
-            let path = self.file("jsonl");
-            let mut sample =
-                Sample::new(simulation, &self.document, &questions, settings.seed, self.budget);
-            let answers =
-                statistics::answer_when_adequate(&questions, settings, self.budget, |size| {
-                    sample.grow(size)
-                });
-            sample.save(&path, settings.tests)?;
-            let looks = statistics::looks(self.budget).len();
-            (answers?, path.display().to_string(), sample.table()?, Settings { looks, ..*settings })
-        };
-        let figures = super::convergence::figures(&questions, &answers, &table, &settings);
-        let all = self.tests.iter().zip(&answers).zip(figures);
-        Ok(all.map(|((test, answer), figures)| outcome(test, answer, &origin, figures)).collect())
+            let answers = statistics::answer(&questions, &table, &settings);
+            let whereabouts = |row| format!("  that run is at {}", runs.place(row));
+            let figures = figures(&questions, &answers, &table, &settings);
+            return Ok(self.told(&answers, figures, &files.join(", "), whereabouts));
+        }
+        let simulation = simulation.ok_or_else(|| Failure {
+            message: sampling::how_to_give_runs(&self.document),
+            is_pending: true,
+        })?;
+        let path = self.file("jsonl");
+        let mut sample = Sample::new(simulation, &self.document, &questions, settings, self.budget);
+        let settings = sample.runs().as_sampled(settings);
+        let answers =
+            statistics::answer_when_adequate(&questions, &settings, self.budget, |size| {
+                sample.grow(size)
+            });
+        sample.save(&path)?;
+        let answers = answers?;
+        let figures = figures(&questions, &answers, &sample.runs().table()?, &settings);
+        Ok(self.told(&answers, figures, &path.display().to_string(), |row| sample.recipe(row)))
+    }
+
+    /// `of_run` says how to find or to repeat the run in a row.
+    fn told(
+        &self,
+        answers: &[Answer],
+        figures: Vec<Figures>,
+        origin: &str,
+        of_run: impl Fn(usize) -> String,
+    ) -> Vec<Outcome> {
+        let all = self.tests.iter().zip(answers).zip(figures);
+        all.map(|((test, answer), figures)| {
+            outcome(test, answer, origin, answer.faulty_row.map(&of_run), figures)
+        })
+        .collect()
     }
 }
 
@@ -145,7 +161,8 @@ fn outcome(
     test: &CausalTest,
     answer: &Answer,
     origin: &str,
-    figures: [(String, serde_json::Value); 3],
+    faulty_run: Option<String>,
+    figures: Figures,
 ) -> Outcome {
     let mut evidence = evidence(test, answer);
     evidence.figures.extend(figures);
@@ -155,6 +172,7 @@ fn outcome(
         statistics::Verdict::Inconclusive => Verdict::Inconclusive,
     };
     let mut lines = vec![format!("{}: {}", test.name, answer.reason)];
+    lines.extend(faulty_run);
     if verdict != Verdict::Passed {
         lines.push(format!("  claimed: {}", super::wording::sentence(&test.question, test.effect)));
         lines.extend(Evidence::summary(&[&evidence]).map(|own| format!("  {own}")));

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand_mt::Mt64;
 use rayon::prelude::*;
-use reqwalk_statistics::{Question, Table, looks};
+use reqwalk_statistics::{Question, Settings, Table, looks};
 use serde_json::json;
 
 use super::data::{Runs, SampleHeader};
@@ -22,8 +22,10 @@ pub struct Sample<'a> {
     simulation: &'a dyn Simulation,
     document: &'a str,
     random: Mt64,
-    seed: u64,
+    header: SampleHeader,
     budget: usize,
+    /// The inputs and the seed of each run.
+    drawn: Vec<(Observations, u64)>,
     runs: Runs,
     /// A line of JSON for each run.
     lines: Vec<String>,
@@ -39,21 +41,27 @@ pub fn how_to_give_runs(document: &str) -> String {
     )
 }
 
+fn recipe(inputs: &Observations, seed: u64) -> String {
+    format!("  inputs: {}\n  seed: {seed}", json!(inputs))
+}
+
 impl<'a> Sample<'a> {
     pub fn new(
         simulation: &'a dyn Simulation,
         document: &'a str,
         questions: &[Question],
-        seed: u64,
+        settings: &Settings,
         budget: usize,
     ) -> Self {
+        let header = SampleHeader::new(settings.seed, looks(budget).len(), settings.tests);
         Self {
             simulation,
             document,
-            random: Mt64::new(seed),
-            seed,
+            random: Mt64::new(settings.seed),
             budget,
-            runs: Runs::new(questions),
+            drawn: Vec::new(),
+            runs: Runs::live(questions, header.clone()),
+            header,
             lines: Vec::new(),
         }
     }
@@ -90,29 +98,34 @@ impl<'a> Sample<'a> {
                     .fold(String::new(), |all, own| format!("{all}\n  {own}"));
                 Failure {
                     message: format!(
-                        "the simulation {what}: {first}{more}\n  inputs: {}\n  seed: {seed}",
-                        json!(inputs)
+                        "the simulation {what}: {first}{more}\n{}",
+                        recipe(&inputs, seed)
                     ),
                     ..cause
                 }
             })?;
-            run.extend(inputs.into_iter().chain([(SEED_KEY.to_owned(), seed.into())]));
+            run.extend(inputs.clone().into_iter().chain([(SEED_KEY.to_owned(), seed.into())]));
             self.lines.push(json!(run).to_string());
+            self.drawn.push((inputs, seed));
         }
         self.runs.read_lines(
             self.lines.iter().map(String::as_str).zip(1..).skip(before),
             &format!("the simulation of {}", self.document),
         )?;
-        Ok(self.table()?)
+        Ok(self.runs.table()?)
     }
 
-    pub fn table(&self) -> Result<Table> {
-        self.runs.table()
+    pub fn runs(&self) -> &Runs {
+        &self.runs
     }
 
-    /// `tests` counts those that share the rate of false alarms.
-    pub fn save(&self, path: &Path, tests: usize) -> Result<()> {
-        let header = SampleHeader::line(self.seed, looks(self.budget).len(), tests);
+    /// What it takes to repeat a run, as lines of a message.
+    pub fn recipe(&self, row: usize) -> String {
+        recipe(&self.drawn[row].0, self.drawn[row].1)
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let header = json!(self.header).to_string();
         files::write(path, self.lines.iter().fold(header + "\n", |all, line| all + line + "\n"))
     }
 }

@@ -33,6 +33,8 @@ pub struct Answer {
     pub is_adequate: bool,
     pub rows: usize,
     pub dropped_rows: usize,
+    /// The live run that fails the test, since it lacks a value.
+    pub faulty_row: Option<usize>,
     pub other_causes: Vec<String>,
     pub is_flexible: bool,
 }
@@ -62,8 +64,19 @@ impl Answer {
             is_adequate: false,
             rows: 0,
             dropped_rows: 0,
+            faulty_row: None,
             other_causes: Vec::new(),
             is_flexible: false,
+        }
+    }
+
+    /// One such run is proof enough.
+    pub(crate) fn lacking(row: usize, variable: &str) -> Self {
+        Self {
+            verdict: Verdict::Fail,
+            is_adequate: true,
+            faulty_row: Some(row),
+            ..Self::blocked(format!("run {} gave no finite value for {variable}", row + 1).into())
         }
     }
 

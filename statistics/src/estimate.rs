@@ -1,22 +1,28 @@
 //! The effect that a question asks about, as one sample shows it.
 
+use crate::determined::{has_steps, refuse_determined};
+use crate::levels::{Levels, is_category};
 use crate::model::{Model, Models};
 use crate::neighbours::Neighbourhoods;
 use crate::obstacle::{Obstacle, Outlook};
 use crate::question::{Claim, Flaw, Measure, Method, Question};
 use crate::refit::Refit;
 use crate::regression::{Figure, Fit};
-use crate::selection::{Selection, refuse_few};
-use crate::series::{dot, spread};
-use crate::shapes::{Shape, changes_spread, shapes};
+use crate::selection::{Response, Selection, refuse_few};
+use crate::series::{distinct, dot, spread};
+use crate::shapes::{Shape, change_of_spread, shapes};
 use crate::slopes::{Slope, slopes};
 use crate::study::Study;
-use crate::table::{Kind, Table};
+use crate::table::{Column, Kind, Table};
 use crate::targets::{Reading, Targets};
 use crate::{Settings, instrument};
 
 /// Noise below this share of the outcome's spread is rounding.
 const ROUNDING: f64 = 1e-13;
+/// In standard errors: the change of spread that keeps an effect from being missing, and from being absent.
+const SPREAD_CHANGES: (f64, f64) = (3.0, 5.0);
+/// A treatment of which the confounders leave less than this share may have no noise but rounding.
+const SLIVER: f64 = 0.1;
 
 pub struct Term {
     pub name: String,
@@ -45,6 +51,10 @@ pub struct Estimate {
     pub misfit: Option<String>,
     /// Why it can bear a failure, but no pass.
     pub blind_spot: Option<String>,
+    /// The same, for a reason that more runs may clear up.
+    pub doubt: Option<String>,
+    /// Each level of a category against the others. "No effect" passes only if it holds for these too.
+    pub levels: Vec<Term>,
     /// How the treatment matters, although its terms may not show it.
     pub other_effect: Option<String>,
     pub slopes: Vec<Slope>,
@@ -84,6 +94,8 @@ impl Estimate {
             is_flexible: false,
             misfit: None,
             blind_spot: None,
+            doubt: None,
+            levels: Vec::new(),
             other_effect: None,
             slopes: Vec::new(),
             has_plain_slopes: false,
@@ -99,8 +111,48 @@ impl Estimate {
         refuse_few(selection.rows.len(), 3, table.rows())?;
         selection.refuse_constant(&question.treatment, table.column(&question.treatment)?)?;
         refuse_unordered(question, table)?;
+        let fitted = |takes_shares| {
+            let responses = selection.responses(question, table, settings, takes_shares)?;
+            let has_odds = responses[0].is_logistic;
+            Ok::<_, Obstacle>((Self::of(responses, question, table, selection, settings), has_odds))
+        };
+        let may_take_shares = !settings.is_classical
+            && (&question.method, &question.measure) == (&Method::ByOutcome, &Measure::ByOutcome);
+        let mut estimate =
+            match fitted(may_take_shares && has_many_cells(question, table, selection)?)? {
+                // Odds have no estimate where an outcome never comes, which is the plainest of effects.
+                (Err(obstacle), true) if may_take_shares => {
+                    Self { other_effect: Some(obstacle.cause), ..fitted(true)?.0? }
+                }
+                (estimate, _) => estimate?,
+            };
+        let mut figures = estimate.terms.iter().flat_map(|own| &own.figures);
+        if !figures.all(|own| own.value.is_finite() && own.error.is_normal()) {
+            return Err("the values are too large or too small to compute with; record them in another unit".to_owned().into());
+        }
+        if matches!(question.claim, Claim::Positive | Claim::Negative) && estimate.terms.len() > 1 {
+            let names: Vec<_> = estimate.terms.iter().map(|own| own.name.as_str()).collect();
+            return Err(format!(
+                "the effect has no one sign, since it has several terms: {}",
+                names.join(", ")
+            )
+            .into());
+        }
+        if let Some(Flaw::Biased(why)) = question.flaw.as_ref().filter(|_| !settings.is_classical) {
+            estimate.misfit = Some(why.clone());
+        }
+        Ok(Self { blind_spot: selection.blind_spot.clone().or(estimate.blind_spot), ..estimate })
+    }
+
+    fn of(
+        responses: Vec<Response>,
+        question: &Question,
+        table: &Table,
+        selection: &Selection,
+        settings: &Settings,
+    ) -> Result<Self, Obstacle> {
         let mut estimate = Self::empty(Reading::Each);
-        for response in selection.responses(question, table, settings)? {
+        for response in responses {
             if let Method::Instrument(name) = &question.method {
                 selection.refuse_constant(name, table.column(name)?)?;
                 let (study, design) = Study::new(question, name, table, settings, response, &[])?;
@@ -120,22 +172,7 @@ impl Estimate {
                 estimate.add(&study, &models)?;
             }
         }
-        let mut figures = estimate.terms.iter().flat_map(|own| &own.figures);
-        if !figures.all(|own| own.value.is_finite() && own.error.is_normal()) {
-            return Err("the values are too large or too small to compute with; record them in another unit".to_owned().into());
-        }
-        if matches!(question.claim, Claim::Positive | Claim::Negative) && estimate.terms.len() > 1 {
-            let names: Vec<_> = estimate.terms.iter().map(|own| own.name.as_str()).collect();
-            return Err(format!(
-                "the effect has no one sign, since it has several terms: {}",
-                names.join(", ")
-            )
-            .into());
-        }
-        if let Some(Flaw::Biased(why)) = question.flaw.as_ref().filter(|_| !settings.is_classical) {
-            estimate.misfit = Some(why.clone());
-        }
-        Ok(Self { blind_spot: selection.blind_spot.clone(), ..estimate })
+        Ok(estimate)
     }
 
     /// Whether no effect is a 1 in what is shown.
@@ -190,6 +227,7 @@ impl Estimate {
         neighbourhoods.heed(study, models)?;
         let richest = models.all.last().expect("there is always one");
         let targets = Targets::new(study, richest)?;
+        let mut is_suspect = models.is_flexible || self.terms[first].is_exact;
         for (at, term) in
             self.terms[first..].iter_mut().enumerate().filter(|(_, own)| !own.is_exact)
         {
@@ -197,13 +235,36 @@ impl Estimate {
             let influence = richest.fit.basis.influence(&contrast.weights);
             let figure = richest.fit.robust(contrast.value, &influence);
             term.figures.extend(Some(figure).filter(|_| models.all.len() > 1));
-            term.figures.extend(neighbourhoods.rivals(figure, &influence, &richest.fit.residuals));
-            if !study.response.is_logistic && changes_spread(&influence, &richest.fit.residuals) {
-                self.other_effect = Some(format!(
+            let rivals = neighbourhoods.rivals(figure, &influence, &richest.fit.residuals);
+            let left = dot(&influence, &influence).recip() / influence.len() as f64;
+            is_suspect |= !rivals.is_empty()
+                || study.doses().is_some_and(|doses| left.sqrt() < SLIVER * spread(&doses));
+            term.figures.extend(rivals);
+            let change = change_of_spread(&influence, &richest.fit.residuals);
+            if !study.response.is_logistic && change > SPREAD_CHANGES.0 {
+                let why = format!(
                     "{} changes the spread of {}, and tests judge only its mean",
                     question.treatment, question.outcome
-                ));
+                );
+                // Confounders may change the spread of both, so that only an unconfounded change counts.
+                // The spread of a yes or no follows from its mean, and is judged with that.
+                if question.claim == Claim::NONE
+                    && question.holds_everywhere
+                    && study.confounders.is_empty()
+                    && change > SPREAD_CHANGES.1
+                    && distinct(&study.outcome).len() > 2
+                {
+                    self.blind_spot = Some(why.clone());
+                }
+                self.other_effect = Some(why);
             }
+        }
+        // The closer look is dear in a large sample, where a misfit would have shown by now.
+        let is_stepped = || has_steps(&study.values(&question.treatment));
+        if !study.confounders.is_empty()
+            && (is_suspect || neighbourhoods.is_sparse() || is_stepped())
+        {
+            refuse_determined(study, richest)?;
         }
         let comparison = question.measure.comparison();
         let of_treatment = richest.design.regressors.len() - richest.design.first_of_treatment;
@@ -221,7 +282,12 @@ impl Estimate {
             ));
         }
         if !self.terms[first].is_exact {
-            self.note_shapes(study, richest, &shapes(study, richest, &neighbourhoods), first);
+            let mut levels = Levels::new(study, richest, &neighbourhoods);
+            let shapes = shapes(study, richest, &neighbourhoods, &mut levels);
+            self.note_shapes(study, richest, &shapes, first);
+            let named = |level: Term| Term { name: term_name(study, &level.name), ..level };
+            self.levels.extend(levels.terms.into_iter().map(named));
+            self.doubt = self.doubt.take().or(levels.doubt);
         }
         Ok(())
     }
@@ -257,6 +323,22 @@ impl Estimate {
         }
         self.other_effect = Some(found);
     }
+}
+
+/// Whether "no effect" is claimed between categories of which one has many levels.
+/// So few runs fall into each pair of levels that their odds would not be cleared within the budget.
+fn has_many_cells(
+    question: &Question,
+    table: &Table,
+    selection: &Selection,
+) -> Result<bool, Obstacle> {
+    let (treatment, outcome) =
+        (table.column(&question.treatment)?, table.column(&question.outcome)?);
+    let is_many = |column: &Column| distinct(&column.at(&selection.rows)).len() > 2;
+    Ok(question.claim == Claim::NONE
+        && outcome.kind != Kind::Number
+        && is_category(&treatment.kind, &treatment.at(&selection.rows))
+        && (is_many(treatment) || is_many(outcome)))
 }
 
 /// A sign or a size means nothing for "high" and "low", which only the alphabet would put in order.

@@ -8,12 +8,16 @@ use crate::question::{Claim, Question};
 use crate::regression::Figure;
 use crate::resampling::Draw;
 use crate::series::{critical, rounded};
+use crate::slopes::Slope;
 
 /// A pass needs an interval that misses this many times less often than the one that is shown.
 const PASS_CAUTION: usize = 10;
 /// An error is taken to be this much larger when runs are foretold, for about four chances in five.
 const FORECAST_CAUTION: f64 = 1.3;
 const MOST_GROWTH: f64 = 1e6;
+/// As shares of the average slope: a stretch is flat if its own seems to be below the first, and is
+/// shown to be below the second.
+const FLAT: (f64, f64) = (0.2, 0.75);
 
 pub struct Judge<'a> {
     pub question: &'a Question,
@@ -119,6 +123,7 @@ impl Judge<'_> {
     pub fn judgement(&self, rows: usize) -> Judgement {
         let (estimate, found) = (self.estimate, self.found());
         let settled = |verdict, reason| Judgement { verdict, reason, outlook: Outlook::Nothing };
+        let open = |reason, outlook| Judgement { verdict: Verdict::Inconclusive, reason, outlook };
         if self.settings.is_classical {
             let verdict = self.classical(
                 estimate.terms.iter().map(|own| (own.figures[0].value, self.interval(own))),
@@ -137,7 +142,7 @@ impl Judge<'_> {
             }
             (Verdict::Fail, Some((verdict, reason)), _) if is_missing => settled(verdict, reason),
             (Verdict::Fail, _, Some(other)) if is_missing => {
-                settled(Verdict::Inconclusive, format!("{found}, but {other}"))
+                open(format!("{found}, but {other}"), Outlook::Unknown)
             }
             (Verdict::Fail, ..) if is_missing => {
                 let least = rounded(estimate.shown(MISSING * bounds[0].margin));
@@ -151,9 +156,46 @@ impl Judge<'_> {
             (Verdict::Pass, ..) if let Some(why) = &estimate.blind_spot => {
                 settled(Verdict::Inconclusive, format!("{found}, but {why}"))
             }
+            (Verdict::Pass, ..)
+                if let Some(why) = self.uncleared_level().or_else(|| self.plateau()) =>
+            {
+                open(format!("{found}, but {why}"), Outlook::Runs(rows))
+            }
             (Verdict::Inconclusive, ..) => self.undecided(&found, rows),
             (verdict, ..) => settled(verdict, found),
         }
+    }
+
+    fn uncleared_level(&self) -> Option<String> {
+        let is_open = |level: &&Term| {
+            self.oracle().judge(&[self.bounds(level, &level.figures)]) != Verdict::Pass
+        };
+        let described = |level: &Term| {
+            let (name, effect) = (&level.name, self.described(&level.figures[0]));
+            format!("that of {name} is {effect}, and may be beyond ±{}", rounded(level.margin))
+        };
+        let level = self.estimate.levels.iter().find(is_open);
+        self.estimate.doubt.clone().or_else(|| level.map(described))
+    }
+
+    /// Where a claimed sign is not seen over two stretches in a row, as beyond a cap.
+    fn plateau(&self) -> Option<String> {
+        let average = self.estimate.terms[0].figures[0].value;
+        let is_flat = |slope: &Slope| {
+            let [one, other] = slope.figure.interval(self.question.alpha).map(|end| end / average);
+            slope.is_along
+                && one.min(other) <= 0.0
+                && slope.figure.value / average < FLAT.0
+                && one.max(other) < FLAT.1
+        };
+        let is_sign = matches!(self.question.claim, Claim::Positive | Claim::Negative);
+        let flat =
+            self.estimate.slopes.windows(2).find(|two| is_sign && two.iter().all(is_flat))?;
+        Some(format!(
+            "it is {} {}; if it may level off, claim it \"on average\"",
+            self.described(&flat[0].figure),
+            flat[0].place
+        ))
     }
 
     /// A part of the ranges in which the claim does not hold.

@@ -5,11 +5,13 @@
 mod answer;
 mod bends;
 mod design;
+mod determined;
 mod estimate;
 mod graph;
 mod instrument;
 mod judgement;
 mod least_squares;
+mod levels;
 mod logistic;
 mod model;
 mod neighbours;
@@ -42,6 +44,8 @@ pub use table::{Column, Literal, Table};
 pub struct Settings {
     /// CTF's intervals and oracles, with no correction.
     pub is_classical: bool,
+    /// The runs were drawn from a simulation, so a value that one lacks is a fault of the system.
+    pub is_live: bool,
     pub resamples: usize,
     pub seed: u64,
     /// The chance that any test fails a correct system.
@@ -57,6 +61,7 @@ impl Settings {
     pub const fn new(tests: usize) -> Self {
         Self {
             is_classical: false,
+            is_live: false,
             resamples: 1000,
             seed: 0,
             false_alarms: 0.05,

@@ -26,7 +26,25 @@ pub fn log_odds(design: &Array2<f64>, coefficients: &[f64]) -> Array1<f64> {
     sum
 }
 
-/// Each row counts as often as `counts` says. `None` under separation, where there is no maximum.
+/// Newton's step from these log odds. Each row counts as often as `counts` says.
+fn step(
+    design: &Array2<f64>,
+    outcome: &[f64],
+    counts: &[f64],
+    predicted: &Array1<f64>,
+) -> (Vec<f64>, Whitening) {
+    let weighted = |((&outcome, &predicted), count): ((&f64, &f64), &f64)| {
+        let (miss, variance) = surprise(outcome, predicted);
+        (miss * count, (variance * count).sqrt())
+    };
+    let (misses, weights): (Vec<_>, Vec<_>) =
+        outcome.iter().zip(predicted).zip(counts).map(weighted).unzip();
+    let whitening = Whitening::of(&(design * &aview1(&weights)));
+    let step = whitening.coefficients(&whitening.whitened(&design.dot(&aview1(&misses)).to_vec()));
+    (step, whitening)
+}
+
+/// `None` under separation, where there is no maximum.
 pub fn maximum(
     design: &Array2<f64>,
     outcome: &[f64],
@@ -36,18 +54,10 @@ pub fn maximum(
     let mut predicted = log_odds(design, &coefficients);
     let mut rank = None;
     for _ in 0..MOST_STEPS {
-        let weighted = |((&outcome, &predicted), count): ((&f64, &f64), &f64)| {
-            let (miss, variance) = surprise(outcome, predicted);
-            (miss * count, (variance * count).sqrt())
-        };
-        let (misses, weights): (Vec<_>, Vec<_>) =
-            outcome.iter().zip(&predicted).zip(counts).map(weighted).unzip();
-        let whitening = Whitening::of(&(design * &aview1(&weights)));
+        let (step, whitening) = step(design, outcome, counts, &predicted);
         if *rank.get_or_insert(whitening.kept.len()) != whitening.kept.len() {
             return None;
         }
-        let step =
-            whitening.coefficients(&whitening.whitened(&design.dot(&aview1(&misses)).to_vec()));
         coefficients.iter_mut().zip(&step).for_each(|(own, step)| *own += step);
         let change = log_odds(design, &step);
         if change.iter().all(|own| own.abs() < SETTLED) {
@@ -56,4 +66,13 @@ pub fn maximum(
         predicted += &change;
     }
     None
+}
+
+/// Whether some sum of the columns is positive in just the rows whose outcome is 1.
+pub fn separates(design: &Array2<f64>, outcome: &[f64]) -> bool {
+    let (mut predicted, once) = (Array1::zeros(outcome.len()), vec![1.0; outcome.len()]);
+    (0..MOST_STEPS).any(|_| {
+        predicted += &log_odds(design, &step(design, outcome, &once, &predicted).0);
+        predicted.iter().zip(outcome).all(|(log_odds, outcome)| log_odds * (outcome - 0.5) > 0.0)
+    })
 }

@@ -35,7 +35,7 @@ impl Neighbourhoods {
 
     /// Turns wary in a sparse sample, if the confounders bend what treatment and outcome have in common.
     pub fn heed(&mut self, study: &Study, models: &Models) -> Result<(), Obstacle> {
-        if self.axes.len() < 2 || self.axes[0].len() >= SPARSE_ROWS {
+        if self.axes.len() < 2 || !self.is_sparse() {
             return Ok(());
         }
         let common = models.all[0].common(study)?;
@@ -46,6 +46,10 @@ impl Neighbourhoods {
         self.is_wary =
             models.is_flexible || self.by_fewer().iter().chain([self.by_all()]).any(hints);
         Ok(())
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.axes.first().is_some_and(|axis| axis.len() < SPARSE_ROWS)
     }
 
     fn by_all(&self) -> &Grouping {

@@ -11,12 +11,16 @@ use crate::table::{Column, Kind, Table};
 const MOST_LEVELS: usize = 20;
 /// In standard errors.
 const CLEARLY_APART: f64 = 4.0;
+/// The share of the runs that a test may drop and still pass. Nothing is known of what they would show.
+const MOST_DROPPED: f64 = 0.05;
 
 pub struct Selection {
     pub rows: Vec<usize>,
     /// How many lack a value, or have one for which a term has none.
     pub dropped: usize,
-    /// Why those may hide a fault.
+    /// The first chosen row that lacks a variable of the question, and that variable.
+    pub lack: Option<(usize, String)>,
+    /// Why the dropped ones may hide a fault.
     pub blind_spot: Option<String>,
     /// Those of the question's that all these rows have.
     pub other_causes: Vec<String>,
@@ -41,8 +45,15 @@ impl Selection {
         };
         let of_query = question.query.iter().flat_map(|own| own.variables()).count();
         let names = question.variables();
-        let mut needed: Vec<_> =
-            names[..names.len() - of_query].iter().map(|&own| Node::Name(own.to_owned())).collect();
+        let names = &names[..names.len() - of_query];
+        let first_lack = |&name: &&str| {
+            let mut rows = table.column(name).ok()?.values.iter().zip(&is_chosen);
+            let row =
+                rows.position(|(value, is_chosen)| value.is_nan() && *is_chosen == Some(true));
+            Some((row?, name.to_owned()))
+        };
+        let lack = names.iter().filter_map(first_lack).min();
+        let mut needed: Vec<_> = names.iter().map(|&own| Node::Name(own.to_owned())).collect();
         if let Some(Formula { outcome, terms }) = &question.formula {
             needed.extend(terms.iter().flatten().chain([outcome]).cloned());
         }
@@ -67,8 +78,14 @@ impl Selection {
             }
         }
         let dropped = is_chosen.iter().filter(|own| own.is_none()).count() + usable - rows.len();
-        let blind_spot = blind_spot(&question.treatment, table, &is_chosen)?;
-        Ok(Self { rows, dropped, blind_spot, other_causes })
+        let blind_spot = blind_spot(&question.treatment, table, &is_chosen)?.or_else(|| {
+            let all = rows.len() + dropped;
+            (dropped as f64 > MOST_DROPPED * all as f64).then(|| {
+                let most = 100.0 * MOST_DROPPED;
+                format!("{dropped} of {all} runs lack a finite value, and a pass allows {most} %")
+            })
+        });
+        Ok(Self { rows, dropped, lack, blind_spot, other_causes })
     }
 
     pub fn refuse_constant(&self, name: &str, column: &Column) -> Result<(), Obstacle> {
@@ -84,11 +101,13 @@ impl Selection {
         Err(Obstacle::new(cause, Outlook::Unknown))
     }
 
+    /// With `takes_shares`, an outcome with levels is judged by their shares, and not by their odds.
     pub fn responses(
         &self,
         question: &Question,
         table: &Table,
         settings: &Settings,
+        takes_shares: bool,
     ) -> Result<Vec<Response>, Obstacle> {
         let plain = Node::Name(question.outcome.clone());
         let node = question.formula.as_ref().map_or(&plain, |own| &own.outcome);
@@ -124,11 +143,13 @@ impl Selection {
             Response {
                 rows,
                 values,
-                is_logistic,
+                is_logistic: is_logistic && !takes_shares,
                 level: (levels.len() > 2).then(|| column.name_of(level)),
             }
         };
-        Ok(levels[1..].iter().map(against_first).collect())
+        // The first of many can vanish while each other level gains too little to show.
+        let first = usize::from(!takes_all || levels.len() == 2);
+        Ok(levels[first..].iter().map(against_first).collect())
     }
 }
 

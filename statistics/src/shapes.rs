@@ -3,9 +3,10 @@
 use std::f64::consts::PI;
 
 use crate::least_squares::matrix;
+use crate::levels::Levels;
 use crate::model::Model;
 use crate::neighbours::Neighbourhoods;
-use crate::regression::Figure;
+use crate::regression::{Figure, Fit};
 use crate::series::{centred, dot, product, ranks};
 use crate::study::Study;
 
@@ -25,8 +26,39 @@ pub struct Shape {
     pub partner: Option<(String, Vec<f64>)>,
 }
 
-/// The clearest first.
-pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> Vec<Shape> {
+impl Shape {
+    /// `None` unless it is clear among so many. `influence` is that of a column which the fit lacks.
+    pub fn new(
+        name: String,
+        influence: Vec<f64>,
+        tries: usize,
+        fit: &Fit,
+        neighbourhoods: &Neighbourhoods,
+    ) -> Option<Self> {
+        let value = dot(&influence, &fit.residuals);
+        // Most are ruled out by the cheaper error, which is never the larger.
+        if value.abs() < 2.0 * fit.classical(value, &influence).error {
+            return None;
+        }
+        let mut figures = vec![fit.robust(value, &influence)];
+        let is_clear =
+            |own: &Figure| own.interval(MIRAGE / tries as f64).iter().all(|end| end * value > 0.0);
+        if is_clear(&figures[0]) {
+            figures.extend(neighbourhoods.rivals(figures[0], &influence, &fit.residuals));
+        }
+        let is_clear = figures.iter().all(is_clear);
+        is_clear.then_some(Self { name, figures, influence, tries, partner: None })
+    }
+}
+
+/// The clearest first, with those of the levels. Where levels were tried, they have half of the chances.
+pub fn shapes(
+    study: &Study,
+    model: &Model,
+    neighbourhoods: &Neighbourhoods,
+    levels: &mut Levels,
+) -> Vec<Shape> {
+    let mut shapes = std::mem::take(&mut levels.shapes);
     let (treatment, fit) = (&study.question.treatment, &model.fit);
     let mut tried = Vec::new();
     if let Some(doses) = study.doses() {
@@ -37,9 +69,8 @@ pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> 
         }
     }
     let partners = study.columns(study.confounders.iter().chain(&study.other_causes));
-    let levels = own_parts(study, model);
-    let pairs =
-        partners.iter().flat_map(|partner| levels.iter().map(move |level| (level, partner)));
+    let parts = own_parts(study, model);
+    let pairs = partners.iter().flat_map(|partner| parts.iter().map(move |level| (level, partner)));
     for ((level, own), partner) in pairs.take(MOST_INTERACTIONS) {
         tried.push((
             format!("{level}:{}", partner.0),
@@ -47,38 +78,16 @@ pub fn shapes(study: &Study, model: &Model, neighbourhoods: &Neighbourhoods) -> 
             Some(partner),
         ));
     }
-    if tried.is_empty() {
-        return Vec::new();
-    }
 
     let columns: Vec<_> = tried.iter_mut().map(|(_, own, _)| std::mem::take(own)).collect();
-    let left = fit.basis.residuals(matrix(&columns));
-    let mut shapes = Vec::new();
-    for (((name, _, partner), column), left) in tried.iter().zip(&columns).zip(left.outer_iter()) {
+    let left = (!columns.is_empty()).then(|| fit.basis.residuals(matrix(&columns)));
+    let lefts = left.iter().flat_map(|own| own.outer_iter());
+    let tries = tried.len() * if levels.count > 0 { 2 } else { 1 };
+    for (((name, _, partner), column), left) in tried.into_iter().zip(&columns).zip(lefts) {
         let square = left.dot(&left);
-        let influence = (&left / square).to_vec();
-        let value = dot(&influence, &fit.residuals);
-        // Most are ruled out by the cheaper error, which is never the larger.
-        if square <= 1e-6 * dot(column, column)
-            || value.abs() < 2.0 * fit.classical(value, &influence).error
-        {
-            continue;
-        }
-        let mut figures = vec![fit.robust(value, &influence)];
-        let is_clear = |own: &Figure| {
-            own.interval(MIRAGE / tried.len() as f64).iter().all(|end| end * value > 0.0)
-        };
-        if is_clear(&figures[0]) {
-            figures.extend(neighbourhoods.rivals(figures[0], &influence, &fit.residuals));
-        }
-        if figures.iter().all(is_clear) {
-            shapes.push(Shape {
-                name: name.clone(),
-                figures,
-                influence,
-                tries: tried.len(),
-                partner: partner.cloned(),
-            });
+        if square > 1e-6 * dot(column, column) {
+            let shape = Shape::new(name, (&left / square).to_vec(), tries, fit, neighbourhoods);
+            shapes.extend(shape.map(|own| Shape { partner: partner.cloned(), ..own }));
         }
     }
     let clarity = |own: &Shape| (own.figures[0].value / own.figures[0].error).abs();
@@ -104,11 +113,12 @@ fn own_parts(study: &Study, model: &Model) -> Vec<(String, Vec<f64>)> {
     levels
 }
 
-/// Whether the residuals grow with the treatment, or towards both of its ends.
-pub fn changes_spread(influence: &[f64], residuals: &[f64]) -> bool {
+/// In standard errors, how clearly the residuals grow with the treatment, or towards both of its ends.
+pub fn change_of_spread(influence: &[f64], residuals: &[f64]) -> f64 {
     let sizes = |values: &[f64]| centred(&values.iter().map(|own| own.abs()).collect::<Vec<_>>());
-    [influence, &sizes(influence)].into_iter().any(|own| {
-        let scores = product(own, &sizes(residuals));
-        scores.iter().sum::<f64>().abs() > 3.0 * dot(&scores, &scores).sqrt()
-    })
+    let clarity = |along: &[f64]| {
+        let scores = product(along, &sizes(residuals));
+        scores.iter().sum::<f64>().abs() / dot(&scores, &scores).sqrt()
+    };
+    clarity(influence).max(clarity(&sizes(influence)))
 }

@@ -12,6 +12,8 @@ pub struct Slope {
     /// Such as "where dose is between 1 and 2".
     pub place: String,
     pub figure: Figure,
+    /// It is for a stretch of the treatment itself, and follows that of the stretch before.
+    pub is_along: bool,
 }
 
 pub fn slopes(study: &Study, model: &Model, shapes: &[Shape]) -> Vec<Slope> {
@@ -52,7 +54,8 @@ fn along(study: &Study, model: &Model, doses: &[f64]) -> Vec<Slope> {
         );
         (place, indicator(&stretches, |own| own >= pair[1]), doses.to_vec())
     };
-    fitted(study, model, Vec::new(), numbers.windows(2).map(step).collect())
+    let slopes = fitted(study, model, Vec::new(), numbers.windows(2).map(step).collect());
+    slopes.into_iter().map(|slope| Slope { is_along: true, ..slope }).collect()
 }
 
 fn across(study: &Study, model: &Model, doses: &[f64], name: &str, values: &[f64]) -> Vec<Slope> {
@@ -94,6 +97,7 @@ fn fitted(
             (fit.robust(fit.coefficients[at], &influence), dot(&influence, &fit.weighted(dose)));
         (run > 0.0 && figure.freedom >= 1.0).then(|| Slope {
             place,
+            is_along: false,
             figure: Figure { value: figure.value / run, error: figure.error / run, ..figure },
         })
     };

@@ -6,7 +6,7 @@ use crate::Settings;
 use crate::answer::Answer;
 use crate::estimate::Estimate;
 use crate::judgement::Judge;
-use crate::obstacle::{Obstacle, Outlook};
+use crate::obstacle::Outlook;
 use crate::oracle::Verdict;
 use crate::question::{Flaw, Question};
 use crate::resampling::Pool;
@@ -19,7 +19,8 @@ const FIRST_LOOK: usize = 100;
 
 struct Pending<'a> {
     question: &'a Question,
-    estimate: Result<Estimate, Obstacle>,
+    /// Or the answer, where that needs none.
+    estimate: Result<Estimate, Box<Answer>>,
     rows: usize,
     dropped_rows: usize,
     /// How many regressions it has in the pool.
@@ -34,9 +35,18 @@ impl<'a> Pending<'a> {
         };
         let (rows, dropped_rows) =
             selection.as_ref().map_or((0, 0), |own| (own.rows.len(), own.dropped));
-        let estimate = selection
-            .map_err(Obstacle::from)
-            .and_then(|own| Estimate::new(question, table, &own, settings));
+        let estimate = match selection {
+            Ok(Selection { lack: Some((row, variable)), .. })
+                if settings.is_live && !settings.is_classical =>
+            {
+                Err(Answer::lacking(row, &variable))
+            }
+            Ok(selection) => {
+                Estimate::new(question, table, &selection, settings).map_err(Answer::blocked)
+            }
+            Err(why) => Err(Answer::blocked(why.into())),
+        };
+        let estimate = estimate.map_err(Box::new);
         Self { question, estimate, rows, dropped_rows, refits: 0 }
     }
 }
@@ -73,7 +83,7 @@ pub fn answer(questions: &[Question], table: &Table, settings: &Settings) -> Vec
                         &draws,
                         table.rows(),
                     ),
-                    Err(obstacle) => Answer::blocked(obstacle),
+                    Err(answer) => *answer,
                 };
                 Answer { rows: own.rows, dropped_rows: own.dropped_rows, ..answer }
             }));

@@ -13,7 +13,7 @@ use crate::study::Study;
 use crate::table::{Kind, Literal};
 
 /// A step from one level to another counts as two standard deviations, as it is for equal groups.
-const LEVEL_STEP: f64 = 2.0;
+pub const LEVEL_STEP: f64 = 2.0;
 
 /// A value that follows the coefficients by these weights.
 #[derive(Clone)]

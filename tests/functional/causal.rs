@@ -36,11 +36,34 @@ fn recorded_runs_give_verdicts_and_adequacy() {
 }
 
 #[test]
-fn few_runs_are_a_finding_only_if_the_project_says_so() {
+fn few_runs_are_a_finding_unless_the_project_ignores_that() {
     let project = plant(40);
-    causal(&project, &[]).ok().says("inconclusive  music _||_ height").says("needs about");
-    project.write("reqwalk.toml", "inconclusive = \"fail\"");
-    causal(&project, &[]).exits(1);
+    causal(&project, &[]).exits(1).says("inconclusive  music _||_ height").says("needs about");
+    project.write("reqwalk.toml", "inconclusive = \"ignore\"");
+    causal(&project, &[]).ok();
+}
+
+#[test]
+fn a_constant_outcome_and_many_dropped_runs_are_findings() {
+    let project = plant(1001);
+    let runs = project.read("runs.csv");
+    for (height, every, cause) in [("0", 1, "height is constant"), ("NaN", 10, "a pass allows 5 %")]
+    {
+        let spoilt = |(at, line): (usize, &str)| match line.rsplit_once(',') {
+            Some((inputs, _)) if at > 0 && at % every == 0 => format!("{inputs},{height}\n"),
+            _ => format!("{line}\n"),
+        };
+        project.write("runs.csv", &runs.lines().enumerate().map(spoilt).collect::<String>());
+        causal(&project, &[]).exits(1).says("inconclusive  water -> height").says(cause);
+    }
+}
+
+#[test]
+fn absent_edges_that_cannot_be_tested_are_a_requirement_with_a_gap() {
+    let project = plant(0);
+    project.edit("requirements/plant.dot", "music", "u [hidden=true]; u -> {music height}");
+    let explained = project.reqwalk(&["explain", "plant/untestable-on-height"]).ok();
+    explained.says("no direct effect of music on height").says("no runs can tell");
 }
 
 #[test]

@@ -48,16 +48,35 @@ fn each_seeded_fault_fails_its_requirement() {
 }
 
 #[test]
-fn a_starved_budget_is_inconclusive_and_fails_the_run_only_if_asked_to() {
+fn a_starved_budget_is_inconclusive_and_fails_the_run_unless_that_is_ignored() {
     let project = tessellation();
     project.write("reqwalk.toml", "causal.budget = 30\n");
-    test(&project).ok().says("needs about");
+    test(&project).exits(101).says("needs about").says("is not ruled out");
+    project.reqwalk(&["report"]).exits(1);
     assert!(project.statuses().contains("PLT-3 inconclusive"), "{}", project.statuses());
     assert!(!project.statuses().contains("failed"));
     assert!(project.report()["adequacy"].as_f64() < Some(0.5));
-    project.append("reqwalk.toml", "inconclusive = \"fail\"\n");
-    test(&project).exits(101).says("is not ruled out");
-    project.reqwalk(&["report"]).exits(1);
+    project.append("reqwalk.toml", "inconclusive = \"ignore\"\n");
+    test(&project).ok();
+}
+
+#[test]
+fn a_run_without_a_finite_value_fails_the_tests_that_use_it_with_its_inputs_and_seed() {
+    let project = tessellation();
+    let spoilt = "{ let cut = window.tessellate(seed); std::collections::BTreeMap::from([\
+        (\"lines\", cut.lines as f64), \
+        (\"polygons\", if window.width > 6.9 { f64::NAN } else { cut.polygons as f64 })]) }";
+    project.edit("tests/requirements.rs", "window.tessellate(seed)", spoilt);
+    let ran = test(&project).exits(101).says("gave no finite value for polygons");
+    let first = sample(&project).lines().find(|line| line.contains("null")).unwrap().to_owned();
+    let run: serde_json::Value = serde_json::from_str(&first).unwrap();
+    ran.says(&format!("seed: {}\n", run["_seed"])).says("\"width\":6.9");
+    let statuses = project.statuses();
+    assert!(statuses.contains("PLT-1 verified, PLT-2 failed"), "{statuses}");
+
+    project.write("kept.jsonl", &sample(&project));
+    let replayed = project.reqwalk(&["causal", "requirements/tessellation.dot", "kept.jsonl"]);
+    replayed.exits(1).says("gave no finite value for polygons");
 }
 
 #[test]

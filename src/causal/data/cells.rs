@@ -27,11 +27,14 @@ impl Cells {
         self.ends.push(self.text.len());
     }
 
-    pub fn column(&self, name: &str) -> Read<Column> {
+    /// A simulation leaves a value out only as null, so its "NA" is a level like any other.
+    pub fn column(&self, name: &str, is_live: bool) -> Read<Column> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         let is_missing = |own: &str| {
             own.is_empty()
-                || !own.ends_with(|last: char| last.is_ascii_digit()) && is_one_of(own, MISSING)
+                || !is_live
+                    && !own.ends_with(|last: char| last.is_ascii_digit())
+                    && is_one_of(own, MISSING)
         };
         let cells: Vec<_> = starts
             .zip(&self.ends)

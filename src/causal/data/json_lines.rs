@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 const FORMAT: &str = "reqwalk sample";
 
 /// The first line of a saved sample: what its verdicts depended on besides its runs.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct SampleHeader {
     format: String,
     version: u32,
@@ -23,9 +23,9 @@ pub struct SampleHeader {
 }
 
 impl SampleHeader {
-    pub fn line(seed: u64, looks: usize, tests: usize) -> String {
-        serde_json::json!(Self { format: FORMAT.to_owned(), version: VERSION, seed, looks, tests })
-            .to_string()
+    /// `tests` counts those that share the rate of false alarms.
+    pub fn new(seed: u64, looks: usize, tests: usize) -> Self {
+        Self { format: FORMAT.to_owned(), version: VERSION, seed, looks, tests }
     }
 }
 

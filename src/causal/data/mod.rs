@@ -47,6 +47,17 @@ impl Runs {
         Self { columns, files: Vec::new(), places: Vec::new(), header: None }
     }
 
+    /// For the runs of a simulation.
+    pub fn live(questions: &[Question], header: SampleHeader) -> Self {
+        Self { header: Some(header), ..Self::new(questions) }
+    }
+
+    /// The file and the line of a run.
+    pub fn place(&self, row: usize) -> String {
+        let (file, line) = self.places[row];
+        format!("{}:{line}", self.files[file])
+    }
+
     /// Each file comes with its name for messages.
     pub fn of_files(questions: &[Question], all: &[(PathBuf, String)]) -> Result<Self> {
         let mut runs = Self::new(questions);
@@ -79,7 +90,7 @@ impl Runs {
             let located = |(row, error): (usize, Error)| {
                 error.at_line(&self.files[self.places[row].0], self.places[row].1)
             };
-            Ok((name.clone(), own.cells.column(name).map_err(located)?))
+            Ok((name.clone(), own.cells.column(name, self.header.is_some()).map_err(located)?))
         };
         Ok(Table::new(self.columns.iter().map(column).collect::<Result<Vec<_>>>()?))
     }
@@ -87,6 +98,7 @@ impl Runs {
     /// A saved sample is judged as it was when it was drawn.
     pub fn as_sampled(&self, settings: &Settings) -> Settings {
         self.header.as_ref().map_or(*settings, |own| Settings {
+            is_live: true,
             seed: own.seed,
             looks: own.looks.max(1),
             tests: own.tests.max(settings.tests),

@@ -41,9 +41,10 @@ fn each_way_to_write_a_graph_gives_the_same_tests() {
 fn a_hidden_variable_is_never_held_and_what_it_ties_is_said() {
     let drawing = read("digraph { u [hidden=true]; u -> {a b}; a -> c }").unwrap();
     let mut notes = Vec::new();
-    let tests: Vec<_> = implied::tests(&drawing, &mut notes).iter().map(described).collect();
+    let (tests, untestable) = implied::claims(&drawing, &mut notes);
+    assert!(untestable.values().eq([&["b"], &["a"]]));
     assert_eq!(
-        tests,
+        Vec::from_iter(tests.iter().map(described)),
         [
             "The direct effect of a on c is not nil.",
             "The direct effect of c on b is nil. a",
@@ -51,7 +52,7 @@ fn a_hidden_variable_is_never_held_and_what_it_ties_is_said() {
         ]
     );
     assert!(notes[0].ends_with("hidden variables tie them: a and b"), "{notes:?}");
-    let Owner::Own { text, .. } = &implied::tests(&drawing, &mut notes)[1].owner else { panic!() };
+    let Owner::Own { text, .. } = &tests[1].owner else { panic!() };
     assert_eq!(text, "No variable but u, and perhaps a, has a direct effect on b.");
 }
 

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use reqwalk_statistics::Verdict::{Fail, Inconclusive, Pass};
-use reqwalk_statistics::{Claim, Column, Question, Table, Verdict};
+use reqwalk_statistics::{Claim, Column, Question, Settings, Table, Verdict};
 
-use super::ask;
 use super::systems::*;
+use super::{ask, ask_with};
 
 /// Of "z has an effect on y" and of "it has none", where x is the other cause.
 fn verdicts(runs: &Table) -> [Verdict; 2] {
@@ -88,12 +88,30 @@ fn levels_have_an_effect_but_no_sign() {
 fn runs_that_lack_an_outcome_in_one_part_of_the_range_allow_no_pass() {
     let verdict = |law| verdicts(&runs(1, law))[0];
     let at_random: fn(f64, f64, &mut Rng) -> _ =
-        |x, z, random| [x, if random.f64() < 0.2 { f64::NAN } else { z + normal(random) }];
+        |x, z, random| [x, if random.f64() < 0.03 { f64::NAN } else { z + normal(random) }];
     assert_eq!(verdict(at_random), Pass);
     assert_eq!(
         verdict(|x, z, random| [x, if z > 2.0 { f64::INFINITY } else { z + normal(random) }]),
         Inconclusive
     );
+}
+
+#[test]
+fn many_dropped_runs_allow_no_pass_and_one_live_run_without_a_value_fails() {
+    let patchy =
+        runs(1, |x, z, random| [x, if random.f64() < 0.1 { f64::NAN } else { z + normal(random) }]);
+    assert_eq!(verdicts(&patchy), [Inconclusive, Fail]);
+
+    let live = Settings { is_live: true, ..Settings::new(1) };
+    let mut all: Vec<_> =
+        (0..1001).map(|row| [7, 11, 13].map(|own| f64::from(row % own))).collect();
+    all[16][2] = f64::INFINITY;
+    let verdict = |outcome| {
+        let answer =
+            ask_with(&Question::new("z", outcome, Claim::NONE), &table("z x y", &all), &live);
+        (answer.verdict, answer.faulty_row)
+    };
+    assert_eq!([verdict("y"), verdict("x")], [(Fail, Some(16)), (Pass, None)]);
 }
 
 #[test]

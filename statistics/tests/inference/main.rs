@@ -2,6 +2,7 @@
 
 mod adequacy;
 mod awkward_data;
+mod categories;
 mod estimates;
 mod hidden_effects;
 mod identification;

@@ -1,5 +1,5 @@
 use reqwalk_statistics::Verdict::{Fail, Inconclusive, Pass};
-use reqwalk_statistics::{Claim, Question, Settings, Table, answer};
+use reqwalk_statistics::{Claim, Question, Settings, Table, answer, answer_when_adequate};
 
 use crate::systems::*;
 use crate::{CLASSICAL, ask, ask_with};
@@ -64,6 +64,74 @@ fn an_edge_that_moves_only_the_spread_is_not_called_missing() {
     let answer = ask(&Question::new("x", "y", Claim::Some), &runs);
     assert_eq!(answer.verdict, Inconclusive);
     assert!(answer.reason.contains("changes the spread"), "{answer:?}");
+    let on_average = Question::new("x", "y", Claim::NONE);
+    assert_eq!(ask(&on_average, &runs).verdict, Pass);
+    assert_eq!(
+        ask(&Question { holds_everywhere: true, ..on_average }, &runs).verdict,
+        Inconclusive
+    );
+}
+
+#[test]
+fn a_sign_is_not_shown_beyond_a_cap_but_is_for_a_curve_that_keeps_rising() {
+    let question = Question { holds_everywhere: true, ..Question::new("x", "y", Claim::Positive) };
+    let verdict = |law: fn(f64) -> f64, noise: f64, seed| {
+        let grow = |rows| {
+            Ok::<_, ()>(sample("x y", rows, seed, |random| {
+                let x = 0.1 + 9.9 * random.f64();
+                [x, law(x) + noise * normal(random)]
+            }))
+        };
+        let settings = Settings { resamples: 200, ..Settings::new(5) };
+        answer_when_adequate(std::slice::from_ref(&question), &settings, 10_000, grow).unwrap()[0]
+            .verdict
+    };
+    for (seed, noise) in [0.0, 0.05, 0.2].into_iter().enumerate() {
+        assert_ne!(verdict(|x| x.min(5.0), noise, seed as u64), Pass, "{noise}");
+        let rising: [fn(f64) -> f64; 4] = [f64::sqrt, f64::ln, |x| x * x * x, |x| (x / 3.0).exp()];
+        assert_eq!(rising.map(|law| verdict(law, noise, seed as u64)), [Pass; 4], "{noise}");
+    }
+}
+
+#[test]
+fn a_treatment_without_noise_of_its_own_is_inconclusive_in_any_form() {
+    let forms: [fn(f64, f64, f64) -> f64; 12] = [
+        |a, b, c| a + 2.0 * b + c,
+        |a, b, c| (a * b + c).sin(),
+        |a, b, c| a * b * c,
+        |a, b, c| (a + b + c).tanh(),
+        |a, b, c| (a / 2.0 + b * c / 3.0).exp(),
+        |a, b, c| a / (1.0 + b * b + c * c),
+        |a, b, c| a.hypot(b).hypot(c),
+        |a, b, c| a.max(b).max(c),
+        |a, b, c| (a - b).abs() + c,
+        |a, b, c| (a + b * c).clamp(-1.0, 1.0),
+        |a, b, c| f64::from(a + b + c > 0.0),
+        |a, b, c| (a + b * c).round(),
+    ];
+    let questions =
+        [Claim::Some, Claim::NONE].map(|claim| question(&dag(CONFOUNDED), "x", "y", claim));
+    let settings = Settings { resamples: 0, ..Settings::new(10) };
+    for (form, law) in forms.into_iter().enumerate() {
+        for (seed, rows) in (0..).zip([100, 100, 300, 300, 500, 500, 3000]) {
+            // As in a file, the values have few decimals. `noise` is that of the treatment.
+            let runs = |noise: f64| {
+                sample("a b c x y", rows, seed, |random| {
+                    let [a, b, c, e, f] = [(); 5].map(|()| normal(random));
+                    let x = law(a + noise * e, b, c + noise * e);
+                    let y = x + a + f * (seed % 2) as f64 / 4.0;
+                    [a, b, c, x, y].map(|value| (value * 1e3).round() / 1e3)
+                })
+            };
+            for own in answer(&questions, &runs(0.0), &settings) {
+                assert_eq!(own.verdict, Inconclusive, "form {form}, {rows} rows: {own:?}");
+            }
+            if rows > 400 {
+                let noisy = &answer(&questions[..1], &runs(1.0), &settings)[0];
+                assert!(!noisy.reason.contains("follows"), "form {form}, {rows} rows: {noisy:?}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -88,7 +156,7 @@ fn a_misfit_that_few_runs_cannot_show_is_not_taken_for_an_effect() {
             ask_with(&question, &confounded(law, 0.0, 100, seed), &settings).verdict == Pass
         };
         let passes = (0..40).filter(passes).count();
-        assert!(passes <= if name == "no noise" { 8 } else { 3 }, "{name}: {passes}");
+        assert!(passes <= 3, "{name}: {passes}");
     }
 }
 
