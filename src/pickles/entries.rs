@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::model::{Model, export};
-use super::running::{Shared, Travel};
+use super::running::{self, Shared, Travel};
 use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
@@ -30,7 +30,8 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result
             modelled.extend(entry.stand_for_prose());
         }
         let obligations = obligations(&model, &suite);
-        for obligation in obligations.iter().flatten() {
+        let draws = draws(&model, &suite);
+        for obligation in obligations.iter().chain(&draws).flatten() {
             entries
                 .get_mut(&obligation.requirement)
                 .into_iter()
@@ -45,11 +46,11 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result
         }
 
         let document = model.specification.document.clone();
-        let mut by_scenario = vec![Vec::new(); model.specification.scenarios.len()];
+        let mut by_scenario = draws.clone();
         for (goal, own) in suite.goals.iter().zip(&obligations) {
             by_scenario[goal.aim.scenario()].extend(own.iter().cloned());
         }
-        let shared = Arc::new(Shared::new(model, suite, obligations, settings.shrink));
+        let shared = Arc::new(Shared::new(model, suite, obligations, draws, settings.shrink));
         let (tests, painted) = (tests(&shared), Arc::clone(&shared));
         plan.painters.push(Box::new(move || {
             vec![Picture::Network(export::network(&painted.model, &by_scenario))]
@@ -73,26 +74,46 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result
     Ok(modelled)
 }
 
+/// One for each of the scenario's requirements.
+fn owed(model: &Model, scenario: usize, description: &str) -> Vec<Obligation> {
+    let scenario = &model.specification.scenarios[scenario];
+    // A tag may be on scenarios of several files.
+    let owner = if scenario.is_tagged {
+        format!("{}, {}: ", model.specification.document, scenario.label())
+    } else {
+        String::new()
+    };
+    let obligation = |id: &String| Obligation {
+        requirement: id.clone(),
+        description: format!("{owner}{description}"),
+    };
+    scenario.ids.iter().map(obligation).collect()
+}
+
 /// For each goal.
 fn obligations(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
-    let owed = |(goal, fate): (&suites::Goal, &Fate)| {
-        let scenario = &model.specification.scenarios[goal.aim.scenario()];
-        // A tag may be on scenarios of several files.
-        let owner = if scenario.is_tagged {
-            format!("{}, {}: ", model.specification.document, scenario.label())
-        } else {
-            String::new()
-        };
-        let is_missing = matches!(fate, Fate::Open | Fate::TooFar | Fate::LeftOut);
-        let is_owed = *fate == Fate::Planned && goal.duty != Duty::Spare
-            || is_missing && goal.duty == Duty::Owed;
-        let obligation = |id: &String| Obligation {
-            requirement: id.clone(),
-            description: format!("{owner}{}", goal.description),
-        };
-        scenario.ids.iter().filter(|_| is_owed).map(obligation).collect()
+    let of_goal = |(goal, fate): (&suites::Goal, &Fate)| match (goal.duty, fate) {
+        (Duty::Owed, Fate::Planned | Fate::Open | Fate::TooFar | Fate::LeftOut) => {
+            owed(model, goal.aim.scenario(), &goal.description)
+        }
+        _ => Vec::new(),
     };
-    suite.goals.iter().zip(&suite.fates).map(owed).collect()
+    suite.goals.iter().zip(&suite.fates).map(of_goal).collect()
+}
+
+/// For each scenario that a test takes, what it owes for the outputs that the system chooses.
+fn draws(model: &Model, suite: &Suite) -> Vec<Vec<Obligation>> {
+    let mut all = vec![Vec::new(); model.specification.scenarios.len()];
+    for (goal, &fate) in suite.goals.iter().zip(&suite.fates) {
+        let scenario = goal.aim.scenario();
+        if goal.purpose == Purpose::Switches
+            && fate == Fate::Planned
+            && let Some(description) = running::draws::description(model, scenario)
+        {
+            all[scenario] = owed(model, scenario, &description);
+        }
+    }
+    all
 }
 
 fn tests(shared: &Arc<Shared>) -> Vec<Test> {

@@ -12,6 +12,8 @@ mod suites;
 mod variables;
 mod writing;
 
+use std::collections::BTreeSet;
+
 pub use entries::extend;
 pub use model::Model;
 
@@ -19,6 +21,7 @@ use crate::config::Config;
 use crate::documents::{Documents, Index};
 use crate::error::{Error, Result};
 use crate::requirement::Requirement;
+use crate::text::squashed;
 use specification::Specification;
 
 /// Adds each scenario, and any warnings, to the documents. Fails with every fault of every file.
@@ -41,7 +44,24 @@ pub fn read(documents: &mut Documents, config: &Config) -> Result<Vec<Model>> {
         claim(specification, &mut documents.requirements)?;
     }
     let is_waived = |id: &str| config.waiver(id).is_some();
-    Ok(specifications.into_iter().map(|own| Model::new(own, is_waived)).collect())
+    let names: BTreeSet<_> = specifications
+        .iter()
+        .flat_map(|file| &file.variables)
+        .map(|own| own.name.clone())
+        .collect();
+    let model = |specification: Specification| {
+        let is_foreign = |name: &&String| {
+            specification
+                .variables
+                .iter()
+                .all(|variable| squashed(&variable.name) != squashed(name))
+        };
+        let foreign = names.iter().filter(is_foreign).cloned().collect();
+        let mut model = Model::new(specification, is_waived);
+        model.foreign = foreign;
+        model
+    };
+    Ok(specifications.into_iter().map(model).collect())
 }
 
 /// A scenario stands for the requirement that has its ID, or else is one itself.

@@ -2,7 +2,7 @@
 
 use super::check;
 use super::model::{MOST_COMPANIONS, Model};
-use super::search::LONGEST_WAY;
+use super::search::{LONGEST_WAY, Reach};
 use super::suites::{Duty, Fate, Purpose, Suite};
 use crate::plan::{Entry, Gap, Keyword, MOST_REASONS};
 use crate::text::counted;
@@ -27,12 +27,16 @@ pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Su
         }
     };
     for conflict in check::conflicts(model, false) {
+        let verb = match conflict.reach {
+            Reach::Moves(_) => "contradicts",
+            Reach::Undecided | Reach::Unreachable => "may contradict",
+        };
         for [one, other] in [conflict.scenarios, [conflict.scenarios[1], conflict.scenarios[0]]] {
             say(
                 one,
                 true,
                 format!(
-                    "it contradicts {} for some input; run `cargo reqwalk check`",
+                    "it {verb} {} for some input; run `cargo reqwalk check`",
                     scenarios[other].label()
                 ),
             );
@@ -76,6 +80,13 @@ pub fn note(entries: &mut HashMap<String, &mut Entry>, model: &Model, suite: &Su
         {
             let what = &goal.description;
             match fate {
+                Fate::Open | Fate::TooFar if matches!(goal.purpose, Purpose::End(_)) => say(
+                    at,
+                    true,
+                    format!(
+                        "no test found for this end of an input (narrow its range, let a test start near it, or raise pickles.budget): {what}"
+                    ),
+                ),
                 Fate::Open => say(
                     at,
                     true,

@@ -10,11 +10,10 @@ use crate::pickles::search::{Aim, Reach, Searcher};
 pub struct Conflict {
     pub scenarios: [usize; 2],
     /// Not [`Reach::Unreachable`].
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub reach: Reach,
 }
 
-/// Without `wants_all`, only those with a witness, and only so many that each scenario is named.
+/// Without `wants_all`, only so many that each scenario is named.
 pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
     let (mut searcher, mut found) = (Searcher::new(model), Vec::<Conflict>::new());
     let mut is_named = vec![false; model.transitions.len()];
@@ -48,9 +47,7 @@ pub fn conflicts(model: &Model, wants_all: bool) -> Vec<Conflict> {
             }
             None => Some(Reach::Undecided),
         };
-        if let Some(reach) = reach.filter(|own| {
-            matches!(own, Reach::Moves(_)) || wants_all && matches!(own, Reach::Undecided)
-        }) {
+        if let Some(reach) = reach.filter(|reach| !matches!(reach, Reach::Unreachable)) {
             scenarios.iter().for_each(|&own| is_named[own] = true);
             found.push(Conflict { scenarios, reach });
         }

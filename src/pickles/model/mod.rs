@@ -44,6 +44,8 @@ pub struct Model {
     pub writers: Vec<Vec<usize>>,
     /// For each slot, whether a scenario depends on what it held before.
     pub is_read: Vec<bool>,
+    /// The variables that only other files have. All files share their first step, which gets these as null.
+    pub foreign: Vec<String>,
     invariants: Vec<OnceLock<invariants::Invariant>>,
 }
 
@@ -69,6 +71,7 @@ impl Model {
             crowded: Vec::new(),
             has_start,
             writers: Vec::new(),
+            foreign: Vec::new(),
             is_read: vec![false; specification.slots.len()],
             invariants: specification.slots.iter().map(|_| OnceLock::new()).collect(),
             specification,

@@ -1,5 +1,6 @@
 //! Runs a test against the system, and follows the system where it is free to choose.
 
+pub mod draws;
 mod judge;
 mod observations;
 mod shrink;
@@ -9,7 +10,7 @@ mod trial;
 use std::sync::Arc;
 
 use super::model::Model;
-use super::suites::Suite;
+use super::suites::{Goal, Purpose, Suite};
 use super::writing;
 use crate::plan::{Obligation, Outcome, Procedure, System, Test, Verdict};
 use crate::text::counted;
@@ -27,6 +28,10 @@ pub struct Shared {
     obligations: Vec<Vec<Obligation>>,
     /// For each scenario, its goals that have obligations.
     owed: Vec<Vec<usize>>,
+    /// For each scenario, what enough draws of its free outputs discharge.
+    for_draws: Vec<Vec<Obligation>>,
+    /// For each journey, the goals that it repeats for those draws.
+    drawn: Vec<Vec<usize>>,
     /// How often shrinking may run the system.
     most_runs: usize,
 }
@@ -36,6 +41,7 @@ impl Shared {
         model: Model,
         suite: Suite,
         obligations: Vec<Vec<Obligation>>,
+        for_draws: Vec<Vec<Obligation>>,
         most_runs: usize,
     ) -> Self {
         let mut owed = vec![Vec::new(); model.transitions.len()];
@@ -44,7 +50,8 @@ impl Shared {
         {
             owed[goal.aim.scenario()].push(at);
         }
-        Self { model, suite, obligations, owed, most_runs }
+        let drawn = draws::assigned(&model, &suite, |goal| !obligations[goal].is_empty());
+        Self { model, suite, obligations, owed, for_draws, drawn, most_runs }
     }
 }
 
@@ -56,8 +63,13 @@ pub struct Travel {
 impl Procedure for Travel {
     fn run(&self, _: &Test, system: &mut dyn System) -> Outcome {
         let (shared, journey) = (&*self.shared, &self.shared.suite.journeys[self.journey]);
-        let mut steering = Steering::new(shared, system);
+        let mut steering = Steering::new(shared, &shared.drawn[self.journey], system);
         let ending = steering.travel(journey);
+        let is_judged = |(&goal, draws): (&usize, &draws::Draws)| {
+            let Goal { aim, purpose, .. } = &shared.suite.goals[goal];
+            (*purpose == Purpose::Switches && draws.are_enough()).then(|| aim.scenario())
+        };
+        let judged: Vec<_> = steering.draws.iter().filter_map(is_judged).collect();
         let hits = steering.hits;
         let missed: Vec<_> = journey
             .hits
@@ -78,10 +90,9 @@ impl Procedure for Travel {
                 }
             }
         };
-        Outcome {
-            discharged: hits.iter().flat_map(|&own| shared.obligations[own].clone()).collect(),
-            ..outcome
-        }
+        let discharged = (hits.iter().flat_map(|&goal| &shared.obligations[goal]))
+            .chain(judged.iter().flat_map(|&scenario| &shared.for_draws[scenario]));
+        Outcome { discharged: discharged.cloned().collect(), ..outcome }
     }
 }
 

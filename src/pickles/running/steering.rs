@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Shared;
+use super::draws::{self, Draws};
 use super::trial::{Trial, Tried};
 use crate::pickles::model::{Move, Position};
 use crate::pickles::search::{Aim, LONGEST_WAY, Limits, Searcher};
-use crate::pickles::suites::{Journey, Leg};
+use crate::pickles::suites::{Goal, Journey, Leg, Purpose};
 use crate::plan::System;
 
 /// How often the way to a goal may be planned anew, and that to an aim that only probes.
@@ -25,11 +26,17 @@ pub struct Steering<'a> {
     searcher: Searcher<'a>,
     /// Goals of moves that passed.
     pub hits: IndexSet<usize>,
+    /// By the goals that the test repeats.
+    pub draws: IndexMap<usize, Draws>,
+    /// How many it has made, in all worlds.
+    moves: usize,
 }
 
 impl<'a> Steering<'a> {
-    pub fn new(shared: &'a Shared, system: &'a mut dyn System) -> Self {
-        Self { shared, system, searcher: Searcher::new(&shared.model), hits: IndexSet::new() }
+    pub fn new(shared: &'a Shared, drawn: &[usize], system: &'a mut dyn System) -> Self {
+        let (searcher, draws) =
+            (Searcher::new(&shared.model), drawn.iter().map(|&goal| (goal, Draws::default())));
+        Self { shared, system, searcher, hits: IndexSet::new(), draws: draws.collect(), moves: 0 }
     }
 
     pub fn travel(&mut self, journey: &Journey) -> Tried<()> {
@@ -55,6 +62,40 @@ impl<'a> Steering<'a> {
                     &Leg { aim, goal: Some(goal), moves: Vec::new() },
                     expected.clone(),
                 )?;
+            }
+        }
+        // The way to a later goal passes the earlier ones, and draws for them too.
+        let drawn: Vec<_> = self.draws.keys().copied().rev().collect();
+        drawn.into_iter().try_for_each(|goal| self.repeat(&mut trial, goal))
+    }
+
+    /// Hits the goal again until its draws are enough: on the spot where that can be, since a
+    /// world may have a fixed seed, and else by the same way in a new world.
+    fn repeat(&mut self, trial: &mut Trial<'a>, goal: usize) -> Tried<()> {
+        let (model, Goal { aim, purpose, .. }) =
+            (&self.shared.model, &self.shared.suite.goals[goal]);
+        let Some((initial, way)) = self.draws[&goal].way.clone() else { return Ok(()) };
+        let end = self.moves + draws::most_moves(purpose);
+        while !self.draws[&goal].are_enough() && self.moves < end {
+            let again = self.searcher.refit(&trial.position, &way[way.len() - 1]);
+            if let Some(again) = again.filter(|made| aim.is_hit(None, &trial.position, made)) {
+                self.make(trial, &again, aim)?;
+                continue;
+            } else if self.moves + way.len() > end {
+                break;
+            }
+            *trial = Trial::begin(model, initial.clone(), self.system)?;
+            let (mut is_hit, before) = (false, self.moves);
+            for made in &way {
+                let Some(made) = self.searcher.refit(&trial.position, made) else { break };
+                is_hit |= self.make(trial, &made, aim)?;
+            }
+            if !is_hit && *purpose == Purpose::Switches {
+                let leg = Leg { aim: aim.clone().into(), goal: Some(goal), moves: Vec::new() };
+                self.pursue(trial, &leg, trial.position.clone())?;
+            }
+            if self.moves == before {
+                break;
             }
         }
         Ok(())
@@ -142,12 +183,14 @@ impl<'a> Steering<'a> {
         let made = &trial.moves[trial.moves.len() - 1];
         let is_hit = |&&own: &&usize| self.shared.suite.goals[own].aim.is_hit(last, &from, made);
         self.hits.extend(self.shared.owed[made.scenario].iter().filter(is_hit));
-        let transition = &self.shared.model.transitions[made.scenario];
-        let own = self.shared.model.specification.scenarios[made.scenario].parameters.len();
-        let chosen: Vec<_> = (0..own)
-            .filter(|&own| transition.is_free_output(own))
-            .map(|own| (own, made.values[own].clone()))
+        self.moves += 1;
+        let chosen: Vec<_> = draws::free_outputs(&self.shared.model, made.scenario)
+            .map(|at| (at, made.values[at].clone()))
             .collect();
+        for (_, draws) in self.draws.iter_mut().filter(|(goal, _)| is_hit(goal)) {
+            draws.add(&chosen);
+            draws.way.get_or_insert_with(|| (trial.initial.clone(), trial.moves.clone()));
+        }
         self.searcher.habits.insert(made.scenario, chosen);
         Ok(aim.is_hit(last, &from, made))
     }

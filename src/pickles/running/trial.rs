@@ -26,7 +26,7 @@ pub type Tried<T> = Result<T, Box<Stop>>;
 
 pub struct Trial<'m> {
     model: &'m Model,
-    initial: Vec<Value>,
+    pub initial: Vec<Value>,
     /// With what was observed.
     pub moves: Vec<Move>,
     pub position: Position,
@@ -53,7 +53,9 @@ impl<'m> Trial<'m> {
         let made = system.new_world().map_err(crate::plan::Outcome::from);
         made.map_err(|own| trial.stop((own.verdict, own.message), None))?;
         if let Some(step) = writing::initialisation(model, &trial.initial) {
-            let step = Step { variables: trial.variables(&trial.initial), ..step };
+            let mut variables = trial.variables(&trial.initial);
+            variables.extend(model.foreign.iter().map(|name| (name.clone(), Default::default())));
+            let step = Step { variables, ..step };
             system.run(&step).map_err(|own| trial.stop(trouble(&step, own), None))?;
         }
         Ok(trial)

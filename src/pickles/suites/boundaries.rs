@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Duty, Edge, Goal, Purpose};
+use super::{Duty, Edge, Goal, Luck, Purpose};
 use crate::expression::{Operator, Term, Value};
 use crate::pickles::model::{Lattice, Model, Transition};
 use crate::pickles::search::Aim;
@@ -11,12 +11,14 @@ use crate::pickles::specification::{Condition, Pivot, Symbol};
 pub struct Finder<'m> {
     pub model: &'m Model,
     pub transition: &'m Arc<Transition>,
+    /// What any sequence of scenarios could lead to.
+    pub luck: &'m Luck,
     goals: Vec<Goal>,
 }
 
-pub fn of(model: &Model, at: usize) -> Vec<Goal> {
+pub fn of(model: &Model, at: usize, luck: &Luck) -> Vec<Goal> {
     let scenario = &model.specification.scenarios[at];
-    let mut finder = Finder { model, transition: &model.transitions[at], goals: Vec::new() };
+    let mut finder = Finder { model, transition: &model.transitions[at], luck, goals: Vec::new() };
     let clauses = scenario.actions.iter().flat_map(|own| &own.clauses);
     let conjuncts: Vec<_> = clauses.flat_map(|own| own.condition.conjuncts()).collect();
     for pivot in &scenario.pivots {
@@ -67,7 +69,7 @@ impl Finder<'_> {
         }
         if let Some(tempting) = self.answerable_with(condition, condition.clone().negated()) {
             let description = format!("{words} narrows what the system may choose");
-            self.add(vec![tempting], description, Purpose::Case, Duty::IfFound);
+            self.add(vec![tempting], description, Purpose::Case, Duty::Owed);
         }
         let gap = if matches!(operator, Operator::Less | Operator::Greater) {
             edge.step
@@ -79,12 +81,7 @@ impl Finder<'_> {
         if let Some(equation) = self.answerable_with(condition, with_room).map(Term::negated) {
             let (description, extra) =
                 (format!("{words} leaves the system no choice"), vec![equation.clone()]);
-            self.add(
-                extra,
-                description,
-                Purpose::Boundary(Edge { equation, ..edge }),
-                Duty::IfFound,
-            );
+            self.add(extra, description, Purpose::Forced(equation), Duty::Owed);
         }
     }
 
@@ -162,7 +159,10 @@ impl Finder<'_> {
                 Value::integer(direction).into(),
                 difference.clone(),
             );
-            Some((Edge { equation, distance, step: lattice.stride, decides: None }, place))
+            Some((
+                Edge { equation, distance, step: lattice.stride, decides: None, rough_limit: None },
+                place,
+            ))
         };
         let edges = match if holds { *operator } else { operator.opposite() } {
             Operator::Less => vec![at(-1, true)],

@@ -1,7 +1,7 @@
 //! Chains the goals that are far from the start into long tests, or shows that they are out of reach.
 
 use super::planner::{LEAST_SHARE, NEAR, Planner};
-use super::{Duty, Fate, Goal, Journey};
+use super::{Duty, Fate, Goal, Journey, Purpose};
 use crate::pickles::search::{LONGEST_WAY, Limits, Reach};
 
 /// A long test ends here, unless that would waste a long way to its state.
@@ -16,7 +16,11 @@ const WEIGHED: usize = 400;
 impl Planner<'_> {
     /// Decides each open goal that is wanted, as far as the budget goes.
     pub fn cover_far(&mut self, is_wanted: &dyn Fn(&Self, &Goal) -> bool) {
-        let mut open: Vec<_> = (0..self.goals.len()).collect();
+        self.cover_among((0..self.goals.len()).collect(), is_wanted);
+    }
+
+    /// The same for only these goals.
+    pub fn cover_among(&mut self, mut open: Vec<usize>, is_wanted: &dyn Fn(&Self, &Goal) -> bool) {
         let (mut journey, mut moves) = (Journey::new(self.model, None), 0);
         loop {
             open.retain(|&own| self.fates[own] == Fate::Open && is_wanted(self, &self.goals[own]));
@@ -27,10 +31,8 @@ impl Planner<'_> {
                 (left / (open.len() + 1) / 2).min(self.searcher.budget / 32).max(LEAST_SHARE);
             let depth = LONGEST_WAY.min(MOST_MOVES.saturating_sub(moves)).max(NEAR.depth);
             let far = match self.goals[goal].duty {
-                Duty::Owed | Duty::IfFound => {
-                    Limits { depth, patience: share, work: left.max(NEAR.work) }
-                }
-                Duty::IfNear | Duty::Spare => Limits { patience: share.min(NEAR.work), ..NEAR },
+                Duty::Owed => Limits { depth, patience: share, work: left.max(NEAR.work) },
+                Duty::Spare => Limits { patience: share.min(NEAR.work), ..NEAR },
             };
             let (mut fresh, before) = (Journey::new(self.model, None), journey.length());
             let longest = journey.legs.iter().map(|own| own.moves.len()).max().unwrap_or(0);
@@ -58,7 +60,9 @@ impl Planner<'_> {
     fn round_off(&mut self, journey: &mut Journey, scenario: usize) {
         if std::mem::take(&mut self.awaits_probe[scenario]) {
             for goal in self.by_scenario[scenario].clone() {
-                if self.goals[goal].duty == Duty::IfNear && self.fates[goal] == Fate::Open {
+                if matches!(self.goals[goal].purpose, Purpose::End(_))
+                    && self.fates[goal] == Fate::Open
+                {
                     self.pursue(journey, goal, self.near());
                 }
             }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::boundaries;
-use crate::expression::Number;
+use num_traits::Signed;
+
+use super::{Luck, boundaries};
+use crate::expression::{Number, Operator, Term, Value};
 use crate::pickles::model::Model;
 use crate::pickles::search::Aim;
 use crate::pickles::specification::Condition;
@@ -21,8 +23,30 @@ pub enum Purpose {
     /// The scenario's chain, entered by one of its first switches.
     Switches,
     Boundary(Edge),
+    /// The least or the greatest value of an input or, without an edge, a value of its set.
+    End(Option<Edge>),
+    /// A limit leaves the system no choice of an output where this equation holds.
+    Forced(Condition),
     Case,
     Pair,
+}
+
+impl Purpose {
+    /// Where the goal is out of reach, the value nearest to this takes its place.
+    pub fn edge(&self) -> Option<&Edge> {
+        match self {
+            Self::Boundary(edge) | Self::End(Some(edge)) => Some(edge),
+            _ => None,
+        }
+    }
+
+    /// The equation that puts a test on a limit of the scenario's conditions.
+    pub fn limit(&self) -> Option<&Condition> {
+        match self {
+            Self::Boundary(Edge { equation, .. }) | Self::Forced(equation) => Some(equation),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,22 +58,37 @@ pub struct Edge {
     pub step: Number,
     /// That the comparison is the one on which the whole turns.
     pub decides: Option<Condition>,
+    /// The limit, if the system's choice of decimals bounds the value, so that a test can only come near it.
+    pub rough_limit: Option<Number>,
+}
+
+impl Edge {
+    /// The distances that count for this one: itself or, for a rough limit, up to a tenth of the value more.
+    pub fn at(&self, distance: Number) -> Condition {
+        let number = |number| Term::from(Value::Number(number));
+        let reach = |limit| {
+            let value = Operator::Subtract.apply(&Value::Number(limit), &Value::Number(distance));
+            let value = Value::Number(value.ok()?.as_number()?.abs());
+            let slack = Operator::Divide.apply(&value, &Value::integer(10)).ok()?;
+            Some(Term::binary(Operator::Add, number(distance), slack.into()))
+        };
+        match self.rough_limit.and_then(reach) {
+            Some(reach) => Term::binary(Operator::AtMost, self.distance.clone(), reach),
+            None => self.distance.clone().equals(number(distance)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Duty {
     /// Unless it is shown to be out of reach, the scenario is not verified without it.
     Owed,
-    /// The same, once a short way to it is found.
-    IfNear,
-    /// The same, once any is.
-    IfFound,
     /// It is tried if it is near, but is no obligation.
     Spare,
 }
 
 pub fn all(model: &Model) -> Vec<Goal> {
-    let mut goals = Vec::new();
+    let (mut goals, luck) = (Vec::new(), Luck::worst(model));
     for &scenario in &model.active {
         let transition = &model.transitions[scenario];
         let switches = |is_first, description: &str| Goal {
@@ -65,7 +104,7 @@ pub fn all(model: &Model) -> Vec<Goal> {
             goals.push(switches(None, "its switches"));
         }
         let mut counts = HashMap::new();
-        for mut goal in boundaries::of(model, scenario) {
+        for mut goal in boundaries::of(model, scenario, &luck) {
             let count =
                 counts.entry(goal.description.clone()).and_modify(|own| *own += 1).or_insert(1);
             goal.description.extend((*count > 1).then(|| format!(" ({count})")));

@@ -63,12 +63,11 @@ impl<'m> Planner<'m> {
             };
             (0..rounds).for_each(|round| self.cover_near(scenario, round));
         }
-        self.cover_far(&|_, goal| goal.duty == Duty::Owed);
-        self.add_nearest();
-        self.cover_far(&|_, goal| goal.duty == Duty::IfFound);
-        self.cover_far(&|own, goal| {
-            goal.duty == Duty::IfNear && own.searcher.spent < own.searcher.budget / 2
-        });
+        // The boundaries come first, in case the budget does not last.
+        let is_owed = |goal: &Goal| goal.duty == Duty::Owed;
+        self.cover_far(&|_, goal| is_owed(goal) && !matches!(goal.purpose, Purpose::End(_)));
+        self.cover_far(&|_, goal| is_owed(goal) && matches!(goal.purpose, Purpose::End(_)));
+        self.cover_nearest();
     }
 
     pub fn finish(mut self) -> Suite {
@@ -156,7 +155,7 @@ impl<'m> Planner<'m> {
             journey,
             Leg { aim: Arc::new(self.goals[goal].aim.clone()), goal: Some(goal), moves },
         );
-        if matches!(self.goals[goal].purpose, Purpose::Boundary(_)) {
+        if self.goals[goal].purpose.limit().is_some() {
             self.glance(journey, self.goals[goal].aim.scenario());
         }
         true
@@ -199,5 +198,5 @@ impl<'m> Planner<'m> {
 }
 
 fn is_by_chance(model: &Model, goal: &Goal, luck: &Luck) -> bool {
-    matches!(&goal.purpose, Purpose::Boundary(edge) if luck.decides(model, goal.aim.scenario(), &edge.equation))
+    goal.purpose.limit().is_some_and(|limit| luck.decides(model, goal.aim.scenario(), limit))
 }

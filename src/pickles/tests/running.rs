@@ -192,3 +192,131 @@ fn titles_that_give_one_id_are_refused() {
     let error = crate::pickles::fixtures::read(text).err().unwrap().to_string();
     assert!(error.contains("goes by the same number or title"), "{error}");
 }
+
+/// `most` is the end of the range of "amount", and the counter stops at `cap`.
+fn purse(most: i64, cap: i64) -> String {
+    format!(
+        r#""n" is an integer with range [0,100] and initial value 0
+"amount" is an integer with range [0,{most}]
+Scenario 1: step
+Given "n" is lower than {cap}
+When the user presses Up
+Then the display shows "n" equal to stored "n" + 1
+Scenario 2: pay
+When the user withdraws "amount" lower or equal than "n"
+Then the display shows "n" equal to stored "n" - "amount""#
+    )
+}
+
+#[test]
+fn an_input_is_tried_at_the_end_that_its_range_its_guard_or_the_reachable_states_leave() {
+    for (most, cap, end) in [(100, 100, 100), (5000, 100, 100), (5000, 73, 73)] {
+        let plan = plan(&purse(most, cap), "");
+        for (limit, statuses) in [(end, "verified verified"), (end - 1, "verified failed")] {
+            let ran = run(&plan, |text, state: &mut State, inputs: &State| {
+                let amount = inputs["amount"].as_i64().filter(|&amount| amount <= limit);
+                let change = if text.ends_with("Up") { 1 } else { -amount.unwrap_or(0) };
+                state.insert("n".to_owned(), json!(state["n"].as_i64().unwrap() + change));
+            });
+            assert_eq!(ran.statuses(), statuses, "{most}, {cap}: {}", ran.report.table());
+        }
+    }
+}
+
+#[test]
+fn an_end_that_rests_on_the_systems_decimals_is_approached() {
+    let text = BARREL.split("Scenario 2").next().unwrap().to_owned()
+        + r#"Scenario 2: It is tapped
+When the tap gives "litres" at most "water"
+Then the barrel shows "water" equal to stored "water" - "litres"
+Variable Settings
+"litres" is a decimal with range [0.0,500.0]"#;
+    for (most, statuses) in [(500.0, "verified verified"), (60.0, "verified failed")] {
+        let mut phase = 0.0_f64;
+        let ran = run(&plan(&text, ""), |text, state: &mut State, inputs: &State| {
+            phase += 1.0;
+            let mut change = -inputs["litres"].as_f64().unwrap().min(most);
+            if text == "a cloud passes" {
+                change = (550.0 + 350.0 * phase.sin()).round() / 100.0;
+                state.insert("rain".to_owned(), json!(change));
+            }
+            let water = (state["water"].as_f64().unwrap() + change) * 1e9;
+            state.insert("water".to_owned(), json!(water.round() / 1e9));
+        });
+        assert_eq!(ran.statuses(), statuses, "{}", ran.report.table());
+    }
+}
+
+#[test]
+fn an_end_that_is_neither_reached_nor_refuted_is_a_gap() {
+    let plan = plan(&purse(90_000, 90_000).replace("[0,100]", "[0,90000]"), "");
+    let gaps = format!("{:?}", plan.entries[1].gaps);
+    assert!(gaps.contains("given as 90000"), "{gaps}");
+}
+
+#[test]
+fn a_contradiction_that_is_undecided_bars_verified() {
+    let text = r#""n" is an integer with range [0,90000] and initial value 0
+"big" is a boolean
+Scenario 1: any
+When it ticks
+Then it shows "n" equal to stored "n" + 1
+And it says "big" equal to false
+Scenario 2: high
+Given "n" is greater than 50000
+When it ticks
+Then it says "big" equal to true"#;
+    let gaps = format!("{:?}", plan(text, "").entries[0].gaps);
+    assert!(gaps.contains("may contradict scenario 2"), "{gaps}");
+}
+
+/// The number of the attempt is an input in the first, and a count in the second.
+const RETRIES: [&str; 2] = [
+    r#""attempt" is an integer with range [1,4]
+"delay" is an integer with range [0,100000]
+Scenario 1: bounded
+When the client retries for "attempt"
+Then the client waits "delay" at most 1000"#,
+    r#""attempt" is an integer with range [1,5] and initial value 1
+"delay" is an integer with range [0,100000]
+Scenario 1: bounded
+Given "attempt" is at most 4
+When the client retries
+Then the client waits "delay" at most 1000
+And it counts "attempt" equal to stored "attempt" + 1"#,
+];
+
+/// `delay` gets the number of the attempt.
+fn retries(text: &str, mut delay: impl FnMut(i64) -> u64) -> String {
+    let ran = run(&plan(text, ""), |_, state: &mut State, inputs: &State| {
+        let attempt = inputs["attempt"].as_i64().unwrap();
+        state.insert("delay".to_owned(), json!(delay(attempt)));
+        state.insert("attempt".to_owned(), json!(attempt + 1));
+    });
+    ran.statuses()
+}
+
+#[test]
+fn a_random_output_is_drawn_often_enough_to_find_a_rare_fault_of_one_case() {
+    let mut random = quickcheck::Gen::from_size_and_seed(8, 1);
+    let mut below = |count: u64| <u64 as quickcheck::Arbitrary>::arbitrary(&mut random) % count;
+    for text in RETRIES {
+        assert_eq!(retries(text, |_| below(1001)), "verified");
+        for _ in 0..10 {
+            let delay =
+                |attempt| below(1000) + if attempt == 4 && below(10) == 3 { 1001 } else { 0 };
+            assert_eq!(retries(text, delay), "failed");
+        }
+    }
+}
+
+#[test]
+fn an_output_that_never_varies_takes_few_draws() {
+    let mut calls = 0;
+    let steady = |attempt: i64| {
+        calls += 1;
+        100 * attempt as u64
+    };
+    assert_eq!(retries(RETRIES[1], steady), "verified");
+    assert!((80..=100).contains(&calls), "{calls}");
+}
