@@ -5,7 +5,7 @@ use crate::english::{is_base, is_third_person};
 use crate::features::topics::telling_words;
 use crate::requirement::{Subject, list_item};
 use crate::statements::{is_remark, statements};
-use crate::text::{is_one_of, regex, words};
+use crate::text::{is_one_of, opens_with, regex, words};
 
 /// In words. A longer line is a title only if it tells what the scenario tells.
 const SHORT: usize = 5;
@@ -70,7 +70,10 @@ fn is_title(line: &str, steps: &str) -> bool {
         let counted = others.iter().chain(Some(last).filter(|_| all.len() > SHORT));
         counted.filter(|word| is_number(word)).any(|number| !shown.contains(number))
     });
-    let says_no_more = all.len() <= SHORT || 2 * told.intersection(&shown).count() >= told.len();
+    // A title sums its steps up in other words, but seldom opens as a full sentence does.
+    let one_in = if opens_with(line, "the a an it each every all no") { 2 } else { 4 };
+    let says_no_more =
+        all.len() <= SHORT || one_in * told.intersection(&shown).count() >= told.len();
     match (is_stopped, has_finite_verb(&all)) {
         (true, true) => false,
         (true, false) => {
@@ -105,6 +108,7 @@ mod tests {
             "The session ends after 10 minutes",
             "The server deletes every stored cookie at midnight",
             "Sessions expire.",
+            "Sessions expire after a long period of inactivity",
             "Tokens are single-use.",
             "No retries after a lockout, ever, for anyone.",
             "At most 3 sessions.",
@@ -123,6 +127,7 @@ mod tests {
             "Logging out.",
             "Case 7",
             "User logs out",
+            "Leaving ends the session and signs the user off",
             "The user closes the session with 2 clicks",
             "Logout from a second device in another country",
             "Acceptance criteria:",
