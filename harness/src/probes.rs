@@ -176,8 +176,9 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
                 self.settle();
             }
         }
-        // Where the requirements have one state only, a world that is not set up is the other.
-        if self.states.len() <= 1 {
+        // Where the requirements check one state only, a world that is not set up is the other.
+        let is_checked = |state: &&Vec<String>| state.iter().any(|step| step.starts_with("Then"));
+        if self.states.iter().filter(is_checked).count() <= 1 {
             self.new_world()?;
             self.state.push(String::new());
             self.settle();
@@ -202,7 +203,7 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
     fn note(&mut self, step: &Step) {
         self.has_acted = step.keyword == Keyword::When;
         if !self.has_acted && !self.unrefuted.is_empty() {
-            self.state.push(format!("{} {:?}", step.text, step.variables));
+            self.state.push(format!("{step} {:?}", step.variables));
         }
     }
 }

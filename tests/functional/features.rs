@@ -40,7 +40,7 @@ fn states_are_given_triggers_are_when_and_assumed_cases_are_tagged() {
         [
             "R-1: Given the lid is not shut, When a key is pressed, Then it beeps",
             "R-1 assumed: Given the lid is shut, When a key is pressed, Then it does not beep",
-            "R-1 assumed: Given the lid is not shut, When no key is pressed, When the system reacts, Then it does not beep",
+            "R-1 assumed: Given the lid is not shut, When the system reacts, Then it does not beep",
         ]
     );
     assert!(project.read(FILE).contains("> Rule 1 shall hold."));
@@ -54,8 +54,8 @@ fn each_arrow_states_its_own_half_and_implication_keeps_only_that() {
     );
     for (reading, equivalence, implication) in [
         (
-            "if [a | is on] then not [b | runs]",
-            [format!("R-1: {on} b does not run"), format!("R-1 assumed: {off} b runs")],
+            "if [a | is on] then [b | runs]",
+            [format!("R-1: {on} b runs"), format!("R-1 assumed: {off} b does not run")],
             &[0][..],
         ),
         (
