@@ -45,6 +45,8 @@ mod state_graphs;
 mod statements;
 mod stored;
 mod text;
+#[cfg(test)]
+mod wording_tests;
 mod xml;
 
 use std::path::PathBuf;

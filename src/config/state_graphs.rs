@@ -47,9 +47,9 @@ impl Default for Walks {
 }
 
 impl Walks {
-    /// How many transitions to take at random.
-    pub fn explore(&self) -> usize {
-        self.explore.as_ref().map_or(0, |steps| *steps.get_ref())
+    /// How many transitions to take at random. `None` leaves that to the size of each graph.
+    pub fn explore(&self) -> Option<usize> {
+        self.explore.as_ref().map(|steps| *steps.get_ref())
     }
 }
 

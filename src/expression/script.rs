@@ -1,7 +1,7 @@
 //! The language in JavaScript's notation, as state graphs write their guards and actions.
 
 use super::tokens::{Kind, Token, tokens};
-use super::{Assignment, Operator, Term, Value};
+use super::{Assignment, Expr, Operator, Term, Value};
 
 /// These keep every function that recurses on a term within the stack.
 const DEEPEST: usize = 32;
@@ -205,4 +205,45 @@ impl<'a> Parser<'a> {
             self.name().map(Term::Var).or_else(|_| self.refuse("a value is expected"))
         }
     }
+}
+
+/// In the notation that [`term`] reads.
+pub fn written<'a, V>(term: &Term<V>, name: &impl Fn(&V) -> &'a str) -> String {
+    let inner = |part: &Term<V>| match part {
+        Term::Var(_) | Term::Const(_) => written(part, name),
+        _ => format!("({})", written(part, name)),
+    };
+    match term {
+        Term::Var(variable) => name(variable).to_owned(),
+        Term::Const(value) => value.json().to_string(),
+        Term::Binary(operator, sides) => {
+            format!("{} {} {}", inner(&sides[0]), symbol(*operator), inner(&sides[1]))
+        }
+        Term::Choice(parts) => {
+            format!("{} ? {} : {}", inner(&parts[0]), inner(&parts[1]), inner(&parts[2]))
+        }
+        Term::Logic(logic) => written_logic(logic, &|atom| match atom {
+            Term::Binary(..) => written(atom, name),
+            _ => inner(atom),
+        }),
+    }
+}
+
+fn written_logic<V>(logic: &Expr<V>, atom: &dyn Fn(&V) -> String) -> String {
+    let inner = |part: &Expr<V>| match part {
+        Expr::Var(inner) => atom(inner),
+        _ => format!("({})", written_logic(part, atom)),
+    };
+    let parts: Vec<_> = logic.parts().iter().map(inner).collect();
+    match logic {
+        Expr::Var(inner) => atom(inner),
+        Expr::Not(inner) => format!("!({})", written_logic(inner, atom)),
+        Expr::And(_) => parts.join(" && "),
+        Expr::Or(_) => parts.join(" || "),
+    }
+}
+
+pub fn symbol(operator: Operator) -> &'static str {
+    let mut symbols = LEVELS.into_iter().flatten();
+    symbols.find(|(_, known)| *known == operator).expect("each operator has a level").0
 }

@@ -2,17 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use indexmap::IndexMap;
-
 use super::StateGraphs;
 use super::generators::Choice;
-use super::graph::{Element, Graph};
-use super::scenarios::{NEW_WORLD, event};
+use super::graph::{Element, Graph, Rivals};
+use super::scenarios::{Clash, NEW_WORLD, clash};
 use super::search::{Goal, Space, Survey};
 use crate::config::Config;
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::text::{is_one_of, shortened, words};
+use crate::plan::{Keyword, Step};
+use crate::text::shortened;
+
+/// Of an edge with more checks, the others are not compared.
+const MOST_CHECKS: usize = 50;
+/// An edge is compared with so many others of its event.
+const MOST_RIVALS: usize = 50;
 
 pub fn findings(found: &StateGraphs, config: &Config) -> Result<Vec<Finding>> {
     let budget = config.walks.budget;
@@ -24,6 +28,7 @@ pub fn findings(found: &StateGraphs, config: &Config) -> Result<Vec<Finding>> {
         checker.unreachable(&survey);
         checker.apart();
         checker.weights();
+        checker.contradictions();
         checker.dead_ends(&survey);
         checker.by_state(&mut space, budget);
         space.error.map_or(Ok(()), Err)?;
@@ -217,11 +222,52 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn checks(&self, edge: usize) -> Vec<&'a Step> {
+        let edge = &self.graph.edges[edge];
+        let steps = edge.label.steps.iter().chain(&self.graph.vertices[edge.target].label.steps);
+        steps.filter(|step| step.keyword == Keyword::Then).take(MOST_CHECKS).collect()
+    }
+
+    /// Checks of one edge that cannot both pass.
+    fn contradictions(&mut self) {
+        for edge in (0..self.graph.edges.len()).filter(|_| !self.graph.is_drawn()) {
+            let checks = self.checks(edge);
+            let pairs = (0..checks.len())
+                .flat_map(|at| checks[..at].iter().map(move |&earlier| (earlier, at)));
+            for (first, second) in pairs.map(|(earlier, at)| (earlier, checks[at])) {
+                if clash(&first.text, &second.text) == Clash::Certain {
+                    let element = Element::Edge(edge);
+                    let message = format!(
+                        "after {}, \"{}\" and \"{}\" cannot both hold. Change one, or tell them apart by a Given",
+                        self.graph.describe(element),
+                        first.text,
+                        second.text
+                    );
+                    self.report("contradiction", true, &[element], message);
+                }
+            }
+        }
+    }
+
+    /// Scenarios often each check another result of one event, and then both can hold.
+    fn are_incompatible(&self, edges: [usize; 2]) -> bool {
+        let graph = self.graph;
+        let [first, second] = edges.map(|edge| self.checks(edge));
+        let clashes =
+            first.iter().flat_map(|one| second.iter().map(|other| clash(&one.text, &other.text)));
+        let targets = edges.map(|edge| graph.edges[edge].target);
+        let [goes_on, other_goes_on] =
+            targets.map(|target| !graph.topology.exits(target).is_empty());
+        graph.is_drawn()
+            || goes_on && other_goes_on
+            || clashes.max()
+                >= Some(if goes_on || other_goes_on { Clash::Possible } else { Clash::Likely })
+    }
+
     /// What shows only for certain values: all ways out closed, or two open for one event.
     fn by_state(&mut self, space: &mut Space, budget: usize) {
         let graph = self.graph;
-        let events: Vec<_> =
-            (0..graph.edges.len()).map(|edge| event(&graph.edges[edge].label.steps)).collect();
+        let events = Rivals::new(graph);
         let (mut trapped, mut rivals) = (BTreeMap::new(), BTreeMap::new());
         let limit = space.effort + budget + 2 * graph.edges.len();
         let mut state = 1;
@@ -231,19 +277,19 @@ impl<'a> Checker<'a> {
             if open.is_empty() && !graph.topology.exits(vertex).is_empty() && space.cut.is_none() {
                 trapped.entry(vertex).or_insert(state);
             }
-            let mut by_event = IndexMap::new();
-            for &(chosen, _) in open.iter() {
-                let Element::Edge(edge) = chosen else { continue };
-                let first =
-                    *by_event.entry((&events[edge], graph.edges[edge].source)).or_insert(edge);
-                let outcome = |edge: usize| {
-                    (
-                        graph.topology.place(graph.edges[edge].target),
-                        graph.program.actions(Element::Edge(edge)),
-                    )
-                };
-                if !graph.edges[edge].label.name.is_empty() && outcome(first) != outcome(edge) {
-                    rivals.entry([first, edge]).or_insert(state);
+            let is_open = |edge| {
+                open.binary_search_by_key(&Element::Edge(edge), |&(chosen, _)| chosen).is_ok()
+            };
+            for edge in open.iter().filter_map(|(chosen, _)| chosen.edge()) {
+                let earlier = events
+                    .of(edge)
+                    .take_while(|&rival| rival < edge)
+                    .filter(|&rival| is_open(rival));
+                for rival in earlier
+                    .take(MOST_RIVALS)
+                    .filter(|&rival| !graph.have_one_outcome([rival, edge]))
+                {
+                    rivals.entry([rival, edge]).or_insert(state);
                 }
             }
             state += 1;
@@ -257,7 +303,12 @@ impl<'a> Checker<'a> {
             );
             self.report("dead_end", false, &concerned, message);
         }
+        let mut reported = HashSet::new();
         for (edges, state) in rivals {
+            let is_fatal = self.are_incompatible(edges);
+            if !reported.insert((edges[1], is_fatal)) {
+                continue;
+            }
             let [first, second] = edges.map(|edge| &graph.edges[edge]);
             let [one, other] =
                 [first, second].map(|edge| graph.vertices[edge.target].label.shown());
@@ -272,9 +323,6 @@ impl<'a> Checker<'a> {
                 second.label.place,
                 witness(space, state)
             );
-            // Scenarios that stand alone often each check another result of one event.
-            let subject = |name: &str| words(name).find(|word| !is_one_of(word, "the a an"));
-            let is_fatal = self.is_in_chain(first.target) || subject(&one) == subject(&other);
             self.report("ambiguous", is_fatal, &edges.map(Element::Edge), message);
         }
     }

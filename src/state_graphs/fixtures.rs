@@ -5,6 +5,7 @@ use super::{Options, StateGraphs, read};
 use crate::config::Config;
 use crate::documents::tests::load_files;
 use crate::error::Result;
+use crate::plan::Plan;
 
 /// From edges such as `a>b`, or `b>a [n > 2] / n++`. The first vertex is the start, and one
 /// whose name is in upper case shares its state. An edge `>a` is the start edge.
@@ -55,6 +56,16 @@ pub fn from_files(files: &[(&str, &str)], config: &str) -> Result<(StateGraphs, 
     let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
     let (mut documents, config) = (load_files(&files)?, Config::parse(config)?);
     Ok((read(&mut documents, &config, &Options::of(&config, true))?, documents.warnings))
+}
+
+/// Of a document in Markdown that has only scenarios.
+pub fn planned(document: &str, config: &str) -> Plan {
+    let mut documents = load_files(&[("a.md", document.as_bytes())]).unwrap();
+    let config = Config::parse(config).unwrap();
+    let found = read(&mut documents, &config, &Options::of(&config, true)).unwrap();
+    let mut plan = Plan::of(&documents.requirements, &config);
+    super::running::extend(&mut plan, found, &config, &[]).unwrap();
+    plan
 }
 
 /// Each edge as `source | name [guard] / actions | target`.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod check;
+pub mod coverage;
 #[cfg(feature = "cli")]
 pub mod dot;
 // Some of what a generator tells serves only the command.
@@ -58,6 +59,8 @@ pub struct StateGraphs {
     pub doubts: Vec<Remark>,
     /// The ID of each requirement with a part that is in no graph, and why.
     pub gaps: Vec<(String, String)>,
+    /// The ID of each requirement that the graph may have misread, and how.
+    pub to_review: Vec<(String, String)>,
     warnings: Vec<String>,
     has_named_start: bool,
 }
@@ -119,11 +122,20 @@ pub fn read(documents: &mut Documents, config: &Config, options: &Options) -> Re
         documents.warnings.extend(graph.never_initialised());
         found.graphs.push(graph);
     }
+    found.graphs.iter_mut().for_each(|graph| add_setups(graph, config));
     match (options.start, found.graphs.first()) {
         (Some(name), Some(graph)) if options.needs_start && !found.has_named_start => {
             Err(graph.unknown("state or start edge", name))
         }
         _ => Ok(found),
+    }
+}
+
+/// Gives each edge the set-up steps that reqwalk.toml has for its requirements.
+fn add_setups(graph: &mut Graph, config: &Config) {
+    for edge in &mut graph.edges {
+        edge.setup = edge.label.requirements.iter().flat_map(|id| config.setup(id)).collect();
+        edge.has_unknown_effect |= !edge.setup.is_empty();
     }
 }
 

@@ -42,10 +42,18 @@ fn with_status(project: &Project, status: &str) -> Vec<String> {
 fn a_fault_that_only_a_sequence_exposes_is_found_shrunk_saved_and_replayed() {
     let project = shop(STALE_CART);
     for number in 1..=16 {
-        test(&project, &format!("walks.generator = \"a_star(reached_edge(SHOP-{number:02}))\""))
-            .ok();
+        test(
+            &project,
+            &format!(
+                "probes = false\nwalks.explore = 0\nwalks.generator = \"a_star(reached_edge(SHOP-{number:02}))\""
+            ),
+        )
+        .ok();
         assert!(with_status(&project, "verified").contains(&format!("SHOP-{number:02}")));
     }
+
+    test(&project, "").exits(101).says("shop::exploration ... FAILED");
+    std::fs::remove_dir_all(project.path("reqwalk-failures")).unwrap();
 
     let ran = test(&project, "walks.explore = 1000\nwalks.seed = 61").exits(101);
     assert_eq!(with_status(&project, "failed"), ["SHOP-01"]);
@@ -79,7 +87,7 @@ fn a_fault_that_only_a_sequence_exposes_is_found_shrunk_saved_and_replayed() {
     project.reqwalk(&["report"]).exits(1).never_says("Partial run");
 
     // With exploration off, only the saved walk can find it.
-    let ran = test(&project, "").exits(101);
+    let ran = test(&project, "walks.explore = 0").exits(101);
     assert!(
         ran.out
             .lines()
@@ -108,16 +116,15 @@ fn a_failure_is_laid_to_its_own_requirement_and_what_lies_behind_is_not_covered(
     assert_eq!(with_status(&project, "failed"), ["SHOP-14"]);
 
     let walk = project.reqwalk(&["walk", "--json"]).ok().lines().remove(0);
-    let ids: Vec<_> = walk["walks"][0]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|own| own["id"].as_str().unwrap())
-        .collect();
-    let before = &ids[..ids.iter().position(|&id| id == "SHOP-14").unwrap()];
+    let walks = walk["walks"].as_array().unwrap().iter().map(|walk| walk.as_array().unwrap());
+    let ids = walks.flat_map(|walk| {
+        walk.iter().map(|element| element["id"].as_str().unwrap()).take_while(|&id| id != "SHOP-14")
+    });
+    let before: Vec<_> = ids.collect();
     for id in (1..=16).filter(|&number| number != 14).map(|number| format!("SHOP-{number:02}")) {
-        let status = if before.contains(&id.as_str()) { "verified" } else { "untested" };
-        assert!(with_status(&project, status).contains(&id), "{id} is not {status}");
+        let is_untested = with_status(&project, "untested").contains(&id);
+        assert_eq!(is_untested, !before.contains(&id.as_str()), "{id}");
     }
+    assert!(with_status(&project, "verified").contains(&"SHOP-09".to_owned()));
     assert!(!with_status(&project, "untested").is_empty());
 }

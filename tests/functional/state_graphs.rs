@@ -136,6 +136,62 @@ fn check_reports_what_is_unreachable_a_dead_end_or_ambiguous() {
 }
 
 #[test]
+fn check_tells_checks_that_can_hold_together_from_those_that_cannot() {
+    for (first, second, [apart, together]) in [
+        (
+            "the written config file mentions the cache folder",
+            "the written config files contain a version stamp",
+            [0, 0],
+        ),
+        ("the file is created", "the file is signed", [0, 0]),
+        ("the output contains \"a\"", "the output contains \"b\"", [0, 0]),
+        ("the size is above 1", "the size is above 2", [0, 0]),
+        ("pump 1 is on", "pump 2 is on", [0, 0]),
+        ("the log mentions 404", "the log mentions 500", [0, 0]),
+        ("the job start is logged", "the job stop is logged", [0, 0]),
+        ("the cart has 1 item", "the cart has 2 items", [1, 1]),
+        ("the file is valid", "the file is not empty", [0, 0]),
+        ("the home page is shown", "the error page is shown", [1, 0]),
+        ("the file is created", "the file is not created", [1, 1]),
+        ("a warning is printed", "no warning is printed", [1, 1]),
+        ("the door is open", "the door is closed", [1, 1]),
+        ("the lamp is on", "the lamp is off", [1, 1]),
+        ("the light is red", "the light is green", [1, 1]),
+        ("the status is paid", "the status is cancelled", [1, 1]),
+        ("the exit code is 0", "the exit code is 2", [1, 1]),
+        ("the command exits with 0", "the command exits with 2", [1, 1]),
+    ] {
+        let scenario =
+            |then| format!("#### Scenario: s\n- WHEN the user runs `pack setup`\n- THEN {then}\n");
+        let check = |scenarios: String| {
+            with("requirements/a.md", &format!("### Requirement: Setup\n{scenarios}"))
+                .reqwalk(&["check"])
+        };
+        check(scenario(first) + &scenario(second)).exits(apart);
+        let ran = check(scenario(first) + &format!("- AND {second}\n")).exits(together);
+        assert_eq!(ran.mentions("cannot both hold"), together == 1, "{first}");
+    }
+    // Among scenarios that chain, a further result of an event is no other outcome either.
+    let lamp = "\
+- A-1: Given the lamp is off, when the key turns, then the lamp is on.
+- A-2: Given the lamp is on, when the key turns, then the lamp is off.
+- A-3: Given the lamp is off, when the key turns, then ";
+    with("requirements/a.md", &format!("{lamp}a bell rings.")).reqwalk(&["check"]).ok();
+    with("requirements/a.md", &format!("{lamp}the lamp is broken.")).reqwalk(&["check"]).exits(1);
+}
+
+#[test]
+fn accept_settles_a_merge() {
+    let project = with(
+        "requirements/a.md",
+        "- A-1: Given it is idle, when x, then the gate is shut.\n- A-2: Given the gate is closed, when y, then it is idle.\n",
+    );
+    project.reqwalk(&["generate"]).ok().says("to review: A-2");
+    project.reqwalk(&["accept", "A-2"]).ok();
+    project.reqwalk(&["generate"]).ok().never_says("to review");
+}
+
+#[test]
 fn a_drawn_model_verifies_its_tags_and_fails_only_the_one_that_breaks() {
     let project = Project::empty();
     project.require(&[("L-3", "The counter shall fill up.", "not conditional")]);
@@ -207,6 +263,9 @@ Feature: Counting
         "reqwalk.toml",
         "state.\"the lamp is not lit\".is = \"the door is not open\"\nwalks.explore = 20",
     );
+    // This lamp is never lit, and a probe rightly doubts a check that always passes.
+    project.test(&[]).ok().says("\"Then the lamp is not lit\" passes in every state");
+    project.append("reqwalk.toml", "\nprobes = false");
     project.test(&[]).ok().says("2 passed");
     assert_eq!(project.statuses(), "C-1 verified");
     let feature = gherkin::Feature::parse(

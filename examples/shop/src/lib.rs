@@ -44,6 +44,10 @@ impl Cart {
         self.prices.len()
     }
 
+    pub fn has_voucher(&self) -> bool {
+        self.has_voucher
+    }
+
     /// In cents.
     pub fn total(&self) -> u32 {
         let sum: u32 = self.prices.iter().sum();

@@ -101,6 +101,11 @@ fn book_count(world: &mut World) {
     assert_eq!(world.shop.cart().books(), variable::<usize>("book count"));
 }
 
+#[then(regex = "^the voucher is (?:accepted|used up)$")]
+fn voucher(world: &mut World) {
+    assert_eq!(world.shop.cart().has_voucher(), variable::<bool>("voucher"));
+}
+
 #[then("the total is right")]
 fn total(world: &mut World) {
     let percent = if variable("voucher") { 90 } else { 100 };

@@ -9,6 +9,7 @@ use super::{absolute, say};
 use crate::documents;
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::state_graphs::coverage::Covering;
 use crate::state_graphs::generators::{Choice, Criterion, Settings, Spec, Walks, generate};
 use crate::state_graphs::graph::Graph;
 use crate::state_graphs::graphwalker::export;
@@ -149,7 +150,11 @@ fn walk<'a>(
         !fits_any || !matches!(choice, Choice::Given(_)) || spec.fits(graph)
     });
     let walked = |(graph, spec): (&'a Graph, &Spec)| {
-        let walks = generate(graph, spec, &settings)?;
+        let mut walks = generate(graph, spec, &settings)?;
+        // Scenarios name no generator, so without one these are the walks of the tests.
+        if !graph.is_drawn() && matches!(choice, Choice::OwnOrBetter) {
+            walks.walks = Covering::new(graph, walks.walks, true, &settings)?.walks;
+        }
         let last = walks.walks.last().and_then(|walk| walk.last());
         let ends_on_edge = match spec.0.last().map(|stage| stage.condition.variables()).as_deref() {
             Some([(Criterion::Edge(name), _)]) => last

@@ -29,8 +29,13 @@ impl Dice {
         }
     }
 
-    /// From 0 up to 1.
-    pub fn share(&mut self) -> f64 {
-        self.roll() as f64 / f64::from(1_u32 << 31)
+    /// The position of one of the weights.
+    pub fn by_weight(&mut self, weights: &[f64]) -> usize {
+        let mut left = self.roll() as f64 / f64::from(1_u32 << 31) * weights.iter().sum::<f64>();
+        let drawn = weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        });
+        drawn.unwrap_or(0)
     }
 }

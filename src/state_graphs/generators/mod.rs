@@ -3,6 +3,7 @@
 mod choice;
 mod dice;
 mod exact;
+mod exploration;
 mod flow;
 mod optimal;
 mod postman;
@@ -13,6 +14,7 @@ mod targets;
 mod walker;
 
 pub use choice::Choice;
+pub use exploration::Explorer;
 pub use progress::edge_count;
 #[cfg(feature = "cli")]
 pub use spec::DEFAULT;
@@ -115,11 +117,8 @@ pub fn generate(graph: &Graph, spec: &Spec, settings: &Settings) -> Result<Walks
     if graph.program.assignments().any(|own| !guarding[own.variable]) {
         progress.walks.iter().try_for_each(|walk| graph.trace(walk, |_, _, _| {}))?;
     }
-    let reason = |goal| match (survey.length(goal), settings.longest) {
-        (None, _) => survey.obstacle(graph, goal),
-        (Some(length), Some(longest)) if length > longest => {
-            format!("the shortest walk found to it has {length} edges, and the cap is {longest}")
-        }
+    let reason = |goal| match survey.is_within(goal, settings.longest) {
+        false => survey.hindrance(graph, goal, settings.longest),
         _ if is_cut_short || progress.edges >= MOST_MOVES => {
             format!("search budget spent: the generator stopped after {} edges", progress.edges)
         }

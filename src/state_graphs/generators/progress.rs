@@ -98,7 +98,6 @@ impl Progress {
             }
             Check::Quota(quota) => (self.left_in_quota[quota] == 0).then_some(false),
             Check::Length(elements) => (self.elements >= elements).then_some(true),
-            Check::Moves(edges) => (self.edges >= edges).then_some(true),
             Check::Deadline(deadline) => (Instant::now() >= deadline).then_some(true),
             Check::Never => None,
         }

@@ -3,7 +3,7 @@
 use super::targets::Check;
 use super::walker::Walker;
 use crate::error::{Error, Result};
-use crate::state_graphs::graph::Element;
+use crate::state_graphs::graph::Graph;
 use crate::state_graphs::search::{NoWay, ROOT};
 
 const LEAST_LIMIT: usize = 100_000;
@@ -18,7 +18,6 @@ impl Walker<'_> {
         let edges = self.space.graph.edges.len();
         let length = |check: &Check| match *check {
             Check::Length(elements) => elements,
-            Check::Moves(edges) => 2 * edges,
             _ => 0,
         };
         let lengths = self.targets.condition.variables().into_iter().map(length);
@@ -55,7 +54,11 @@ impl Walker<'_> {
                     return Ok(false);
                 }
                 1 if self.progress.state == ROOT => 0,
-                _ if is_weighted && self.progress.state != ROOT => self.by_weight(&open)?,
+                _ if is_weighted && self.progress.state != ROOT => {
+                    let edges: Vec<_> =
+                        open.iter().filter_map(|(chosen, _)| chosen.edge()).collect();
+                    self.dice.by_weight(&weights(self.space.graph, &edges)?)
+                }
                 count => self.dice.below(count),
             };
             let (chosen, covered) = (open[drawn].0, self.progress.covered.len());
@@ -81,48 +84,6 @@ impl Walker<'_> {
         }
     }
 
-    /// A weight is a probability, and the edges without one share what is left.
-    fn by_weight(&mut self, open: &[(Element, usize)]) -> Result<usize> {
-        let graph = self.space.graph;
-        let edge = |&(chosen, _): &(Element, usize)| chosen.edge().map(|edge| &graph.edges[edge]);
-        let edges: Vec<_> = open.iter().filter_map(edge).collect();
-        // Each of the vertices that share a state has its own weights, and all count alike.
-        let mut weights = Vec::new();
-        let mut by_source = std::collections::HashMap::<_, (f64, f64)>::new();
-        for edge in &edges {
-            let (given, unweighted) = by_source.entry(edge.source).or_default();
-            (*given, *unweighted) =
-                (*given + edge.weight, *unweighted + f64::from(edge.weight == 0.0));
-        }
-        for edge in &edges {
-            let (given, unweighted) = by_source[&edge.source];
-            if given > 1.0 + 1e-9 || edge.weight < 0.0 {
-                let source = edge
-                    .source
-                    .map(|source| graph.vertices[source].label.shown())
-                    .unwrap_or_default();
-                let message =
-                    format!("the weights of the open edges from {source} add up to {given}");
-                return Err(Error::new(
-                    message,
-                    "make them probabilities that add up to at most 1",
-                )
-                .at(&edge.label.place));
-            }
-            weights.push(if edge.weight > 0.0 {
-                edge.weight
-            } else {
-                (1.0 - given).max(0.0) / unweighted
-            });
-        }
-        let mut left = self.dice.share() * weights.iter().sum::<f64>();
-        let drawn = weights.iter().position(|weight| {
-            left -= weight;
-            left < 0.0
-        });
-        Ok(drawn.unwrap_or(0))
-    }
-
     /// Goes by the shortest way to one drawn goal after another.
     pub fn quick(&mut self) {
         let mut goals: Vec<_> = self.wanted().collect();
@@ -142,4 +103,32 @@ impl Walker<'_> {
             }
         }
     }
+}
+
+/// A weight is a probability, and the open edges without one share what is left.
+pub fn weights(graph: &Graph, open: &[usize]) -> Result<Vec<f64>> {
+    let edges: Vec<_> = open.iter().map(|&edge| &graph.edges[edge]).collect();
+    // Each of the vertices that share a state has its own weights, and all count alike.
+    let mut weights = Vec::new();
+    let mut by_source = std::collections::HashMap::<_, (f64, f64)>::new();
+    for edge in &edges {
+        let (given, unweighted) = by_source.entry(edge.source).or_default();
+        (*given, *unweighted) = (*given + edge.weight, *unweighted + f64::from(edge.weight == 0.0));
+    }
+    for edge in &edges {
+        let (given, unweighted) = by_source[&edge.source];
+        if given > 1.0 + 1e-9 || edge.weight < 0.0 {
+            let source =
+                edge.source.map(|source| graph.vertices[source].label.shown()).unwrap_or_default();
+            let message = format!("the weights of the open edges from {source} add up to {given}");
+            return Err(Error::new(message, "make them probabilities that add up to at most 1")
+                .at(&edge.label.place));
+        }
+        weights.push(if edge.weight > 0.0 {
+            edge.weight
+        } else {
+            (1.0 - given).max(0.0) / unweighted
+        });
+    }
+    Ok(weights)
 }

@@ -65,8 +65,6 @@ pub enum Criterion {
     Edge(String),
     SharedState(String),
     Length(usize),
-    /// Edges, for exploration.
-    Moves(usize),
     Seconds(usize),
     PathEnd,
     Never,

@@ -18,7 +18,6 @@ type Item = Vec<Goal>;
 pub enum Check {
     Quota(usize),
     Length(usize),
-    Moves(usize),
     Deadline(Instant),
     Never,
 }
@@ -68,7 +67,6 @@ impl Targets {
             Criterion::Seconds(seconds) => {
                 Expr::Var(Check::Deadline(Instant::now() + Duration::from_secs(*seconds as u64)))
             }
-            Criterion::Moves(edges) => Expr::Var(Check::Moves(*edges)),
             Criterion::Never => Expr::Var(Check::Never),
             _ => {
                 let shares = shares(graph, criterion, *model).map_err(|own| error = Some(own));

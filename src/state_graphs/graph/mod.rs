@@ -3,16 +3,19 @@
 mod model;
 mod moves;
 mod program;
+mod rivals;
 mod starts;
 mod topology;
+mod variant;
 
 use std::collections::HashMap;
 
 use petgraph::unionfind::UnionFind;
 
-pub use model::{Edge, Element, Label, Model, Properties, Vertex};
+pub use model::{Edge, Effect, Element, Label, Model, Properties, Vertex};
 pub use moves::{Position, Values, Walk};
 pub use program::Program;
+pub use rivals::{Rivals, event};
 pub use topology::Topology;
 
 use crate::error::{Error, Result};
@@ -101,6 +104,14 @@ impl Graph {
     /// As against made of scenarios.
     pub fn is_drawn(&self) -> bool {
         self.models[0].requirement.is_some()
+    }
+
+    /// The requirements that need it covered. Each edge of a drawn model is owed to the whole.
+    pub fn owners(&self, element: Element) -> impl Iterator<Item = &String> {
+        let label = self.label(element);
+        let whole =
+            self.models[label.model].requirement.iter().filter(move |_| element.edge().is_some());
+        whole.filter(|id| !label.requirements.contains(id)).chain(&label.requirements)
     }
 
     /// With its target, its guard and its actions.

@@ -11,7 +11,7 @@ pub enum Element {
     Edge(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
     pub name: String,
     pub place: String,
@@ -31,7 +31,7 @@ pub struct Model {
 }
 
 /// What vertices and edges have in common.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Label {
     pub id: String,
     pub name: String,
@@ -47,9 +47,24 @@ pub struct Label {
     pub is_blocked: bool,
     /// The Then steps of an edge run once its target is reached.
     pub steps: Vec<Step>,
+    /// Those of its actions that a Then demands.
+    pub effects: Vec<Effect>,
 }
 
-#[derive(Default)]
+/// What a Then does to a variable.
+#[derive(Clone)]
+pub struct Effect {
+    pub requirement: String,
+    pub variable: String,
+    /// As it is written.
+    pub text: String,
+    /// A step of its scenario checks the variable.
+    pub is_checked: bool,
+    /// Its scenario or its set-up steps decide from which value it starts.
+    pub is_prepared: bool,
+}
+
+#[derive(Clone, Default)]
 pub struct Vertex {
     pub label: Label,
     pub shared_state: Option<String>,
@@ -57,7 +72,7 @@ pub struct Vertex {
     pub setup: Vec<Step>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Edge {
     pub label: Label,
     /// Without one, it can only start a walk.
@@ -66,6 +81,10 @@ pub struct Edge {
     pub guard: Option<String>,
     pub weight: f64,
     pub dependency: f64,
+    /// The steps that reqwalk.toml has for its requirements, which run before its When.
+    pub setup: Vec<Step>,
+    /// It has steps that set something up which the model does not follow, and which may last.
+    pub has_unknown_effect: bool,
 }
 
 impl Element {

@@ -14,7 +14,7 @@ const GLOBAL: &str = "global.";
 
 pub type Actions = Vec<Assignment<usize>>;
 
-#[derive(Eq, Hash, PartialEq)]
+#[derive(Clone, Eq, Hash, PartialEq)]
 pub struct Variable {
     /// `None` for a global one.
     pub model: Option<usize>,
@@ -22,7 +22,7 @@ pub struct Variable {
     pub name: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub variables: IndexSet<Variable>,
     /// After the models' own actions.
@@ -179,6 +179,30 @@ impl Program {
         match element {
             Element::Vertex(vertex) => &self.vertex_actions[vertex],
             Element::Edge(edge) => &self.edge_actions[edge],
+        }
+    }
+
+    /// For a new edge that is like this one, but open only where the condition holds too.
+    pub(super) fn add_twin(&mut self, edge: usize, condition: Term<usize>) {
+        self.guards.push(Some(Term::all(self.guards[edge].clone().into_iter().chain([condition]))));
+        self.edge_actions.push(self.edge_actions[edge].clone());
+    }
+
+    /// Closes every edge once a walk has taken more than `most` of those that are counted.
+    pub(super) fn limit(&mut self, is_counted: &[bool], most: i64) {
+        // No script can have a name with a space.
+        let (variable, _) =
+            self.variables.insert_full(Variable { model: None, name: "edges taken".to_owned() });
+        self.initial.push(Value::integer(0));
+        let with = |operator, number| {
+            Term::binary(operator, Term::Var(variable), Value::integer(number).into())
+        };
+        for (edge, &is_counted) in is_counted.iter().enumerate() {
+            let guard = self.guards[edge].take();
+            self.guards[edge] =
+                Some(Term::all([with(Operator::AtMost, most)].into_iter().chain(guard)));
+            let count = Assignment { variable, term: with(Operator::Add, 1) };
+            self.edge_actions[edge].extend(is_counted.then_some(count));
         }
     }
 

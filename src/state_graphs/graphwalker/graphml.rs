@@ -103,6 +103,7 @@ pub fn model(text: &str, file: &str, warnings: &mut Vec<String>) -> Result<Model
             guard: fields.guard.filter(|own| !own.is_empty()),
             weight,
             dependency,
+            ..Edge::default()
         });
     }
     Ok(model)

@@ -56,6 +56,7 @@ fn model(object: &Object, file: &str, warnings: &mut Vec<String>) -> Result<Mode
             guard: own.text("guard")?,
             weight,
             dependency,
+            ..Edge::default()
         });
     }
     let edge_ids = by_id(edges.iter().map(|edge| &edge.label))?;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::script;
 use crate::plan::{Entry, Gap, Keyword};
 use crate::state_graphs::StateGraphs;
+use crate::state_graphs::coverage::Covering;
 use crate::state_graphs::graph::{Element, Graph};
 use crate::state_graphs::search::Goal;
 
@@ -30,11 +31,16 @@ impl<'a> Entries<'a> {
                 entries.stand_for_prose(&id);
             }
         }
+        for (id, why) in &found.to_review {
+            entries.get(id).add_gap(Gap::ToReview(why.clone()));
+        }
         for merge in &found.merges {
-            merge
-                .requirements
-                .iter()
-                .for_each(|id| entries.get(id).add_note(merge.message.clone()));
+            for id in &merge.requirements {
+                let entry = entries.get(id);
+                if !entry.to_review().any(|why| why.starts_with(&merge.message)) {
+                    entry.add_note(merge.message.clone());
+                }
+            }
         }
         // No other test of the requirement makes up for a scenario that is not run.
         found
@@ -80,11 +86,25 @@ impl<'a> Entries<'a> {
         }
         for (goal, why) in uncovered {
             let Goal::Visit(element) = *goal else { continue };
-            for id in script::owners(graph, element) {
+            for id in graph.owners(element) {
                 let entry = self.get(id);
                 if entry.has_room_for_unreached() {
                     entry.add_gap(Gap::Unreached(format!("{why} ({})", graph.describe(element))));
                 }
+            }
+        }
+    }
+
+    /// What is owed beyond the elements: the values with which edges are taken.
+    pub fn owe_values(&mut self, covering: &Covering) {
+        let shown = covering.shows.iter().flatten().map(|(_, obligation)| obligation);
+        for obligation in indexmap::IndexSet::<_>::from_iter(shown) {
+            self.get(&obligation.requirement).obligations.push(obligation.clone());
+        }
+        for (id, why) in &covering.gaps {
+            let entry = self.get(id);
+            if entry.has_room_for_unreached() {
+                entry.add_gap(Gap::Unreached(why.clone()));
             }
         }
     }

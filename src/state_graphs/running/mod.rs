@@ -18,6 +18,7 @@ use entries::Entries;
 use suite::Suite;
 
 use super::StateGraphs;
+use super::coverage::Covering;
 use super::generators::{Choice, Criterion, Settings, Spec, Strategy, Walks, generate};
 use super::graph::Graph;
 use crate::config::Config;
@@ -40,16 +41,20 @@ pub fn extend(
     let is_tested = |graph: &Graph| {
         !graph.models.iter().all(|own| own.requirement.as_ref().is_some_and(is_waived))
     };
-    let suite = |graph| Suite::new(graph, config, folders.last());
-    let suites: Vec<_> = found.graphs.into_iter().filter(is_tested).map(suite).collect();
-    for suite in &suites {
-        let Walks { walks, uncovered, .. } = walks(&suite.graph, config)?;
+    let mut suites = Vec::new();
+    for graph in found.graphs.into_iter().filter(is_tested) {
+        let Walks { walks, uncovered, .. } = walks(&graph, config)?;
+        let is_shortest = config.walks.generator.is_none();
+        let covering = Covering::new(&graph, walks, is_shortest, &Settings::of(config))?;
+        entries.owe(&graph, &uncovered);
+        entries.owe_values(&covering);
+        let suite = Suite::new(graph, &covering.walks, config, folders.last())?;
         let painted = Arc::clone(&suite.graph);
         plan.painters.push(Box::new(move || vec![Picture::Network(picture::network(&painted))]));
-        entries.owe(&suite.graph, &uncovered);
-        let covering = suite.covering(walks, |id| entries.document(id))?;
+        let covering = suite.covering(covering, |id| entries.document(id))?;
         let exploration = suite.exploration(&covering);
-        plan.tests.extend(covering.into_iter().chain(exploration));
+        plan.tests.extend(covering.into_iter().map(|(_, test)| test).chain(exploration));
+        suites.push(suite);
     }
 
     let mut replays = Vec::new();

@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::{Folder, saved, script, shrink};
 use crate::config::seed_of_environment;
 use crate::error::{Error, Result};
 use crate::features::generated;
-use crate::plan::{Failure, Outcome, Procedure, Step, System, Test, Verdict};
-use crate::state_graphs::generators::{Criterion, Settings, Spec, Strategy, edge_count, generate};
+use crate::plan::{Failure, Obligation, Outcome, Procedure, Step, System, Test, Verdict};
+use crate::state_graphs::generators::{Explorer, Settings, edge_count};
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::text::counted;
 
 pub struct Walking {
     pub graph: Arc<Graph>,
+    pub explorer: Arc<Explorer>,
     pub route: Route,
     /// How often shrinking may run the system.
     pub most_runs: usize,
@@ -24,9 +23,14 @@ pub struct Walking {
 
 /// Only a planned one counts as coverage.
 pub enum Route {
-    Planned(Walk),
+    /// With what it shows beyond its elements, each once so many of its moves have passed.
+    Planned(Walk, Vec<(usize, Obligation)>),
     Saved(Walk),
-    Drawn { edges: usize, settings: Settings },
+    /// Without a number of edges, the size is that which suits the graph.
+    Drawn {
+        edges: Option<usize>,
+        settings: Settings,
+    },
 }
 
 /// A walk as far as its failing step.
@@ -48,7 +52,7 @@ pub fn attempt(
     graph: &Graph,
     walk: &[Element],
     system: &mut dyn System,
-    passed: &mut IndexSet<Element>,
+    passed: &mut Vec<Vec<Element>>,
 ) -> Ending {
     let ready = script::strides(graph, walk, true)
         .map_err(failure)
@@ -70,7 +74,7 @@ pub fn attempt(
                 }));
             }
         }
-        passed.extend(stride.elements);
+        passed.push(stride.elements);
     }
     Ending::Passed
 }
@@ -96,7 +100,7 @@ impl Procedure for Walking {
             Ok(drawn) => drawn,
             Err(error) => return failure(error).into(),
         };
-        let mut passed = IndexSet::new();
+        let mut passed = Vec::new();
         let mut outcome = Outcome::new(Verdict::Passed, String::new());
         for walk in &walks {
             outcome = match attempt(&self.graph, walk, system, &mut passed) {
@@ -106,9 +110,13 @@ impl Procedure for Walking {
             };
             break;
         }
-        if matches!(self.route, Route::Planned(_)) {
+        if let Route::Planned(_, shows) = &self.route {
+            let shown = shows.iter().filter(|(moves, _)| *moves <= passed.len());
+            let elements: indexmap::IndexSet<_> = passed.iter().flatten().collect();
+            let covered =
+                elements.into_iter().flat_map(|&element| script::obligations(&self.graph, element));
             outcome.discharged =
-                passed.into_iter().flat_map(|own| script::obligations(&self.graph, own)).collect();
+                covered.chain(shown.map(|(_, obligation)| obligation.clone())).collect();
         }
         outcome
     }
@@ -118,15 +126,11 @@ impl Walking {
     /// With the seed, if they were drawn.
     fn walks(&self) -> Result<(Vec<Walk>, Option<i64>)> {
         let (edges, settings) = match &self.route {
-            Route::Planned(walk) | Route::Saved(walk) => return Ok((vec![walk.clone()], None)),
+            Route::Planned(walk, _) | Route::Saved(walk) => return Ok((vec![walk.clone()], None)),
             Route::Drawn { edges, settings } => (*edges, settings),
         };
         let seed = seed_of_environment()?.unwrap_or_else(|| settings.seed_for(&self.graph));
-        let spec = Spec::of(Strategy::Weighted, Criterion::Moves(edges));
-        Ok((
-            generate(&self.graph, &spec, &Settings { seed: Some(seed), ..settings.clone() })?.walks,
-            Some(seed),
-        ))
+        Ok((self.explorer.draw(&self.graph, edges, seed, settings.longest), Some(seed)))
     }
 
     fn outcome(&self, stop: Stop, seed: Option<i64>, system: &mut dyn System) -> Outcome {
@@ -144,7 +148,8 @@ impl Walking {
         if is_new {
             let before = stop.walk.len();
             let is_shortest;
-            (stop, is_shortest) = shrink::shrink(&self.graph, stop, self.most_runs, system);
+            (stop, is_shortest) =
+                shrink::shrink(&self.graph, &self.explorer, stop, self.most_runs, system);
             if stop.walk.len() < before {
                 history +=
                     &format!(" Shrunk to {}.", counted(edge_count(&stop.walk), "transition"));
@@ -170,7 +175,7 @@ impl Walking {
         }
         // A covering walk that fails leaves its model uncovered. Any other would leave it verified.
         let blamed = match self.route {
-            Route::Planned(_) => blamed,
+            Route::Planned(..) => blamed,
             _ => script::with_model(&self.graph, &stop.walk, &blamed),
         };
         Outcome { blamed, ..Outcome::new(Verdict::Failed, lines.join("\n")) }

@@ -21,7 +21,13 @@ pub fn strides(graph: &Graph, walk: &[Element], with_variables: bool) -> Result<
         let mut blamed: Vec<_> =
             edge.iter().chain([&label]).flat_map(|own| &own.requirements).collect();
         let steps: Vec<_> = match element {
-            Element::Edge(_) => label.steps.iter().filter(|step| !is_check(step)).collect(),
+            Element::Edge(edge) => {
+                let with = |keyword| label.steps.iter().filter(move |step| step.keyword == keyword);
+                with(Keyword::Given)
+                    .chain(&graph.edges[edge].setup)
+                    .chain(with(Keyword::When))
+                    .collect()
+            }
             Element::Vertex(vertex) if walk[number] == element => {
                 let setup = &graph.vertices[vertex].setup;
                 // The Given steps at the start are those of the first transition.
@@ -73,17 +79,9 @@ pub fn with_model(graph: &Graph, walk: &[Element], ids: &[String]) -> Vec<String
     ids.iter().chain(whole.filter(|own| !ids.contains(own))).cloned().collect()
 }
 
-/// The requirements that need it covered. Each edge of a drawn model is owed to the whole.
-pub fn owners(graph: &Graph, element: Element) -> impl Iterator<Item = &String> {
-    let label = graph.label(element);
-    let whole =
-        graph.models[label.model].requirement.iter().filter(move |_| element.edge().is_some());
-    whole.filter(|id| !label.requirements.contains(id)).chain(&label.requirements)
-}
-
 pub fn obligations(graph: &Graph, element: Element) -> impl Iterator<Item = Obligation> {
     let label = graph.label(element);
-    owners(graph, element).map(move |id| {
+    graph.owners(element).map(move |id| {
         let model = &graph.models[label.model];
         let description = match model.requirement {
             _ if label.id == *id => graph.describe(element),

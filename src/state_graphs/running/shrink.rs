@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexSet;
 use quickcheck::{Arbitrary, Gen};
 
 use super::procedure::{Ending, Stop, attempt};
 use crate::plan::System;
+use crate::state_graphs::generators::Explorer;
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::state_graphs::search::{ROOT, Space};
 
@@ -27,6 +27,7 @@ impl Arbitrary for Waypoint {
 
 struct Shrinker<'a> {
     space: Space<'a>,
+    explorer: &'a Explorer,
     system: &'a mut dyn System,
     best: Stop,
     /// Each candidate that was run, with whether it stopped for another reason.
@@ -39,12 +40,14 @@ struct Shrinker<'a> {
 /// Also tells whether every shorter walk to the same edge was seen to pass.
 pub fn shrink(
     graph: &Graph,
+    explorer: &Explorer,
     stop: Stop,
     most_runs: usize,
     system: &mut dyn System,
 ) -> (Stop, bool) {
     let mut shrinker = Shrinker {
         space: Space::exact(graph, false),
+        explorer,
         system,
         best: stop,
         tried: HashMap::new(),
@@ -65,13 +68,16 @@ impl Shrinker<'_> {
 
     /// Takes it as the best if it is shorter and fails at the same step.
     fn improves(&mut self, walk: Walk) -> bool {
-        if walk.len() >= self.best.walk.len() || self.is_spent() {
+        if walk.len() >= self.best.walk.len()
+            || self.is_spent()
+            || !self.explorer.is_fair(self.space.graph, &walk)
+        {
             return false;
         } else if let Some(&is_blurred) = self.tried.get(&walk) {
             self.is_blurred |= is_blurred;
             return false;
         }
-        let ending = attempt(self.space.graph, &walk, self.system, &mut IndexSet::new());
+        let ending = attempt(self.space.graph, &walk, self.system, &mut Vec::new());
         let is_blurred = self.tried.entry(walk).or_default();
         let wanted = &self.best.step;
         match ending {

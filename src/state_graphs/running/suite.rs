@@ -10,12 +10,14 @@ use super::{Folder, script};
 use crate::config::Config;
 use crate::error::Result;
 use crate::plan::{Keyword, Role, Step, Test};
-use crate::state_graphs::generators::Settings;
+use crate::state_graphs::coverage::Covering;
+use crate::state_graphs::generators::{Explorer, Settings};
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::text::digest;
 
 pub struct Suite<'a> {
     pub graph: Arc<Graph>,
+    explorer: Arc<Explorer>,
     config: &'a Config,
     folder: Option<&'a Folder>,
     /// Steps may read the variables that the actions set.
@@ -23,14 +25,20 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    pub fn new(graph: Graph, config: &'a Config, folder: Option<&'a Folder>) -> Self {
+    pub fn new(
+        graph: Graph,
+        walks: &[Walk],
+        config: &'a Config,
+        folder: Option<&'a Folder>,
+    ) -> Result<Self> {
+        let explorer = Arc::new(Explorer::new(&graph, walks)?);
         let labels = graph.vertices.iter().map(|own| &own.label);
         let labels = labels.chain(graph.edges.iter().map(|own| &own.label));
         let actions = graph.models.iter().map(|own| &own.actions);
         let actions: Vec<_> = actions.chain(labels.map(|own| &own.actions)).collect();
         let guards: Vec<_> = graph.edges.iter().map(|own| &own.guard).collect();
         let basis = digest(&serde_json::json!((actions, guards)).to_string());
-        Self { graph: Arc::new(graph), config, folder, basis }
+        Ok(Self { graph: Arc::new(graph), explorer, config, folder, basis })
     }
 
     fn test(
@@ -41,13 +49,19 @@ impl<'a> Suite<'a> {
         route: Route,
     ) -> Test {
         let role = match route {
-            Route::Planned(_) if ids.len() == 1 && !self.graph.is_drawn() => Role::Scenario,
-            Route::Planned(_) => Role::Walk,
+            Route::Planned(..) if ids.len() == 1 && !self.graph.is_drawn() => Role::Scenario,
+            Route::Planned(..) => Role::Walk,
             Route::Drawn { .. } => Role::Exploration,
             Route::Saved(_) => Role::Replay,
         };
         let (graph, most_runs) = (Arc::clone(&self.graph), self.config.walks.shrink);
-        let procedure = Arc::new(Walking { graph, route, most_runs, folder: self.folder.cloned() });
+        let procedure = Arc::new(Walking {
+            graph,
+            explorer: Arc::clone(&self.explorer),
+            route,
+            most_runs,
+            folder: self.folder.cloned(),
+        });
         let requirements = ids.into_iter().cloned().collect();
         Test {
             requirements,
@@ -63,20 +77,21 @@ impl<'a> Suite<'a> {
         self.graph.models[self.graph.label(element).model].requirement.as_ref()
     }
 
-    /// A scenario that stands alone is named after its event. Other walks are numbered.
+    /// A scenario that stands alone is named after its event. Other walks are numbered. Each
+    /// comes with its start.
     pub fn covering(
         &self,
-        walks: Vec<Walk>,
+        covering: Covering,
         document: impl Fn(&str) -> String,
-    ) -> Result<Vec<Test>> {
+    ) -> Result<Vec<(Element, Test)>> {
         let (mut tests, mut counts) = (Vec::new(), HashMap::new());
-        for walk in walks {
+        for (walk, shows) in covering.walks.into_iter().zip(covering.shows) {
             let (strides, whole) =
                 (script::strides(&self.graph, &walk, false)?, self.whole(walk[0]));
             let owners = strides
                 .iter()
                 .flat_map(|stride| &stride.elements)
-                .flat_map(|&own| script::owners(&self.graph, own));
+                .flat_map(|&own| self.graph.owners(own));
             let ids: IndexSet<_> = whole.into_iter().chain(owners).collect();
             let steps: Vec<_> = strides.into_iter().flat_map(|stride| stride.steps).collect();
             let Some(&first) = ids.first() else { continue };
@@ -90,22 +105,35 @@ impl<'a> Suite<'a> {
                     (group, format!("walk {count}"))
                 }
             };
-            tests.push(self.test((&group, &title), steps, ids, Route::Planned(walk)));
+            tests.push((
+                walk[0],
+                self.test((&group, &title), steps, ids, Route::Planned(walk, shows)),
+            ));
         }
         Ok(tests)
     }
 
-    /// It has the steps and the requirements of the walks that cover the graph.
-    pub fn exploration(&self, covering: &[Test]) -> Option<Test> {
-        let edges =
-            Some(self.config.walks.explore()).filter(|&edges| edges > 0 && !covering.is_empty())?;
+    /// It has the steps and the requirements of the walks that cover what it explores.
+    pub fn exploration(&self, covering: &[(Element, Test)]) -> Option<Test> {
+        let (edges, settings) = (self.config.walks.explore(), Settings::of(self.config));
+        let finds_more = match edges {
+            Some(edges) => edges > 0 && !covering.is_empty(),
+            None => self.explorer.finds_more(&self.graph, settings.longest),
+        };
+        if !finds_more {
+            return None;
+        }
+        let walked = covering
+            .iter()
+            .filter(|(start, _)| edges.is_some() || self.explorer.chains_from(*start));
+        let covering: Vec<_> = walked.map(|(_, test)| test).collect();
         let mut seen = HashSet::new();
         let steps = covering.iter().flat_map(|test| &test.steps);
         let steps =
             steps.filter(|&step| seen.insert((step.keyword, &step.text, &step.requirements)));
         let ids = covering.iter().flat_map(|test| &test.requirements).collect();
         let group = self.whole(self.graph.starts[0]).unwrap_or(&self.graph.models[0].name);
-        let route = Route::Drawn { edges, settings: Settings::of(self.config) };
+        let route = Route::Drawn { edges, settings };
         Some(self.test((group, "exploration"), steps.cloned().collect(), ids, route))
     }
 

@@ -1,11 +1,10 @@
 //! Shrinking, against systems whose shortest failure is known.
 
-use indexmap::IndexSet;
-
 use super::procedure::{Ending, attempt};
 use super::*;
 use crate::plan::{Failure, Keyword, Observations, Step, System};
 use crate::state_graphs::fixtures::model;
+use crate::state_graphs::generators::Explorer;
 
 /// Checks each step against the model, and fails once its history is as `fails` says.
 struct Recorder<F> {
@@ -48,17 +47,18 @@ fn shrunk(seed: i64, most_runs: usize, fails: impl Fn(&str) -> bool) -> Option<(
     }
     let graph = Graph::new(vec![model]).unwrap();
     let settings = Settings { seed: Some(seed), longest: None, budget: 1000 };
-    let walk = generate(&graph, &Spec::of(Strategy::Random, Criterion::Moves(400)), &settings)
+    let walk = generate(&graph, &Spec::of(Strategy::Random, Criterion::Length(801)), &settings)
         .unwrap()
         .walks
         .remove(0);
     let mut system = Recorder { history: String::new(), fails };
-    let Ending::Stopped(stop) = attempt(&graph, &walk, &mut system, &mut IndexSet::new()) else {
+    let Ending::Stopped(stop) = attempt(&graph, &walk, &mut system, &mut Vec::new()) else {
         return None;
     };
-    let (stop, is_shortest) = shrink::shrink(&graph, *stop, most_runs, &mut system);
+    let explorer = Explorer::new(&graph, &[walk]).unwrap();
+    let (stop, is_shortest) = shrink::shrink(&graph, &explorer, *stop, most_runs, &mut system);
     assert!(matches!(
-        attempt(&graph, &stop.walk, &mut system, &mut IndexSet::new()),
+        attempt(&graph, &stop.walk, &mut system, &mut Vec::new()),
         Ending::Stopped(_)
     ));
     Some((system.history, is_shortest))

@@ -33,6 +33,7 @@ pub fn attach(
             Element::Edge(edge) => &mut model.edges[edge].label,
         };
         label.actions.extend(addition.actions.iter().cloned());
+        label.effects.extend(addition.effects.iter().cloned());
         add_steps(
             label,
             addition.then.iter().map(|(step, _)| step.clone()).collect(),

@@ -5,12 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::meaning::event;
 use super::states::States;
 use super::transitions::Transition;
 use crate::plan::{Keyword, Step};
 use crate::requirement::Requirement;
-use crate::state_graphs::graph::{Edge, Label, Model, Vertex};
+use crate::state_graphs::graph::{Edge, Label, Model, Vertex, event};
 
 /// The name of the state of a scenario that has no Given.
 pub const NEW_WORLD: &str = "a new world";
@@ -67,7 +66,10 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
             };
             chain.model.edges.push(new_edge(id, ends, transition, requirement));
         }
+        let is_set_up = |step| !source.groups.contains(&states.of(step));
+        chain.model.edges[edge].has_unknown_effect |= transition.given.iter().any(is_set_up);
         let label = &mut chain.model.edges[edge].label;
+        label.effects.extend(transition.effects.iter().cloned());
         add_steps(label, steps, is_new, &requirement.id);
         chain.edges.push(edge);
     }

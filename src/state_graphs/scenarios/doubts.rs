@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::meaning::Aspect;
 use super::states::States;
 use crate::plan::Keyword;
 use crate::state_graphs::Remark;
@@ -12,7 +13,7 @@ use crate::text::{is_one_of, quoted};
 
 const POLAR: &str = "not no never none without in out on off up down";
 const SMALL: &str = "to of at for from with by there";
-const OPPOSITES: [&str; 12] = [
+const OPPOSITES: [&str; 16] = [
     "open close",
     "start stop",
     "empty full",
@@ -25,6 +26,10 @@ const OPPOSITES: [&str; 12] = [
     "allow deny",
     "add remove",
     "enable disable",
+    "approve reject",
+    "grant deny",
+    "succeed fail",
+    "run stop",
 ];
 /// Among more states than this that differ in one word, none is especially like another.
 const MOST_ALIKE: usize = 50;
@@ -84,8 +89,10 @@ pub fn doubts(
                     }
                 };
                 let is_step = steps.contains(&(from, to)) || steps.contains(&(to, from));
-                let is_aspect =
-                    states.wordings[given.0].meaning.sense == states.wordings[then.0].meaning.sense;
+                let [left, entered] =
+                    [given.0, then.0].map(|wording| &states.wordings[wording].meaning);
+                let is_aspect = left.sense == entered.sense
+                    && [left.aspect, entered.aspect].contains(&Aspect::Ongoing);
                 if from != to
                     && loose.contains(&true)
                     && is_near
@@ -116,7 +123,7 @@ fn is_typo(one: &str, other: &str) -> bool {
     shorter > 3 && strsim::osa_distance(one, other) <= 1 + usize::from(shorter > 7)
 }
 
-fn are_opposites(one: &str, other: &str) -> bool {
+pub fn are_opposites(one: &str, other: &str) -> bool {
     let stem = |word: &'_ str| {
         let bare = ["un", "dis", "in", "de", "non", "im"]
             .iter()

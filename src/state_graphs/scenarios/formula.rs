@@ -1,61 +1,52 @@
 //! A phrase that may set, change or test a variable, in words or in symbols.
 
-use std::sync::LazyLock;
-
+use super::amounts::{Amount, PLACE, compared, filled};
 use super::rewording;
 use crate::english;
-use crate::expression::{Term, Value, script};
+use crate::expression::{Expr, Operator, Term, script};
 use crate::text::{is_one_of, mentions, quoted};
 
 use Kind::{Change, Is, Set, Test};
 
 const LONGEST_NAME: usize = 4;
+/// The most words between "is" and an operand.
+const LONGEST_OPERATOR: usize = 6;
+const HELPERS: &str =
+    "is are be gets should shall must will does now still stays remains not never";
 
-/// The words between subject and operand, without a leading "is". The longest that fits counts.
-const OPERATORS: [(Kind, &str, &str); 13] = [
+/// The words between subject and operand, without a leading "is".
+const ASSIGNMENTS: [(Kind, &str, &str); 6] = [
     (Set, "=", "=|set to|sets to|reset to|resets to|assigned|initially|starts at|starts as"),
     (
         Change,
         "+=",
-        "+=|adds|increases by|increased by|increments by|incremented by|grows by|goes up by|rises by",
+        "+=|adds|increases by|increased by|increments by|incremented by|grows by|goes up by|rises by|raised by",
     ),
     (
         Change,
         "-=",
-        "-=|subtracts|decreases by|decreased by|decrements by|decremented by|reduced by|drops by|goes down by",
+        "-=|subtracts|decreases by|decreased by|decrements by|decremented by|reduced by|drops by|goes down by|falls by|lowered by",
     ),
     (Change, "*=", "*=|multiplies by|multiplied by"),
     (Change, "/=", "/=|divides by|divided by"),
-    (Test, ">", ">|higher than|greater than|more than|larger than|bigger than|above|over|exceeds"),
-    (Test, "<", "<|lower than|less than|smaller than|fewer than|below|under"),
-    (
-        Test,
-        ">=",
-        ">=|≥|at least|no less than|higher than or equal to|greater than or equal to|higher or equal to|greater or equal to",
-    ),
-    (
-        Test,
-        "<=",
-        "<=|≤|at most|no more than|lower than or equal to|less than or equal to|lower or equal to|less or equal to",
-    ),
-    (Test, "==", "==|===|equals|equal to|equal|exactly"),
-    (Test, "!=", "!=|!==|≠|differs from|different from"),
     (Is, "==", "becomes"),
-    (Is, "==", ""),
 ];
-static WORDINGS: LazyLock<Vec<(Kind, &str, Vec<&str>)>> = LazyLock::new(|| {
-    let each = |&(kind, symbol, wordings): &(Kind, &'static str, &'static str)| {
-        wordings.split('|').map(move |own| (kind, symbol, own.split_whitespace().collect()))
-    };
-    OPERATORS.iter().flat_map(each).collect()
-});
 /// Changes that need no operand.
-const WHOLE_CHANGES: [(&str, &str); 4] = [
+const WHOLE_CHANGES: [(&str, &str); 6] = [
     ("incremented increments", "+= 1"),
     ("decremented decrements", "-= 1"),
     ("doubled doubles", "*= 2"),
+    ("tripled triples", "*= 3"),
+    ("halved halves", "/= 2"),
     ("toggled toggles", "= !"),
 ];
+/// Between a change and a number, any of these makes the number its limit.
+const LIMITING: &str = "up down never not no without most least maximum minimum max cap capped \
+    limit limited ceiling floor until saturating";
+/// These may stand among them.
+const AROUND_LIMIT: &str = "to a the but and it is does of at with than exceed exceeds exceeding \
+    above below beyond past more less higher lower longer shorter reaches go goes going falls \
+    falling drops dropping each time";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Kind {
@@ -79,24 +70,46 @@ pub struct Formula {
     pub is_in_words: bool,
     /// Its subject is a thing such as "the balance", and not a name such as `count`.
     pub is_about_thing: bool,
-    /// Of its number, without inflection.
-    pub unit: Option<String>,
+    /// The code with a place for each amount, so that they can be put into another unit.
+    pub template: String,
+    pub amounts: Vec<Amount>,
+    /// It adds 1.
+    pub counts: bool,
+    /// It says "reset", so its value is taken to be the first one.
+    pub resets: bool,
+    /// Why a person should check how its number was read.
+    pub doubt: Option<String>,
+}
+
+impl Formula {
+    fn new(kind: Kind, subject: &str, template: String, amounts: Vec<Amount>) -> Self {
+        let code = filled(&template, amounts.iter().map(|amount| amount.value));
+        Self {
+            kind,
+            subjects: vec![subject.to_owned()],
+            counts: code.ends_with("+= 1"),
+            code,
+            template,
+            amounts,
+            is_in_words: true,
+            ..Self::default()
+        }
+    }
+
+    /// As against checking the variable.
+    pub fn assigns_in_then(&self, code: &str) -> bool {
+        matches!(self.kind, Set | Change) || self.kind == Is && code.contains(" == ")
+    }
 }
 
 pub fn formula(phrase: &str) -> Option<Formula> {
     let phrase = phrase.replace('`', "").replace(['“', '”'], "\"");
     in_symbols(&phrase).or_else(|| {
-        let parts = rewording::plain(&phrase);
-        let mut all = parts.iter().map(|part| in_words(part));
-        let mut own = all.next()??;
-        for more in all {
-            let is_test = |part: &Formula| part.kind == Test && part.word.is_none();
-            own.code +=
-                &format!(" && {}", more.filter(|more| is_test(more) && is_test(&own))?.code);
-        }
-        let is_name =
-            parts[0].split(' ').next() == Some(&own.subjects[0]) || mentions(&phrase, "variable");
-        Some(Formula { is_about_thing: own.is_in_words && !is_name, ..own })
+        let plain = rewording::plain(&phrase);
+        let words: Vec<_> = plain.split(' ').collect();
+        let found = capped(&words).or_else(|| in_words(&words))?;
+        let is_name = words[0] == found.subjects[0] || mentions(&phrase, "variable");
+        Some(Formula { is_about_thing: found.is_in_words && !is_name, ..found })
     })
 }
 
@@ -120,94 +133,179 @@ fn in_symbols(phrase: &str) -> Option<Formula> {
             (kind, term.variables().into_iter().cloned().collect())
         }
     };
-    (!subjects.is_empty()).then_some(Formula { kind, subjects, code, ..Formula::default() })
+    let (template, counts) = (code.clone(), code.ends_with("+= 1"));
+    (!subjects.is_empty()).then_some(Formula {
+        kind,
+        subjects,
+        code,
+        template,
+        counts,
+        ..Formula::default()
+    })
 }
 
-fn in_words(phrase: &str) -> Option<Formula> {
-    let words: Vec<_> = phrase.split(' ').collect();
+/// A change with a limit, as in "the delay doubles, up to 20 s".
+fn capped(words: &[&str]) -> Option<Formula> {
+    let bare: Vec<_> = words.iter().map(|word| word.trim_matches(['(', ')', ','])).collect();
+    let is_between = |word: &str| is_one_of(word, LIMITING) || is_one_of(word, AROUND_LIMIT);
+    let number =
+        (1..bare.len()).rfind(|&at| english::is_numeral(bare[at]) && is_between(bare[at - 1]))?;
+    let end = bare[..number].iter().rposition(|word| !is_between(word))? + 1;
+    bare[end..number].iter().find(|word| is_one_of(word, LIMITING))?;
+    let (change, (limit, doubt)) = (in_words(&bare[..end])?, Amount::of(&bare[number..])?);
+    let [subject, symbol, operand] = change.template.split(' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let shrinks = change.code.contains(" *= 0.");
+    let beyond = match symbol {
+        _ if change.word.is_some() => return None,
+        "+=" | "*=" if !shrinks => ">",
+        "-=" | "/=" | "*=" => "<",
+        _ => return None,
+    };
+    let result = format!("{subject} {} {operand}", &symbol[..1]);
+    let template = format!("{subject} = {result} {beyond} {PLACE} ? {PLACE} : {result}");
+    let amounts = [&change.amounts[..], &[limit.clone(), limit], &change.amounts].concat();
+    Some(Formula {
+        counts: change.counts,
+        doubt,
+        ..Formula::new(Change, subject, template, amounts)
+    })
+}
+
+fn in_words(words: &[&str]) -> Option<Formula> {
     let mut cuts = 1..words.len().min(LONGEST_NAME + 3);
     cuts.find_map(|cut| with_subject(&words[..cut], &words[cut..]))
 }
 
 fn with_subject(subject: &[&str], predicate: &[&str]) -> Option<Formula> {
-    let helpers = predicate
-        .iter()
-        .take_while(|word| {
-            is_one_of(word, "is are be gets should shall must will does now still not")
-        })
-        .count();
+    let helpers = predicate.iter().take_while(|word| is_one_of(word, HELPERS)).count();
     let (helpers, rest) = predicate.split_at(helpers);
-    let is_negated = helpers.iter().any(|word| word.eq_ignore_ascii_case("not"));
+    let has = |list| helpers.iter().any(|word| is_one_of(word, list));
+    let (is_negated, first) = (has("not never"), *rest.first()?);
+    let is_in_words =
+        !first.starts_with(['=', '<', '>', '!', '+', '*', '/', '≥', '≤', '≠']) && first != "-=";
     if let [verb] = rest
         && let Some((_, change)) = WHOLE_CHANGES.iter().find(|(verbs, _)| is_one_of(verb, verbs))
     {
         let subject = name(subject)?;
         let code =
             format!("{subject} {change}{}", if change.ends_with('!') { &subject } else { "" });
-        return (!is_negated).then_some(Formula {
-            kind: Change,
-            subjects: vec![subject],
-            code,
-            is_in_words: true,
-            ..Formula::default()
-        });
+        return (!is_negated).then(|| Formula::new(Change, &subject, code, Vec::new()));
     }
-    let opens = |wording: &[&str]| {
-        rest.len() > wording.len()
-            && wording.iter().zip(rest).all(|(own, word)| own.eq_ignore_ascii_case(word))
-            && !(wording.is_empty() && helpers.is_empty())
-    };
-    let &(kind, symbol, ref wording) =
-        WORDINGS.iter().filter(|own| opens(&own.2)).max_by_key(|own| own.2.len())?;
-    let is_in_words = wording.first().is_none_or(|first| first.starts_with(char::is_alphabetic));
-    let (subject, operand) = (name(subject)?, &rest[wording.len()..]);
+    for (kind, symbol, wordings) in ASSIGNMENTS {
+        let opens = |wording: &&str| {
+            wording
+                .split(' ')
+                .enumerate()
+                .all(|(at, word)| at + 1 < rest.len() && word.eq_ignore_ascii_case(rest[at]))
+        };
+        if let Some(wording) = wordings.split('|').find(opens) {
+            let found = joined(kind, &name(subject)?, symbol, &rest[wording.split(' ').count()..])?;
+            return (!is_negated).then(|| Formula {
+                is_in_words,
+                resets: wording.starts_with("reset"),
+                ..found
+            });
+        }
+    }
+    let may_compare =
+        is_one_of(first, "exceeds equals equal differs reaches above below over under")
+            || rest.iter().skip(1).any(|word| *word == "than" || english::is_numeral(word));
+    if helpers.is_empty() && is_in_words && !may_compare {
+        return None;
+    }
     // "Is still 0" claims that nothing has changed it.
-    let kind = if kind == Is && helpers.contains(&"still") { Test } else { kind };
-    if !is_negated {
-        return joined(kind, subject, symbol, operand, is_in_words);
-    }
-    let opposite = [(">", "<="), ("<", ">="), (">=", "<"), ("<=", ">"), ("==", "!="), ("!=", "==")]
-        .iter()
-        .find(|(own, _)| *own == symbol)?;
-    joined(kind, subject, opposite.1, operand, is_in_words)
+    let plain = (!helpers.is_empty()).then(|| if has("still stays remains") { Test } else { Is });
+    let found = comparing(plain, &name(subject)?, is_negated, rest)?;
+    Some(Formula { is_in_words, ..found })
 }
 
-fn joined(
-    kind: Kind,
-    subject: String,
-    symbol: &str,
-    operand: &[&str],
-    is_in_words: bool,
+/// `plain` is the kind that it has where only a value follows "is". It is `None` without that verb.
+fn comparing(
+    plain: Option<Kind>,
+    subject: &str,
+    is_negated: bool,
+    rest: &[&str],
 ) -> Option<Formula> {
-    let (first, whole) = (operand[0].to_lowercase(), operand.join(" "));
-    let in_digits = english::number(&first).map_or(first, |number| number.to_string());
-    let unit = operand
-        .get(1)
-        .map(|own| english::lemma(&own.to_lowercase()))
-        .or(in_digits.ends_with('%').then(|| "percent".to_owned()));
-    let in_digits = in_digits.trim_end_matches('%');
-    // "Is above 20 degrees" has a unit, but "adds 1 item to the cart" has an object.
-    let is_alone = operand.len() == 1 || operand.len() == 2 && name(&operand[1..]).is_some();
-    let text = ['"', '\''].iter().find_map(|&quote| {
-        whole.strip_prefix(quote)?.strip_suffix(quote).filter(|own| !own.contains(quote))
-    });
-    let (value, word) = match text {
-        Some(text) => (quoted(text), None),
-        None if is_alone && Value::decimal(in_digits.trim_start_matches('-')).is_some() => {
-            (in_digits.to_owned(), None)
-        }
-        None if is_one_of(&whole, "true false") => (whole.to_lowercase(), None),
-        None => (String::new(), Some(name(operand)?)),
+    let symbol = |operator: Operator| {
+        script::symbol(if is_negated { operator.opposite() } else { operator })
     };
-    Some(Formula {
-        kind,
-        code: format!("{subject} {symbol} {value}"),
-        subjects: vec![subject],
-        unit: unit.filter(|_| word.is_none() && text.is_none()),
-        word,
-        is_in_words,
-        is_about_thing: false,
-    })
+    let has_number = rest.iter().any(|word| english::is_numeral(word));
+    if has_number
+        && Amount::of(rest).is_none()
+        && let Some(found) = compared(rest)
+    {
+        let mut amounts = Vec::new();
+        let mut bound = |&(operator, value): &(Operator, _), is_negated: bool| {
+            amounts.push(Amount { value, unit: found.unit.clone(), is_step: false });
+            let operator = if is_negated { operator.opposite() } else { operator };
+            Term::binary(operator, Term::Var(subject), Term::Var(PLACE))
+        };
+        let test = match &found.condition {
+            Expr::Var(only) => bound(only, is_negated),
+            several => Term::Logic(Box::new(
+                several
+                    .substitute(&mut |part| Expr::Var(bound(part, false)))
+                    .negated_if(is_negated),
+            )),
+        };
+        let template = script::written(&test, &|name| name);
+        return Some(Formula {
+            doubt: found.doubt,
+            ..Formula::new(Test, subject, template, amounts)
+        });
+    }
+    // An operand that is no number is compared in the same words as one that is.
+    let operator = |length: usize| match compared(&[&rest[..length], &["1"]].concat())?.condition {
+        Expr::Var((operator, value)) if value == 1.into() => Some((length, operator)),
+        _ => None,
+    };
+    let may_be_other = !has_number || rest.iter().any(|word| word.starts_with(['"', '\'']));
+    match (1..rest.len().min(LONGEST_OPERATOR + 1))
+        .rev()
+        .filter(|_| may_be_other)
+        .find_map(operator)
+    {
+        Some((length, operator)) => joined(Test, subject, symbol(operator), &rest[length..]),
+        None => {
+            let plain = plain?;
+            let found = joined(plain, subject, symbol(Operator::Equal), rest)?;
+            Some(Formula {
+                kind: if is_negated && !found.amounts.is_empty() { Test } else { plain },
+                ..found
+            })
+        }
+    }
+}
+
+fn joined(kind: Kind, subject: &str, symbol: &str, operand: &[&str]) -> Option<Formula> {
+    let with = |value: &str, amounts| {
+        Formula::new(kind, subject, format!("{subject} {symbol} {value}"), amounts)
+    };
+    let whole = operand.join(" ");
+    let text = ['"', '\''].iter().find_map(|&quote| {
+        whole.strip_prefix(quote)?.strip_suffix(quote).filter(|text| !text.contains(quote))
+    });
+    if let Some(text) = text {
+        Some(with(&quoted(text), Vec::new()))
+    } else if let Some((amount, doubt)) = Amount::of(operand) {
+        let is_factor = matches!(symbol, "*=" | "/=");
+        let amount = Amount { is_step: kind == Change, ..amount };
+        (!is_factor || !amount.has_unit()).then(|| Formula { doubt, ..with(PLACE, vec![amount]) })
+    } else if is_one_of(&whole, "true false") {
+        Some(with(&whole.to_lowercase(), Vec::new()))
+    } else {
+        // "About five" and "half of it" are no names.
+        let word = name(operand).filter(|_| {
+            !operand.iter().any(|word| {
+                english::is_numeral(word)
+                    && operand[0] != "the"
+                    && !word.starts_with(char::is_numeric)
+            })
+        })?;
+        Some(Formula { word: Some(word), ..with("", Vec::new()) })
+    }
 }
 
 /// `item_count` for "the item count".

@@ -2,10 +2,15 @@
 //! number or a word such as "in", "out", "on" and "off", so opposites stay apart.
 
 use crate::english;
-use crate::plan::{Keyword, Step};
 use crate::text::{is_one_of, regex};
 
 const BE: &str = "is are am was were be been being";
+pub const COPULAS: &str = "be get become remain stay";
+/// What undergoes one of these may as well be said to do it: a pump that stops is stopped.
+const CHANGES_OF_STATE: &str = "start begin stop halt end finish complete open close shut lock unlock \
+    pause resume restart reset expire load fill empty drain connect disconnect activate deactivate \
+    show display light dim turn switch power log sign boot freeze break crash fail change update \
+    refresh reload clear arm disarm engage disengage terminate suspend time ship move";
 const FILLER: &str = "be get become remain stay do now still currently again already successfully should shall must will";
 const PAGES: &str = "page screen view form dashboard menu homepage";
 
@@ -45,6 +50,11 @@ pub struct Meaning {
     /// Without filler, and with one of each set of synonyms.
     pub sense: Vec<String>,
     pub aspect: Aspect,
+    /// The verb of a passive that its subject cannot as well be said to do.
+    pub undergoes: Option<String>,
+    /// Its lemmas without filler, each with whether it ends in an "s", and whether it has a copula.
+    /// Phrases that agree in this surely mean the same.
+    pub form: (Vec<(String, bool)>, bool),
 }
 
 pub fn meaning(phrase: &str) -> Meaning {
@@ -80,20 +90,37 @@ pub fn meaning(phrase: &str) -> Meaning {
             None => word.clone(),
         }
     };
-    let lemmas: Vec<_> = (0..words.len()).filter(|&at| !is_perfect(at)).map(lemma).collect();
-    Meaning { sense: sense(&lemmas), words, lemmas, aspect }
+    let kept: Vec<_> = (0..words.len()).filter(|&at| !is_perfect(at)).collect();
+    let lemmas: Vec<_> = kept.iter().copied().map(lemma).collect();
+    let pairs = || kept.iter().map(|&at| &words[at]).zip(&lemmas);
+    let telling = || pairs().filter(|(_, lemma)| !is_one_of(lemma, FILLER));
+    let copula = lemmas.iter().position(|lemma| is_one_of(lemma, COPULAS));
+    let undergoes = copula
+        .and_then(|at| {
+            pairs().skip(at).find(|(word, lemma)| {
+                !is_one_of(lemma, FILLER) && !english::is_adverb(word) && *word != "not"
+            })
+        })
+        .filter(|(word, lemma)| english::is_participle(word) && !is_one_of(lemma, CHANGES_OF_STATE))
+        .map(|(_, lemma)| lemma.clone());
+    let form = telling().map(|(word, lemma)| (lemma.clone(), word.ends_with('s'))).collect();
+    Meaning {
+        sense: sense(&lemmas),
+        undergoes,
+        form: (form, copula.is_some()),
+        words,
+        lemmas,
+        aspect,
+    }
 }
 
-/// What tells the cause of a transition from others. Letter case counts, since it may be input.
-pub fn event(steps: &[Step]) -> Vec<String> {
-    let told = |step: &Step| {
-        let mut words: Vec<_> = step.text.split(' ').map(str::to_owned).collect();
-        words[0] = words[0].to_lowercase();
-        let last = words.pop();
-        words.retain(|word| !["the", "a", "an"].contains(&word.as_str()));
-        format!("{:?}", (words, last, &step.table, &step.docstring))
-    };
-    steps.iter().filter(|step| step.keyword != Keyword::Then).map(told).collect()
+impl Meaning {
+    /// Whether its subject does what that of the other undergoes, as in "attacks" and "is attacked".
+    pub fn is_active_of(&self, passive: &Self) -> bool {
+        !self.form.1
+            && self.lemmas.first() == passive.lemmas.first()
+            && passive.undergoes.as_ref().is_some_and(|verb| self.lemmas.contains(verb))
+    }
 }
 
 fn words(phrase: &str) -> Vec<String> {

@@ -1,8 +1,12 @@
 //! From Given-When-Then to a state graph.
 
 mod additions;
+mod amounts;
 mod chain;
+#[cfg(feature = "cli")]
+mod clashes;
 mod doubts;
+mod effects;
 mod formula;
 mod meaning;
 mod phrases;
@@ -14,7 +18,10 @@ mod transitions;
 mod variables;
 
 #[cfg(feature = "cli")]
-pub use {chain::NEW_WORLD, meaning::event};
+pub use {
+    chain::NEW_WORLD,
+    clashes::{Clash, clash},
+};
 
 use phrases::Draft;
 use states::States;
@@ -39,7 +46,7 @@ pub fn add(
         .collect();
     let variables = Variables::new(&drafts);
     let parts = transitions::sort(&drafts, &variables);
-    found.warnings = slips::warnings(&drafts, &variables);
+    slips::note(found, &drafts, &variables);
     let mut uses = Vec::new();
     for (requirement, transition) in &parts.transitions {
         let named =
@@ -54,7 +61,9 @@ pub fn add(
         .try_for_each(|addition| additions::attach(&mut chain, &states, addition))?;
     let (targets, steps) = chain.joints();
     (found.merges, found.doubts) = (states.merges(), doubts::doubts(&states, &targets, &steps));
+    found.to_review.extend(states.to_review());
     found.gaps.clone_from(&parts.gaps);
+    chain.model.actions.extend(variables.implied_starts());
     let setups = start_values::define(&mut chain, &parts, &mut found.gaps)?;
 
     let has_states = parts.transitions.iter().any(|(_, own)| !own.given.is_empty());

@@ -63,8 +63,9 @@ fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, joint) in joints.iter().enumerate() {
         let next = &text[joint.end()..joints.get(at + 1).map_or(text.len(), |after| after.start())];
-        if is_clause(&text[start..joint.start()], true) && is_clause(next, false) {
-            parts.push(&text[start..joint.start()]);
+        let (before, whole) = (&text[start..joint.start()], &text[start..joint.end() + next.len()]);
+        if is_clause(before, true) && is_clause(next, false) && !adds_limit(before, whole) {
+            parts.push(before);
             start = joint.end();
         }
     }
@@ -75,6 +76,15 @@ fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
         formula: formula(part).filter(|_| !has_argument),
     };
     parts.into_iter().map(phrase).collect()
+}
+
+/// As in "is above 2 but no more than 7", or "doubles but it never exceeds 20".
+fn adds_limit(before: &str, whole: &str) -> bool {
+    formula(before).is_some_and(|first| {
+        formula(whole).is_some_and(|whole| {
+            whole.subjects == first.subjects && whole.amounts.len() > first.amounts.len()
+        })
+    })
 }
 
 /// Whether it has a subject and a verb of its own. After "and", a doubt means no.

@@ -27,6 +27,8 @@ pub struct States<'a> {
     groups: Vec<usize>,
     /// Pairs of wordings that reqwalk.toml keeps apart.
     parted: Vec<(usize, usize)>,
+    /// Pairs of wordings that it joins.
+    joined: Vec<(usize, usize)>,
     /// The first Given step and the first Then step of each group.
     steps: HashMap<(usize, Keyword), &'a Step>,
 }
@@ -59,8 +61,13 @@ impl<'a> States<'a> {
             };
             wordings.entry(key(step)).or_insert_with(new).requirements.push(requirement);
         }
-        let mut states =
-            Self { wordings, groups: Vec::new(), parted: Vec::new(), steps: HashMap::new() };
+        let mut states = Self {
+            wordings,
+            groups: Vec::new(),
+            parted: Vec::new(),
+            joined: Vec::new(),
+            steps: HashMap::new(),
+        };
         let mut joined = Vec::new();
         for rule in config.state_rules() {
             match rule
@@ -75,6 +82,7 @@ impl<'a> States<'a> {
             }
         }
         states.group(&joined, config)?;
+        states.joined = joined.iter().map(|&(first, second, _)| (first, second)).collect();
         for &(_, step) in uses {
             states.steps.entry((states.of(step), step.keyword)).or_insert(step);
         }
@@ -115,18 +123,21 @@ impl<'a> States<'a> {
         // The closest first, so that parting two wordings takes those most like each along.
         let depths: [fn(&Meaning) -> &Vec<String>; 3] =
             [|own| &own.words, |own| &own.lemmas, |own| &own.sense];
-        let done: std::collections::HashSet<_> = self
-            .wordings
-            .values()
-            .filter(|own| own.meaning.aspect == Aspect::Done)
-            .map(|own| &own.meaning.sense)
-            .collect();
+        let mut done = HashMap::<_, Vec<_>>::new();
+        for Wording { meaning, .. } in self.wordings.values() {
+            if meaning.aspect == Aspect::Done || meaning.undergoes.is_some() {
+                done.entry(&meaning.sense).or_default().push(meaning);
+            }
+        }
         for depth in depths {
             let mut alike = HashMap::<_, Vec<usize>>::new();
             for (index, ((_, table, docstring), Wording { meaning, .. })) in
                 self.wordings.iter().enumerate()
             {
-                let is_apart = meaning.aspect == Aspect::Ongoing && done.contains(&meaning.sense);
+                let is_apart = done.get(&meaning.sense).is_some_and(|done| {
+                    meaning.aspect == Aspect::Ongoing
+                        || done.iter().any(|other| meaning.is_active_of(other))
+                });
                 let earlier =
                     alike.entry((depth(meaning), is_apart, table, docstring)).or_default();
                 if !earlier.iter().any(|&other| join(other, index)) {
@@ -169,11 +180,46 @@ impl<'a> States<'a> {
             .any(|pair| pair == [first, second] || pair == [second, first])
     }
 
+    /// For each merge that may change the meaning, the IDs whose words it replaces, and what to settle.
+    pub fn to_review(&self) -> Vec<(String, String)> {
+        let mut sure = UnionFind::new(self.wordings.len());
+        let mut firsts = HashMap::new();
+        for (index, wording) in self.wordings.values().enumerate() {
+            sure.union(
+                index,
+                *firsts.entry((self.groups[index], &wording.meaning.form)).or_insert(index),
+            );
+        }
+        self.joined.iter().for_each(|&(first, second)| _ = sure.union(first, second));
+        let mut found = Vec::new();
+        for (index, (wording, &group)) in self.wordings.values().zip(&self.groups).enumerate() {
+            if sure.equiv(index, group) {
+                continue;
+            }
+            let (text, first) = (quoted(wording.text), &self.wordings[group]);
+            let why = format!(
+                "{text} is taken for the state {0}. If it is another, put this line into reqwalk.toml: state.{text}.is_not = {0}",
+                quoted(first.text)
+            );
+            // A walk comes to the first wording by a check in other words.
+            let check = self.steps.get(&(group, Keyword::Then));
+            let is_replaced =
+                check.is_some_and(|step| self.wordings.get_index_of(&key(step)) == Some(index));
+            let concerned = wording
+                .requirements
+                .iter()
+                .chain(first.requirements.iter().filter(|_| is_replaced));
+            found.extend(concerned.map(|requirement| (requirement.id.clone(), why.clone())));
+        }
+        found
+    }
+
     /// Each merge that goes beyond letter case, articles and inflection.
     pub fn merges(&self) -> Vec<Remark> {
         let merge = |(own, &group): (&Wording, &usize)| {
             let first = &self.wordings[group];
             let is_inflection = own.meaning.lemmas == first.meaning.lemmas
+                && own.meaning.form == first.meaning.form
                 && own.meaning.aspect == first.meaning.aspect;
             let (own_text, first_text) = (quoted(own.text), quoted(first.text));
             let message = format!("{own_text} is taken for the state {first_text}");

@@ -1,10 +1,12 @@
 //! Gives each phrase its part: state, event, check, guard, action or start value.
 
+use super::effects::effects;
 use super::formula::Kind;
 use super::phrases::{Draft, Phrase};
 use super::variables::Variables;
 use crate::plan::{Keyword, Step};
 use crate::requirement::Requirement;
+use crate::state_graphs::graph::Effect;
 
 #[derive(Default)]
 pub struct Transition {
@@ -18,6 +20,7 @@ pub struct Transition {
     pub leads_with_action: bool,
     pub guards: Vec<String>,
     pub actions: Vec<String>,
+    pub effects: Vec<Effect>,
     /// It chains only with those that have the same.
     pub background: Vec<Step>,
 }
@@ -89,18 +92,6 @@ impl<'a> Sorter<'a, '_> {
 
     fn draft(&mut self, draft: &Draft<'a>) {
         let requirement = draft.requirement;
-        let is_foreign = |own: &&Phrase| {
-            own.formula.as_ref().is_some_and(|own| {
-                self.variables.code(own).is_some() && self.variables.has_foreign_unit(own)
-            })
-        };
-        if let Some(Phrase { step, .. }) = draft.phrases.iter().find(is_foreign) {
-            let why = format!(
-                "the model cannot calculate with the unit in \"{}\"; use the variable's own",
-                step.text
-            );
-            return self.gap(requirement, &why);
-        }
         let mut all = self.transitions(draft);
         let has_no_cause = all[0].given.is_empty() && all[0].when.is_empty();
         let is_declaration = has_no_cause
@@ -172,6 +163,7 @@ impl<'a> Sorter<'a, '_> {
             }
             let own = &mut all[number];
             phrases.iter().for_each(|phrase| self.phrase(draft, phrase, place, own));
+            own.effects = effects(&draft.requirement.id, phrases, self.variables);
             if own.given.is_empty() && place == Place::Scenario {
                 own.given.extend(
                     background.last().filter(|last| last.keyword != Keyword::When).map(as_given),

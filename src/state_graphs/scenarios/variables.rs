@@ -6,17 +6,25 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::amounts::{Amount, filled};
 use super::formula::{Formula, Kind};
 use super::phrases::Draft;
-use crate::english;
+use crate::english::{self, Unit};
 use crate::plan::Keyword;
-use crate::text::{outside_quotes, quoted, regex, squashed};
+use crate::text::{is_one_of, outside_quotes, quoted, regex, squashed};
 
 #[derive(Default)]
 struct Uses<'a> {
-    /// These two are as in its first mention.
+    /// As in its first mention.
     name: &'a str,
-    unit: Option<&'a str>,
+    /// Its numbers that have a unit.
+    amounts: Vec<&'a Amount>,
+    unit: Option<&'a Unit>,
+    /// The first that gives it a value before any transition.
+    start: Option<&'a Formula>,
+    /// Those in a Then that set it to a number.
+    settings: Vec<&'a Formula>,
+    is_multiplied: bool,
     is_declared: bool,
     is_named: bool,
     is_changed: bool,
@@ -34,8 +42,18 @@ struct Uses<'a> {
 impl<'a> Uses<'a> {
     fn note(&mut self, formula: &'a Formula, keyword: Keyword, scenario: usize, declares: bool) {
         let (is_literal, code) = (formula.word.is_none(), &formula.code);
-        if self.unit.is_none() && formula.kind != Kind::Change && formula.kind != Kind::Is {
-            self.unit = formula.unit.as_deref();
+        self.amounts.extend(formula.amounts.iter().filter(|amount| amount.has_unit()));
+        self.is_multiplied |= formula.kind == Kind::Change && code.contains(['*', '/']);
+        match (keyword, formula.kind) {
+            (Keyword::Then, Kind::Set | Kind::Is) if !formula.amounts.is_empty() => {
+                self.settings.push(formula)
+            }
+            (Keyword::Given, kind)
+                if is_literal && (kind == Kind::Set || kind == Kind::Is && declares) =>
+            {
+                self.start.get_or_insert(formula);
+            }
+            _ => {}
         }
         if formula.kind == Kind::Set || keyword != Keyword::Then {
             self.words.extend(formula.word.as_deref().map(squashed));
@@ -50,12 +68,20 @@ impl<'a> Uses<'a> {
                 self.is_named |= !formula.is_about_thing;
                 self.is_changed |=
                     formula.kind == Kind::Change && (is_literal || !formula.is_in_words);
-                self.is_counted |= code.ends_with("+= 1");
+                self.is_counted |= formula.counts;
                 self.is_text |= formula.kind == Kind::Set && (!is_literal || code.ends_with('"'));
             }
             _ if keyword == Keyword::Then => {}
             Kind::Test if declares && keyword == Keyword::When => self.is_declared = true,
-            Kind::Is if declares && is_literal && formula.is_in_words && formula.unit.is_none() => {
+            Kind::Is
+                if declares
+                    && is_literal
+                    && formula.is_in_words
+                    && formula
+                        .amounts
+                        .iter()
+                        .all(|amount| !amount.has_unit() || amount.unit.is_known()) =>
+            {
                 self.is_declared = true;
                 self.is_text |= code.ends_with('"');
             }
@@ -64,6 +90,58 @@ impl<'a> Uses<'a> {
                     && !code.ends_with("true")
                     && !code.ends_with("false") => {}
             _ => _ = self.testers.insert(scenario),
+        }
+    }
+
+    /// That of its start value or its first number, or else one into which all convert exactly.
+    fn choose_unit(&mut self) {
+        let starts = self
+            .start
+            .iter()
+            .flat_map(|formula| &formula.amounts)
+            .filter(|amount| amount.has_unit());
+        let mut amounts: Vec<_> = starts
+            .chain(self.amounts.iter().copied())
+            .filter(|amount| !amount.is_percentage_step())
+            .collect();
+        amounts.sort_by_key(|amount| amount.is_step);
+        let Some(first) = amounts.first().map(|amount| &amount.unit) else { return };
+        amounts.retain(|amount| amount.unit.dimension == first.dimension);
+        let values: Vec<_> = amounts.iter().map(|amount| (&amount.unit, amount.value)).collect();
+        let serves = amounts.iter().all(|amount| amount.converted(Some(first)).is_some());
+        let common = (!serves).then(|| Unit::common(&values)).flatten();
+        self.unit = Some(common.map_or(first, |position| values[position].0));
+    }
+
+    /// Its code with its numbers in the variable's unit. `None` if one does not convert.
+    fn converted(&self, formula: &Formula) -> Option<String> {
+        let numbers = formula.amounts.iter().map(|amount| amount.converted(self.unit));
+        Some(filled(&formula.template, numbers.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// What an assignment of one value gives it.
+    fn value_in(&self, formula: &Formula) -> Option<String> {
+        let code = self.converted(formula).filter(|code| !code.contains([';', ',']))?;
+        Some(code.rsplit_once('=')?.1.trim().to_owned())
+    }
+
+    /// A thing that has no start value starts with the one to which it is reset. So does one that
+    /// is multiplied, since 0 would stay 0.
+    fn implied_start(&self) -> Option<String> {
+        let value = self.value_in(self.settings.first()?)?;
+        let is_implied = self.is_multiplied || self.settings.iter().any(|formula| formula.resets);
+        let is_only =
+            self.settings.iter().all(|formula| self.value_in(formula).as_ref() == Some(&value));
+        (is_implied && is_only && self.start.is_none() && !self.is_variable()).then_some(value)
+    }
+
+    /// The value that "is reset" or "is cleared" gives a number.
+    fn restored(&self, word: &str) -> Option<String> {
+        match (word, self.start) {
+            _ if self.is_text || !self.is_changed => None,
+            ("reset", Some(start)) => self.value_in(start),
+            ("reset", None) => self.implied_start().or(self.is_counted.then(|| "0".to_owned())),
+            _ => (self.is_counted && is_one_of(word, "cleared zeroed")).then(|| "0".to_owned()),
         }
     }
 
@@ -98,19 +176,33 @@ impl<'a> Variables<'a> {
                 }
             }
         }
+        all.values_mut().for_each(Uses::choose_unit);
         Self(all)
     }
 
-    fn is_variable(&self, name: &str) -> bool {
+    pub fn is_counted(&self, name: &str) -> bool {
+        self.0.get(&squashed(name)).is_some_and(|uses| uses.is_counted)
+    }
+
+    pub fn spelling<'b>(&'b self, name: &'b str) -> &'b str {
+        self.0.get(&squashed(name)).map_or(name, |uses| uses.name)
+    }
+
+    /// The assignments that give things their implied start values.
+    pub fn implied_starts(&self) -> Vec<String> {
+        let start = |uses: &Uses| Some(format!("{} = {};", uses.name, uses.implied_start()?));
+        let mut starts: Vec<_> = self.0.values().filter_map(start).collect();
+        starts.sort_unstable();
+        starts
+    }
+
+    pub fn is_variable(&self, name: &str) -> bool {
         self.0.get(&squashed(name)).is_some_and(Uses::is_variable)
     }
 
-    /// In the order of the alphabet.
-    pub fn all(&self) -> Vec<&'a str> {
-        let mut names: Vec<_> =
-            self.0.values().filter(|own| own.is_variable()).map(|own| own.name).collect();
-        names.sort_unstable();
-        names
+    /// With the things that are only counted, in no order.
+    pub fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.0.values().filter(|uses| uses.is_variable() || uses.is_counted).map(|uses| uses.name)
     }
 
     pub fn is_used_once(&self, name: &str) -> bool {
@@ -128,15 +220,6 @@ impl<'a> Variables<'a> {
         self.subject(formula).givers.len() > 1
     }
 
-    /// Whether its number cannot be taken as it stands, as with "decreases by 5%" or another unit.
-    pub fn has_foreign_unit(&self, formula: &Formula) -> bool {
-        formula.unit.as_deref().is_some_and(|own| {
-            self.subject(formula)
-                .unit
-                .map_or(own == "percent" && formula.kind == Kind::Change, |usual| own != usual)
-        })
-    }
-
     /// Its code, with one spelling for each variable. `None` if it is an ordinary step.
     pub fn code(&self, formula: &Formula) -> Option<String> {
         let uses = self.subject(formula);
@@ -151,20 +234,26 @@ impl<'a> Variables<'a> {
             Some(word) if uses.is_text && formula.kind != Kind::Change && is_value(word) => {
                 quoted(&word.to_lowercase().replace('_', " "))
             }
-            Some(_) => return None,
+            Some(word) => uses.restored(word).filter(|_| formula.kind == Kind::Is)?,
         };
-        Some(self.respelt(&format!("{}{operand}", formula.code)))
+        Some(self.respelt(&format!("{}{operand}", uses.converted(formula)?)))
     }
 
     /// For an ordinary Then step that gives something a plain value, which steps can then read.
     pub fn side_effect(&self, formula: &Formula) -> Option<String> {
-        let is_plain = matches!(formula.kind, Kind::Set | Kind::Change)
-            && formula.word.is_none()
-            && !self.has_foreign_unit(formula);
-        let code = self.respelt(&formula.code);
+        let uses = self.subject(formula);
+        let is_plain = formula.assigns_in_then(&formula.code)
+            && (formula.kind != Kind::Is
+                || uses.is_changed && (formula.word.is_some() || !formula.amounts.is_empty()));
+        let operand = match &formula.word {
+            _ if !is_plain => return None,
+            Some(word) => uses.restored(word).filter(|_| formula.kind == Kind::Is)?,
+            None => String::new(),
+        };
+        let code = self.respelt(&(uses.converted(formula)? + &operand));
         let reads_only_itself = names(&code)
             .all(|name| formula.subjects.iter().any(|own| squashed(own) == squashed(name)));
-        (is_plain && reads_only_itself).then_some(code)
+        reads_only_itself.then_some(code)
     }
 
     fn respelt(&self, code: &str) -> String {

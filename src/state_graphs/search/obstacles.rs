@@ -5,6 +5,18 @@ use crate::state_graphs::graph::{Element, Graph};
 use crate::text::one_line;
 
 impl Survey {
+    /// For a goal that was not found, or only beyond the cap on a walk's length.
+    pub fn hindrance(&self, graph: &Graph, goal: Goal, longest: Option<usize>) -> String {
+        match self.length(goal).zip(longest) {
+            Some((length, longest)) => {
+                format!(
+                    "the shortest walk found to it has {length} edges, and the cap is {longest}"
+                )
+            }
+            None => self.obstacle(graph, goal),
+        }
+    }
+
     /// For a goal that was not found.
     pub fn obstacle(&self, graph: &Graph, goal: Goal) -> String {
         if self.open.contains(&goal) {

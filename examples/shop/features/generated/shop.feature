@@ -2,7 +2,7 @@
 
 Feature: shop
 
-  @SHOP-02 @SHOP-03 @SHOP-04 @SHOP-05 @SHOP-01 @SHOP-07 @SHOP-08 @SHOP-09 @SHOP-10 @SHOP-11 @SHOP-17 @SHOP-13 @SHOP-14 @SHOP-15 @SHOP-16 @SHOP-12 @SHOP-06
+  @SHOP-02 @SHOP-03 @SHOP-04 @SHOP-05 @SHOP-01 @SHOP-09 @SHOP-11 @SHOP-17 @SHOP-12 @SHOP-06 @SHOP-07 @SHOP-10 @SHOP-13 @SHOP-14 @SHOP-15 @SHOP-16 @SHOP-08
   Scenario: walk 1
     # SHOP-02
     Given the login page is shown
@@ -21,10 +21,96 @@ Feature: shop
     # SHOP-05
     When the customer follows the link in the email
     Then the login page is shown
+    # SHOP-02
+    When the customer enters a wrong password
+    Then the login page is shown
+    And a warning is shown
     # SHOP-01
     When the customer enters the right password
     Then the catalogue is shown
     And the cart is as the customer left it
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-11
+    When the customer enters a voucher
+    Then the cart is shown
+    And the voucher is accepted
+    And the total is right
+    # SHOP-12
+    When the customer goes on shopping
+    Then the catalogue is shown
+    # SHOP-06
+    When the customer logs out
+    Then the login page is shown
+    # SHOP-01
+    When the customer enters the right password
+    Then the catalogue is shown
+    And the cart is as the customer left it
+    # SHOP-07
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-10
+    When the customer removes a book
+    Then the cart is shown
+    And the book count decreases by 1
+    And the total is right
+    # SHOP-12
+    When the customer goes on shopping
+    Then the catalogue is shown
+    # SHOP-07
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-13
+    When the customer checks out
+    Then the payment page is shown
+    # SHOP-14
+    When the customer cancels
+    Then the cart is shown
+    And the total is right
+    # SHOP-13
+    When the customer checks out
+    Then the payment page is shown
+    # SHOP-15
+    When the customer pays
+    Then the receipt is shown
+    And the card is charged the total
+    And the book count is set to 0
+    And the voucher is used up
+    # SHOP-16
+    When the customer goes on shopping
+    Then the catalogue is shown
+    # SHOP-07
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-13
+    When the customer checks out
+    Then the payment page is shown
+    # SHOP-15
+    When the customer pays
+    Then the receipt is shown
+    And the card is charged the total
+    And the book count is set to 0
+    And the voucher is used up
+    # SHOP-16
+    When the customer goes on shopping
+    Then the catalogue is shown
     # SHOP-07
     When the customer adds a book
     Then the catalogue is shown
@@ -46,44 +132,25 @@ Feature: shop
     Then the catalogue is shown
     And a warning is shown
     And the book count is 5
-    # SHOP-09
-    When the customer opens the cart
-    Then the cart is shown
-    And the total is right
-    # SHOP-10
-    When the customer removes a book
-    Then the cart is shown
-    And the book count decreases by 1
-    And the total is right
-    # SHOP-11
-    When the customer enters a voucher
-    Then the cart is shown
-    And the total is right
-    # SHOP-13
-    When the customer checks out
-    Then the payment page is shown
-    # SHOP-14
-    When the customer cancels
-    Then the cart is shown
-    And the total is right
-    # SHOP-13
-    When the customer checks out
-    Then the payment page is shown
-    # SHOP-15
-    When the customer pays
-    Then the receipt is shown
-    And the card is charged the total
-    And the book count is set to 0
-    # SHOP-16
-    When the customer goes on shopping
+
+  @SHOP-02 @SHOP-01 @SHOP-06
+  Scenario: walk 2
+    # SHOP-02
+    Given the login page is shown
+    When the customer enters a wrong password
+    Then the login page is shown
+    And a warning is shown
+    # SHOP-01
+    When the customer enters the right password
     Then the catalogue is shown
-    # SHOP-09
-    When the customer opens the cart
-    Then the cart is shown
-    And the total is right
-    # SHOP-12
-    When the customer goes on shopping
-    Then the catalogue is shown
+    And the cart is as the customer left it
     # SHOP-06
     When the customer logs out
     Then the login page is shown
+    # SHOP-02
+    When the customer enters a wrong password
+    Then the login page is shown
+    And a warning is shown
+    When the customer enters a wrong password
+    Then the login page is shown
+    And a warning is shown

@@ -19,13 +19,15 @@ fn is_one_state(found: &StateGraphs) -> bool {
 fn case_articles_and_inflection_merge_unseen() {
     for (then, given) in [
         ("The Door is open", "a door is open"),
-        ("the lights are on", "the light is on"),
         ("the parcel has been sent", "the parcel was sent"),
         ("the user isn't known", "the user is not known"),
         ("two tries remain", "2 tries remain"),
     ] {
         let found = pair(then, given, "");
-        assert!(is_one_state(&found) && found.merges.is_empty(), "{then}, {given}");
+        assert!(
+            is_one_state(&found) && found.merges.is_empty() && found.to_review.is_empty(),
+            "{then}, {given}"
+        );
     }
 }
 
@@ -54,6 +56,41 @@ fn other_words_for_one_state_merge_and_are_shown() {
             "{}",
             found.merges[0].line
         );
+    }
+}
+
+#[test]
+fn a_merge_that_may_change_the_meaning_awaits_review_until_a_line_settles_it() {
+    for (then, given) in [
+        ("the items are selected", "an item is selected"),
+        ("the pump stops", "the pump is stopped"),
+        ("the gate is shut", "the gate is closed"),
+    ] {
+        let found = pair(then, given, "");
+        assert!(is_one_state(&found) && found.to_review[0].0 == "R-2", "{then}, {given}");
+        let parting = found.to_review[0].1.split(": ").last().unwrap();
+        for line in [parting, &parting.replace(".is_not", ".is")] {
+            let settled = pair(then, given, line);
+            assert!(settled.to_review.is_empty() && is_one_state(&settled) == (line != parting));
+        }
+    }
+    for then in ["the gate stays shut", "the gate is still shut", "the gate should be shut"] {
+        let found = pair(then, "the gate is shut", "");
+        assert!(is_one_state(&found) && found.to_review.is_empty(), "{then}");
+    }
+}
+
+#[test]
+fn doing_and_undergoing_are_two_states() {
+    for (then, given) in [
+        ("the player attacks", "the player is attacked"),
+        ("the player has attacked", "the player gets attacked"),
+        ("the agent is called", "the agent calls"),
+        ("the customer pays", "the customer is paid"),
+    ] {
+        let found = pair(then, given, "");
+        assert!(!is_one_state(&found), "{then}, {given}");
+        assert!(is_one_state(&pair(then, given, &found.doubts[0].line)));
     }
 }
 

@@ -68,6 +68,9 @@ fn numbers_are_understood_in_their_usual_wordings() {
         ("n is 2 or more", "it increments n", "[n >= 2] / n += 1;"),
         ("n isn't 0", "it decreases n by 3", "[n != 0] / n -= 3;"),
         ("n is 2 or less", "n increases to 5", "[n <= 2] / n = 5;"),
+        ("n above 2", "n goes back to 0", "[n > 2] / n = 0;"),
+        ("there are at least 2 n", "n is tripled", "[n >= 2] / n *= 3;"),
+        ("n is 1 or 2", "n is halved", "[n == 1 || n == 2] / n /= 2;"),
         ("n > 0", "n is still 1", "[n > 0]"),
     ] {
         let found =
@@ -77,14 +80,22 @@ fn numbers_are_understood_in_their_usual_wordings() {
 }
 
 #[test]
-fn a_phrase_that_seems_meant_for_a_variable_gets_a_warning() {
+fn a_phrase_that_seems_meant_for_a_variable_gets_a_warning_and_a_review() {
     let warnings = |phrase: &str| {
         let text = format!(
             "Given count = 0 and locked = false\n\nGiven it is on and {phrase}, when x, then it is off"
         );
-        from_files(&[("a.md", &text)], "").unwrap().1.concat()
+        let (found, warnings) = from_files(&[("a.md", &text)], "").unwrap();
+        assert_eq!(found.to_review.len(), warnings.concat().matches("ordinary step").count());
+        warnings.concat()
     };
-    for phrase in ["count is 1 or 2", "not locked", "count is reset"] {
+    for phrase in [
+        "count is about 2",
+        "not locked",
+        "count is odd",
+        "count is above 2 for 5 s",
+        "the last count was 3",
+    ] {
         assert!(
             warnings(phrase).contains("a.md:3") && warnings(phrase).contains("ordinary step"),
             "{phrase}"
@@ -197,22 +208,28 @@ fn a_then_keeps_a_worded_variable_up_to_date() {
 }
 
 #[test]
-fn another_unit_keeps_a_scenario_out_of_the_graph() {
-    let gaps = |change: &str| {
-        read(
-            &[
-                "Given the delay is set to 2 minutes",
-                &format!("Given it is on, when x, then the delay {change}"),
-            ],
-            "",
-        )
-        .graphs
-        .len()
+fn units_convert_exactly_or_await_review() {
+    let action = |start: &str, change: &str| {
+        let changing = format!("Given it is on, when x, then the level {change}");
+        let found = read(&[&format!("Given the level is set to {start}"), &changing], "");
+        let actions = found.graphs[0].edges[0].label.actions.concat();
+        assert_eq!(found.to_review.is_empty(), !actions.is_empty(), "{change}");
+        format!("{} {actions}", found.graphs[0].program.initial[0])
     };
-    assert_eq!(
-        ["is 1 minute", "increases by 3", "increases by 30 seconds", "decreases by 50%"].map(gaps),
-        [1, 1, 0, 0]
-    );
+    for (start, change, expected) in [
+        ("2 minutes", "is 1 minute", "2 level = 1;"),
+        ("2 minutes", "increases by 3", "2 level += 3;"),
+        ("2 minutes", "increases by 30 seconds", "2 level += 0.5;"),
+        ("2 minutes", "increases by 1 s", "120 level += 1;"),
+        ("50 °F", "increases by 5 °C", "50 level += 9;"),
+        ("50 °F", "is set to 5 °C", "50 level = 41;"),
+        ("50 %", "decreases by 5%", "50 level -= 5;"),
+        ("2 minutes", "decreases by 50%", "2 "),
+        ("2", "decreases by 50%", "2 "),
+        ("2 minutes", "increases by 3 kg", "2 "),
+    ] {
+        assert_eq!(action(start, change), expected);
+    }
 }
 
 #[test]
