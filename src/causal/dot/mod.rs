@@ -2,7 +2,7 @@
 
 mod tokens;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 
@@ -37,12 +37,20 @@ pub struct Edge {
     pub line: usize,
 }
 
-/// What `node [...]` and `edge [...]` have set in a pair of braces.
+/// What `node [...]` and `edge [...]` have set.
 #[derive(Clone, Default)]
 struct Defaults {
     node: Attributes,
     edge: Attributes,
-    depth: usize,
+}
+
+/// The graph or a subgraph. One with a name can be opened again, and then has all that it had.
+#[derive(Default)]
+struct Subgraph {
+    /// Without those that it inherits.
+    defaults: Defaults,
+    nodes: BTreeSet<usize>,
+    named: HashMap<String, Subgraph>,
 }
 
 struct Parser<'a> {
@@ -50,12 +58,27 @@ struct Parser<'a> {
     at: usize,
     file: &'a str,
     graph: Digraph,
+    depth: usize,
+    /// How many edges the statements have named.
+    drawn: usize,
+    /// It has at most one edge from a node to another.
+    is_strict: bool,
+    /// The edges that a later statement can name again, by their ends and their key.
+    known_edges: HashMap<(usize, usize, String), usize>,
 }
 
 pub fn parse(source: &str, file: &str) -> Result<Digraph> {
-    let mut parser =
-        Parser { tokens: tokens(source, file)?, at: 0, file, graph: Digraph::default() };
-    parser.keyword("strict");
+    let mut parser = Parser {
+        tokens: tokens(source, file)?,
+        at: 0,
+        file,
+        graph: Digraph::default(),
+        depth: 0,
+        drawn: 0,
+        is_strict: false,
+        known_edges: HashMap::new(),
+    };
+    parser.is_strict = parser.keyword("strict");
     if !parser.keyword("digraph") {
         return Err(parser.error(
             "a causal DAG starts with `digraph`",
@@ -63,7 +86,7 @@ pub fn parse(source: &str, file: &str) -> Result<Digraph> {
         ));
     }
     parser.name();
-    parser.block(Defaults::default())?;
+    parser.block(&mut Subgraph::default(), Defaults::default())?;
     parser.eat(";");
     match parser.tokens[parser.at].kind {
         Kind::End => Ok(parser.graph),
@@ -115,10 +138,9 @@ impl Parser<'_> {
         Some(one_line(name))
     }
 
-    /// Returns the nodes that it names.
-    fn block(&mut self, mut defaults: Defaults) -> Result<Vec<usize>> {
-        defaults.depth += 1;
-        if defaults.depth > DEEPEST {
+    fn block(&mut self, subgraph: &mut Subgraph, mut defaults: Defaults) -> Result<()> {
+        self.depth += 1;
+        if self.depth > DEEPEST {
             return Err(self.error(
                 &format!("braces are nested more than {DEEPEST} deep"),
                 "flatten the subgraphs",
@@ -126,13 +148,18 @@ impl Parser<'_> {
         } else if !self.eat("{") {
             return Err(self.expected("`{`"));
         }
-        let mut named = Vec::new();
+        defaults.node.extend(subgraph.defaults.node.clone());
+        defaults.edge.extend(subgraph.defaults.edge.clone());
         while !self.eat("}") {
             if self.eat(";") {
             } else if self.keyword("node") {
-                defaults.node.extend(self.attributes()?);
+                let set = self.attributes()?;
+                subgraph.defaults.node.extend(set.clone());
+                defaults.node.extend(set);
             } else if self.keyword("edge") {
-                defaults.edge.extend(self.attributes()?);
+                let set = self.attributes()?;
+                subgraph.defaults.edge.extend(set.clone());
+                defaults.edge.extend(set);
             } else if self.keyword("graph") {
                 self.attributes()?;
             } else if self.tokens.get(self.at + 1).is_some_and(|own| own.kind == Kind::Symbol("="))
@@ -140,53 +167,80 @@ impl Parser<'_> {
                 self.at += 2;
                 self.name().ok_or_else(|| self.expected("a value"))?;
             } else {
-                named.extend(self.statement(&defaults)?);
+                self.statement(subgraph, &defaults)?;
             }
         }
-        named.sort_unstable();
-        named.dedup();
-        Ok(named)
+        self.depth -= 1;
+        Ok(())
     }
 
-    fn statement(&mut self, defaults: &Defaults) -> Result<Vec<usize>> {
-        let (mut ends, mut lines) = (vec![self.ends(defaults)?], Vec::new());
+    fn statement(&mut self, within: &mut Subgraph, defaults: &Defaults) -> Result<()> {
+        let is_subgraph = self.is_next("{")
+            || matches!(&self.tokens[self.at].kind, Kind::Bare(word) if is_one_of(word, "subgraph"));
+        let (mut ends, mut lines) = (vec![self.ends(within, defaults)?], Vec::new());
         while self.eat("->") {
             lines.push(self.line());
-            ends.push(self.ends(defaults)?);
+            ends.push(self.ends(within, defaults)?);
         }
         if self.is_next("--") {
             return Err(
                 self.error("an edge has no direction", "write it from cause to effect: a -> b")
             );
         }
-        let own = self.attributes()?;
-        if let [nodes] = &ends[..] {
-            nodes.iter().for_each(|&node| self.graph.nodes[node].attributes.extend(own.clone()));
+        let written = self.attributes()?;
+        // Graphviz gives attributes after a subgraph to none of its nodes.
+        if let ([nodes], false) = (&ends[..], is_subgraph) {
+            nodes
+                .iter()
+                .for_each(|&node| self.graph.nodes[node].attributes.extend(written.clone()));
         }
-        let attributes: Attributes = defaults.edge.clone().into_iter().chain(own).collect();
         for (pair, line) in ends.windows(2).zip(lines) {
-            if self.graph.edges.len() + pair[0].len() * pair[1].len() > MOST_EDGES {
+            self.drawn += pair[0].len() * pair[1].len();
+            if self.drawn > MOST_EDGES {
                 return Err(self.error(
                     &format!("there are more than {MOST_EDGES} edges"),
                     "draw each edge once",
                 ));
             }
-            let edges = pair[0].iter().flat_map(|&from| pair[1].iter().map(move |&to| (from, to)));
-            self.graph.edges.extend(edges.map(|(from, to)| Edge {
-                from,
-                to,
-                attributes: attributes.clone(),
-                line,
-            }));
+            for (&from, &to) in
+                pair[0].iter().flat_map(|from| pair[1].iter().map(move |to| (from, to)))
+            {
+                let edge = self.edge(from, to, written.get("key"), defaults, line);
+                edge.attributes.extend(written.clone());
+            }
         }
-        Ok(ends.concat())
+        within.nodes.extend(ends.concat());
+        Ok(())
+    }
+
+    /// A new edge with the defaults, unless the statement names one that is there.
+    fn edge(
+        &mut self,
+        from: usize,
+        to: usize,
+        key: Option<&String>,
+        defaults: &Defaults,
+        line: usize,
+    ) -> &mut Edge {
+        let edges = &mut self.graph.edges;
+        let key = if self.is_strict { Some(String::new()) } else { key.cloned() };
+        let at = key.map_or(edges.len(), |key| {
+            *self.known_edges.entry((from, to, key)).or_insert(edges.len())
+        });
+        if at == edges.len() {
+            edges.push(Edge { from, to, attributes: defaults.edge.clone(), line });
+        }
+        &mut edges[at]
     }
 
     /// The nodes on one side of an arrow.
-    fn ends(&mut self, defaults: &Defaults) -> Result<Vec<usize>> {
+    fn ends(&mut self, within: &mut Subgraph, defaults: &Defaults) -> Result<Vec<usize>> {
         if self.keyword("subgraph") || self.is_next("{") {
-            self.name();
-            return self.block(defaults.clone());
+            let mut anonymous = Subgraph::default();
+            let subgraph =
+                self.name().map_or(&mut anonymous, |name| within.named.entry(name).or_default());
+            self.block(subgraph, defaults.clone())?;
+            return Ok(subgraph.nodes.iter().copied().collect());
         }
         let mut nodes = Vec::new();
         while nodes.is_empty() || self.eat(",") {
@@ -223,5 +277,48 @@ impl Parser<'_> {
             }
         }
         Ok(attributes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The nodes with attributes, and then the edges.
+    fn read(dot: &str) -> String {
+        let Digraph { nodes, edges } = parse(dot, "a.dot").unwrap();
+        let values = |all: &Attributes| all.values().cloned().collect::<String>();
+        let name = |at| nodes.get_index(at).unwrap().0;
+        let marked = nodes.iter().filter(|(_, node)| !node.attributes.is_empty());
+        let marked = marked.map(|(name, node)| format!("{name}:{}", values(&node.attributes)));
+        let edges = edges.iter().map(|edge| {
+            format!("{}{}{}", name(edge.from), name(edge.to), values(&edge.attributes))
+        });
+        marked.chain(edges).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Each result is what Graphviz gives.
+    #[test]
+    fn subgraphs_and_strict_graphs_mean_what_they_do_in_graphviz() {
+        for (dot, wanted) in [
+            ("digraph { a -> c; b -> c; {a b} [hidden=true] }", "ac bc"),
+            ("digraph { a, b [hidden=true] }", "a:true b:true"),
+            (
+                "digraph { subgraph s { edge [sign=P]; a -> b } subgraph s { b -> c } c -> d }",
+                "abP bcP cd",
+            ),
+            (
+                "digraph { subgraph s { node [x=P] a } node [x=Q, y=R] subgraph s { b } c }",
+                "a:P b:PR c:QR",
+            ),
+            ("digraph { subgraph s { a } c -> subgraph s { b } }", "ca cb"),
+            ("digraph { subgraph s { edge [x=P] } subgraph t { subgraph s { a -> b } } }", "ab"),
+            ("strict digraph { a -> b [sign=P, x=R]; a -> b [sign=M] }", "abMR"),
+            ("strict digraph { a -> b [sign=P]; edge [sign=M]; a -> b; b -> a }", "abP baM"),
+            ("digraph { a -> b [sign=P]; a -> b [sign=M] }", "abP abM"),
+            ("digraph { a -> b [key=K, sign=P]; a -> b [key=K, sign=M] }", "abKM"),
+        ] {
+            assert_eq!(read(dot), wanted, "{dot}");
+        }
     }
 }
