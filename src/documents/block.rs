@@ -1,7 +1,9 @@
 //! The headings, paragraphs, list items and tables of which Markdown and plain text are made.
 
+use std::ops::RangeInclusive;
+
 use super::table::Row;
-use super::{ids, wording};
+use super::{ids, openfasttrace, wording};
 use crate::requirement::list_item;
 use crate::text::{one_line, opens_with};
 
@@ -42,6 +44,10 @@ impl Block {
         Some(Self::new(Kind::Item(number), depth, line, rest))
     }
 
+    pub fn lines(&self) -> RangeInclusive<usize> {
+        self.line..=self.end_line
+    }
+
     pub fn is_item(&self) -> bool {
         matches!(self.kind, Kind::Item(_))
     }
@@ -65,6 +71,8 @@ impl Block {
     pub fn continue_with(&mut self, text: &str, line: usize) -> bool {
         let is_apart = ids::leading(text).is_some()
             || wording::is_annotation(text)
+            || openfasttrace::is_boundary(&self.text, text)
+            || super::footnotes::definition(text).is_some() && self.text.ends_with(['.', '*'])
             || self.is_whole_before(text);
         if !is_apart {
             self.text.push(' ');

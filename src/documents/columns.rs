@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use super::wording;
 use crate::config::{Columns, Config};
 use crate::error::{Error, Result};
-use crate::text::{is_one_of, mentions, words};
+use crate::statements::{is_nothing, qualifies};
+use crate::text::{is_one_of, mentions, one_line, words};
 
 /// The best name first.
 const TEXT: [&str; 17] = [
@@ -69,6 +70,34 @@ pub fn is_commentary(name: &str) -> bool {
 
 pub fn is_digest(name: &str) -> bool {
     mentions(name, DIGESTS)
+}
+
+/// Whether a "shall" in this value is no demand of its own.
+pub fn is_beside(name: &str, value: &str) -> bool {
+    is_commentary(name) || is_digest(name) || value.split(' ').count() <= 2
+}
+
+/// The note that a value adds to the text of its requirement, if it narrows that.
+pub fn note(name: &str, value: &str, text: &str) -> Option<String> {
+    const NOTES: &str = "note notes comment comments remark remarks footnote";
+    const LIMITS: &str = "exception exceptions exemption exemptions exclusion exclusions limit limits \
+        limitation limitations restriction restrictions constraint constraints caveat caveats condition \
+        conditions precondition preconditions trigger unless except";
+    let is_limit = mentions(name, LIMITS) && !mentions(name, "test id");
+    if !is_limit && (!mentions(name, NOTES) || mentions(name, "review test verification")) {
+        return None;
+    }
+    let (value, plain_value) = (one_line(value), plain(value));
+    if is_nothing(&value) || format!(" {} ", plain(text)).contains(&format!(" {plain_value} ")) {
+        return None;
+    }
+    match is_limit {
+        true => Some(format!(
+            "{}: {value}",
+            if name.starts_with("ex") || name == "unless" { "Exception" } else { "Constraint" }
+        )),
+        false => qualifies(&value).then_some(value),
+    }
 }
 
 fn is_criteria(name: &str) -> bool {

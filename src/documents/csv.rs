@@ -34,9 +34,10 @@ pub(super) fn requirements(source: &str, file: &str, names: &Names) -> Result<Fi
     let mut table = Vec::new();
     let (mut most_names, mut header_width) = (0, None);
     for (row, written) in rows(source, separator, &lines) {
-        if written.matches('"').count() % 2 == 1 && row.end_line > row.line {
+        if let Some(byte) = unclosed_quote(written, separator) {
             let remedy = "close the quotation, and write a quote inside a cell as \"\"";
-            return Err(Error::new("a quoted cell does not end", remedy).at_line(file, row.line));
+            return Err(Error::new("a quoted cell does not end", remedy)
+                .at_line(file, row.line + written[..byte].matches('\n').count()));
         }
         let width =
             row.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |at| at + 1);
@@ -63,6 +64,36 @@ pub(super) fn requirements(source: &str, file: &str, names: &Names) -> Result<Fi
     }
 }
 
+/// Where a row opens a quotation that it does not close, and so takes in the rows below. Some later
+/// quote then seems to close it.
+fn unclosed_quote(written: &str, separator: u8) -> Option<usize> {
+    let separator = char::from(separator);
+    let is_row = |line: &str| {
+        line.split_once(separator).is_some_and(|(id, rest)| {
+            super::ids::is_id(id)
+                && !rest.starts_with(' ')
+                && super::wording::may_be_requirement(rest)
+        })
+    };
+    let mut rest = written;
+    loop {
+        if rest.starts_with('"') {
+            let start = written.len() - rest.len();
+            let Some(cell) = regex!(r#"^"(?:[^"]|"")*"(?:[^"]|$)"#).find(rest) else {
+                return Some(start);
+            };
+            let (cell, after) = rest.split_at(cell.as_str().rfind('"')? + 1);
+            let after = after.trim_start_matches(' ');
+            let is_closed = after.is_empty() || after.starts_with([separator, '\n']);
+            if cell.contains('\n') && (!is_closed || cell.lines().skip(1).any(is_row)) {
+                return Some(start);
+            }
+            rest = after;
+        }
+        rest = rest.split_once(separator)?.1;
+    }
+}
+
 /// Each row, with the text from which it was read.
 pub fn rows<'a>(
     source: &'a str,
@@ -85,6 +116,6 @@ pub fn rows<'a>(
         let first = end - written.len();
         let (line, end_line) =
             (lines.at(first), lines.at(first + written.trim_end().len().saturating_sub(1)));
-        Some((Row { cells: record.iter().map(str::to_owned).collect(), line, end_line }, written))
+        Some((Row::new(record.iter().map(str::to_owned).collect(), line, end_line), written))
     })
 }

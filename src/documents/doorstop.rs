@@ -1,35 +1,52 @@
 //! Doorstop's folders, with one file for each item.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use saphyr_parser::{Event, Parser};
 
-use super::{Findings, Found, markdown, wording};
+use super::{Findings, Found, columns, markdown, notes, wording};
 use crate::error::{Error, Result};
 use crate::text::{is_one_of, regex, shortened};
 
 /// The top-level keys that have one value, each with its line.
-type Fields = HashMap<String, (String, usize)>;
+type Fields = BTreeMap<String, (String, usize)>;
 
 pub struct Item {
     pub file: String,
     id: String,
     fields: Fields,
-    lines: usize,
+    source: String,
 }
 
-/// It marks a folder of items.
-pub const MARKER: &str = ".doorstop.yml";
+/// It marks the folder of a document, whose items may lie in subfolders.
+const MARKER: &str = ".doorstop.yml";
+/// It leaves out the document of its folder.
+const SKIP: &str = ".doorstop.skip";
+/// It leaves out every document in and below its folder.
+const SKIP_ALL: &str = ".doorstop.skip-all";
 
-pub fn is_folder(folder: &Path) -> bool {
-    folder.join(MARKER).is_file()
+/// The files whose being there changes how those in a folder are read.
+pub fn markers(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.ancestors().flat_map(|above| [MARKER, SKIP, SKIP_ALL].map(|name| above.join(name)))
+}
+
+/// That of the document to which a file belongs.
+pub fn folder(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|above| above.join(MARKER).is_file())
+}
+
+pub fn is_skipped(path: &Path) -> bool {
+    folder(path).is_some_and(|folder| {
+        folder.join(SKIP).is_file()
+            || folder.ancestors().any(|above| above.join(SKIP_ALL).is_file())
+    })
 }
 
 /// `None` for a file of another kind. An item in Markdown has its keys as front matter.
 pub fn item(source: &str, path: &Path, file: &str) -> Result<Option<Item>> {
     let is_markdown = crate::files::extension(path) == "md";
-    let parts = regex!(r"(?s)^(---\n.*?\n)---\n(?:\s*# ([^\n]*)\n?)?(.*)$")
+    let parts = regex!(r"(?s)^(---\n.*?\n)---(?:\n|$)(?:\s*# ([^\n]*)\n?)?(.*)$")
         .captures(source)
         .filter(|_| is_markdown);
     let mut fields = fields(
@@ -49,9 +66,9 @@ pub fn item(source: &str, path: &Path, file: &str) -> Result<Option<Item>> {
     }
     let is_item = fields.contains_key("text")
         && (["active", "normative", "level"].iter().any(|&own| fields.contains_key(own))
-            || path.parent().is_some_and(is_folder));
+            || folder(path).is_some_and(|folder| !is_markdown || Some(folder) == path.parent()));
     let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(is_item.then(|| Item { file: file.to_owned(), id, fields, lines: source.lines().count() }))
+    Ok(is_item.then(|| Item { file: file.to_owned(), id, fields, source: source.to_owned() }))
 }
 
 /// From the parser's events, so that no alias is ever expanded.
@@ -98,9 +115,14 @@ pub fn requirements(mut items: Vec<Item>) -> Vec<(String, Findings)> {
     let mut headings = Vec::<(Vec<u64>, String)>::new();
     let findings = |item: Item| {
         let is_off = |key| is_one_of(item.field(key), "false no off");
-        let (text, line) = (markdown::plain_text(item.field("text")), item.fields["text"].1);
         let (mut findings, level) = (Findings::default(), item.level());
+        let (line, end_line) =
+            (item.fields["text"].1, item.source.lines().count().max(item.fields["text"].1));
+        let text = markdown::plain_text(item.field("text"), line..=end_line, &mut findings);
         headings.retain(|(outer, _)| level.starts_with(outer));
+        if is_off("active") || is_off("normative") {
+            findings.set_aside(1..=end_line);
+        }
         if is_off("active") {
             findings
                 .passed_over
@@ -120,17 +142,29 @@ pub fn requirements(mut items: Vec<Item>) -> Vec<(String, Findings)> {
         } else {
             let text = if text.trim().is_empty() { item.field("header").to_owned() } else { text };
             let (id, title) = (Some(item.id.clone()), item.field("header").to_owned());
-            findings.requirements.push(Found {
+            let mut found = Found {
                 id,
                 text,
                 title,
                 section: headings.iter().map(|(_, own)| own.clone()).collect(),
                 line,
-                end_line: item.lines,
+                end_line,
                 ..Found::default()
-            });
+            };
+            for (key, (value, _)) in item.fields.iter().filter(|(key, _)| *key != "text") {
+                let name = columns::plain(key);
+                if let Some(note) = columns::note(&name, value, &found.text) {
+                    notes::append(&mut found, &note);
+                }
+                if key == "header" || columns::is_beside(&name, value) {
+                    findings.set_text_aside(1..=end_line, value);
+                }
+            }
+            // A note may stand above the text.
+            findings.set_text_aside(1..=end_line, &found.text);
+            findings.requirements.push(found);
         }
-        (item.file, findings)
+        (item.file, findings.accounting_for((1..).zip(item.source.lines()), false))
     };
     items.into_iter().map(findings).collect()
 }

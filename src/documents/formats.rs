@@ -1,8 +1,9 @@
 //! Gives each file to the reader of its format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::columns::Names;
+use super::footnotes::Footnotes;
 use super::{
     Drawing, Findings, Source, csv, doorstop, feature, json, markdown, openfasttrace, outline,
     plain, reqif, strictdoc,
@@ -10,7 +11,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits;
-use crate::text::is_one_of;
+use crate::text::{is_one_of, regex};
 
 const SPEC: &str = "spec.md";
 const FORMATS: &str = "Markdown (.md), plain text (.txt), CSV (.csv, .tsv), Excel (.xlsx), ReqIF (.reqif, \
@@ -63,9 +64,12 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         "md" if !own.is_named && is_working_paper(path) => {
             return Ok(unread("it is one of the working papers beside a spec.md"));
         }
+        "md" | "markdown" | "yml" | "yaml" if doorstop::is_skipped(path) => {
+            return Ok(unread("a .doorstop.skip or .doorstop.skip-all file leaves its folder out"));
+        }
         "md" | "markdown" => {
             let text = text()?;
-            if path.parent().is_some_and(doorstop::is_folder)
+            if doorstop::folder(path).is_some()
                 && let Some(item) = doorstop::item(&text, path, file)?
             {
                 return Ok(Content::Item(item));
@@ -91,13 +95,22 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         "feature" if own.needs_tag && files::is_generated(path)? => return Ok(Content::Nothing),
         "feature" => match text()? {
             text if own.needs_tag && !feature::may_be_marked(&text) => return Ok(Content::Nothing),
-            text => feature::requirements(&text, file, own.needs_tag)?,
+            text if own.needs_tag => feature::requirements(&text, file, true)?,
+            text => {
+                // The parser refuses what it cannot place, but takes any text for a description.
+                let is_read =
+                    regex!(r"^\s*(?:[*|@]|(?:Given|When|Then|And|But) |Scenario|Example)");
+                let rest = (1..).zip(text.lines()).filter(|(_, line)| !is_read.is_match(line));
+                feature::requirements(&text, file, false)?.accounting_for(rest, false)
+            }
         },
         "graphml" => return Ok(Content::Drawing(drawing(files::read(path)?, false))),
         "json" => {
             let text = limits::JSON.read(path, file)?;
             match json::content(&text, file)? {
-                json::Content::Requirements(findings) => findings,
+                json::Content::Requirements(findings) => {
+                    findings.accounting_for((1..).zip(text.lines()), false)
+                }
                 json::Content::CausalTests if !cfg!(feature = "statistics") => {
                     return Err(left_out("statistics", file));
                 }
@@ -127,8 +140,8 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
 }
 
 /// The files whose being there changes how those in a folder are read.
-pub fn markers(folder: &Path) -> [std::path::PathBuf; 3] {
-    [folder.join(doorstop::MARKER), folder.join(SPEC), folder.with_file_name(SPEC)]
+pub fn markers(folder: &Path) -> Vec<PathBuf> {
+    doorstop::markers(folder).chain([folder.join(SPEC), folder.with_file_name(SPEC)]).collect()
 }
 
 /// spec-kit's tasks and checks have IDs too.
@@ -142,15 +155,35 @@ fn is_working_paper(path: &Path) -> bool {
 }
 
 pub fn of_text(format: &str, text: &str, file: &str, names: &Names) -> Result<Findings> {
-    match format {
-        "md" => match markdown::blocks(&openfasttrace::without_excluded(text), file)? {
-            blocks if openfasttrace::is_in(&blocks) => Ok(openfasttrace::requirements(blocks)),
-            blocks => outline::requirements(blocks, file, names),
-        },
-        "csv" | "tsv" => csv::requirements(text, file, names),
-        "sdoc" => strictdoc::requirements(text, file),
-        _ => outline::requirements(plain::blocks(text), file, names),
+    let findings = match format {
+        "md" => return of_markdown(text, file, names),
+        "csv" | "tsv" => csv::requirements(text, file, names)?,
+        "sdoc" => strictdoc::requirements(text, file)?,
+        _ => {
+            let mut blocks = plain::blocks(text);
+            let footnotes = Footnotes::take(&mut blocks, text);
+            let mut findings = outline::requirements(blocks, file, names)?;
+            footnotes.attach(&mut findings);
+            findings
+        }
+    };
+    Ok(findings.accounting_for_source(text))
+}
+
+fn of_markdown(text: &str, file: &str, names: &Names) -> Result<Findings> {
+    let (text, off) = openfasttrace::without_excluded(text);
+    let (mut blocks, struck) = markdown::blocks(&text, file)?;
+    let footnotes = Footnotes::take(&mut blocks, &text);
+    let mut findings = match openfasttrace::is_in(&blocks) {
+        true => openfasttrace::requirements(blocks),
+        false => outline::requirements(blocks, file, names)?,
+    };
+    footnotes.attach(&mut findings);
+    struck.into_iter().for_each(|(lines, text)| findings.set_text_aside(lines, &text));
+    if let Some(line) = off {
+        findings.pass_over(line..=line, "no oft:on follows, so the rest of the file is not read");
     }
+    Ok(findings.accounting_for_source(&text))
 }
 
 #[cfg(feature = "reqifz")]

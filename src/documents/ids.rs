@@ -13,7 +13,7 @@ pub fn is_id(word: &str) -> bool {
     let shape = regex!(
         r"^(?:[0-9]+(?:\.[0-9]+)+|[A-Z][A-Z0-9]*(?:[-_.][A-Za-z0-9]+)*|[A-Za-z]+(?:[-_][A-Za-z]+)*[-_][0-9.]*[0-9])$"
     );
-    let prefix = word.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    let prefix = family(word);
     let is_lettered =
         word.rsplit_once('-').is_some_and(|(_, last)| last.len() == 1 || prefix == "REQ");
     (is_lettered || word.contains(|c: char| c.is_ascii_digit()))
@@ -38,6 +38,19 @@ pub fn leading(text: &str) -> Option<(String, &str)> {
     let is_bracketed = found.get(1).is_some_and(|bracket| bracket.as_str() != "`");
     let is_set_apart = &found[4] != " " || is_bracketed || rest.starts_with(char::is_uppercase);
     (is_set_apart && is_id(&found[2])).then(|| (found[2].to_owned(), rest))
+}
+
+/// The letters that it starts with, which the IDs of one document tend to share.
+pub fn family(id: &str) -> &str {
+    id.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default()
+}
+
+/// The words of a text that could be IDs, other than plain numbers.
+pub fn named_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = regex!("[A-Za-z0-9][A-Za-z0-9_.~-]*[A-Za-z0-9]").find_iter(text);
+    words
+        .map(|word| word.as_str())
+        .filter(|word| word.contains('~') || !family(word).is_empty() && is_id(word))
 }
 
 /// Marks a name as one that its document must qualify.

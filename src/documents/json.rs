@@ -39,6 +39,12 @@ pub fn content(text: &str, file: &str) -> Result<Content> {
         }) {
             findings.passed_over.push((found.line, format!("the key {key:?} is not read")));
         }
+        if findings.passed_over.last().is_some_and(|&(line, _)| line == found.line) {
+            findings.set_aside(found.line..=found.end_line);
+        }
+        // The list of the last key may go on for a line for each step.
+        let end_line = found.end_line + found.text.lines().count();
+        findings.set_text_aside(found.line..=end_line, &found.text);
         findings
             .requirements
             .extend((!found.text.is_empty() || found.id.is_some()).then_some(found));

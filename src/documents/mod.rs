@@ -1,24 +1,32 @@
 //! From documents to requirements.
 
+mod accounting;
 #[cfg(any(feature = "reqifz", feature = "xlsx"))]
 mod archive;
 mod block;
+#[cfg(feature = "xlsx")]
+mod cell_notes;
 mod columns;
 pub mod csv;
 mod doorstop;
 mod feature;
+mod footnotes;
 mod formats;
+mod gathering;
 mod given_when_then;
 mod ids;
 mod json;
+mod lead_ins;
 mod markdown;
+mod notes;
 mod openfasttrace;
 mod outline;
 mod plain;
 mod reqif;
-mod strictdoc;
 #[cfg(feature = "xlsx")]
-mod strikes;
+mod rich_text;
+mod scripts;
+mod strictdoc;
 pub mod table;
 mod wording;
 #[cfg(feature = "xlsx")]
@@ -46,6 +54,8 @@ use columns::Names;
 use formats::{Content, File};
 
 const LONGEST_REQUIREMENT: usize = 50_000;
+/// How many bytes the notes and lead-ins of a file may add to its requirements, in all.
+const MOST_REPEATED: usize = 64 << 20;
 const MOST_REQUIREMENTS: usize = 100_000;
 
 #[derive(Default)]
@@ -82,9 +92,30 @@ struct Findings {
     requirements: Vec<Found>,
     /// Lines that were passed over although they might be requirements.
     passed_over: Vec<(usize, String)>,
+    asides: Vec<accounting::Aside>,
+    strays: Vec<accounting::Stray>,
+    /// The bytes that notes and lead-ins have added.
+    repeated: usize,
+}
+
+/// A file's findings, which wait for those of the others.
+struct Pending {
+    file: String,
+    document: String,
+    findings: Findings,
+    /// The warning that it gets if it has no requirement.
+    if_empty: Option<String>,
 }
 
 impl Findings {
+    fn append(&mut self, mut other: Self) {
+        self.requirements.append(&mut other.requirements);
+        self.passed_over.append(&mut other.passed_over);
+        self.asides.append(&mut other.asides);
+        self.strays.append(&mut other.strays);
+        self.repeated += other.repeated;
+    }
+
     /// Adds those of one more sheet or module. Its name qualifies the numbers that an earlier one has too.
     #[cfg(any(feature = "reqifz", feature = "xlsx"))]
     fn add_part(&mut self, name: &str, mut part: Self) {
@@ -100,8 +131,7 @@ impl Findings {
         if numbers.iter().any(|own| known.contains(*own)) {
             numbers.iter_mut().for_each(|own| **own = ids::local(&format!("{name}/{own}")));
         }
-        self.requirements.append(&mut part.requirements);
-        self.passed_over.append(&mut part.passed_over);
+        self.append(part);
     }
 }
 
@@ -118,6 +148,8 @@ struct Found {
     scenarios: Vec<Scenario>,
     /// What it demands beside such scenarios.
     prose: String,
+    /// It stands in a history or the like, and gives way to another requirement with its ID.
+    may_be_reference: bool,
 }
 
 /// Reads these files and the documents in these folders or, if none are given, the project's.
@@ -162,7 +194,7 @@ fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<D
         }
     }
     let (mut documents, names) = (Documents::default(), Names::new(&project.config.columns));
-    let mut folders = IndexMap::<_, Vec<_>>::new();
+    let (mut folders, mut pending) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
     for (path, source) in &files {
         let (is_named, document) = (path == *source, document_name(project, path, source));
         let file = File {
@@ -172,40 +204,43 @@ fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<D
             is_named,
             needs_tag: path.starts_with(&features) && !is_named,
         };
+        let mut keep = |findings, why: &str| {
+            let if_empty = Some(format!("{} {why}", file.name));
+            pending.push(Pending {
+                file: file.name.clone(),
+                document: file.document.clone(),
+                findings,
+                if_empty,
+            });
+        };
         match formats::read(&file, &names)? {
-            Content::Requirements(findings) if findings.requirements.is_empty() => {
-                documents.add(findings, &file.name, &file.document)?;
-                documents.warnings.push(format!(
-                    "{} holds no requirement: start each with an ID, as in \"REQ-1: …\", or word it with \"shall\"",
-                    file.name
-                ));
+            Content::Requirements(findings) => keep(
+                findings,
+                "holds no requirement: start each with an ID, as in \"REQ-1: …\", or word it with \"shall\"",
+            ),
+            Content::Item(item) => {
+                let folder = doorstop::folder(path).filter(|folder| folder.starts_with(source));
+                let index =
+                    folder.map_or(path.with_file_name("index"), |folder| folder.join("index"));
+                folders.entry(document_name(project, &index, source)).or_default().push(item)
             }
-            Content::Requirements(findings) => {
-                documents.add(findings, &file.name, &file.document)?
-            }
-            Content::Item(item) => folders
-                .entry(document_name(project, &path.with_file_name("index"), source))
-                .or_default()
-                .push(item),
             Content::Drawing(own) => documents.drawings.push(own),
             Content::Pickles(own) => documents.pickles.push(own),
             Content::Dag(own) => documents.dags.push(own),
             Content::CausalTests(own) => documents.causal_tests.push(own),
-            Content::Unread(why) => {
-                documents.warnings.push(format!("{} was not read: {why}", file.name))
-            }
+            Content::Unread(why) => keep(Findings::default(), &format!("was not read: {why}")),
             Content::Nothing => {}
         }
     }
     for (document, items) in folders {
         let all = doorstop::requirements(items);
-        if all.iter().all(|(_, own)| own.requirements.is_empty()) {
-            documents
-                .warnings
-                .extend(all.iter().map(|(file, _)| format!("{file} holds no requirement")));
-        }
-        all.into_iter().try_for_each(|(file, own)| documents.add(own, &file, &document))?;
+        let is_empty = all.iter().all(|(_, findings)| findings.requirements.is_empty());
+        pending.extend(all.into_iter().map(|(file, findings)| {
+            let if_empty = is_empty.then(|| format!("{file} holds no requirement"));
+            Pending { file, document: document.clone(), findings, if_empty }
+        }));
     }
+    documents.add_all(pending)?;
     if is_whole {
         names.refuse_unused(&project.config)?;
     }
@@ -217,11 +252,9 @@ fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<D
 #[cfg(any(test, fuzzing))]
 pub fn of_text(format: &str, text: &str) -> Result<Documents> {
     let (mut documents, columns) = (Documents::default(), Default::default());
-    documents.add(
-        formats::of_text(format, text, "file", &Names::new(&columns))?,
-        "file",
-        "file",
-    )?;
+    let findings = formats::of_text(format, text, "file", &Names::new(&columns))?;
+    let (file, document) = ("file".to_owned(), "file".to_owned());
+    documents.add_all(vec![Pending { file, document, findings, if_empty: None }])?;
     refuse_duplicates(&documents.requirements).map(|()| documents)
 }
 
@@ -237,6 +270,38 @@ pub fn refuse_duplicates(requirements: &[Requirement]) -> Result<()> {
 }
 
 impl Documents {
+    /// Only all files together tell whether an ID refers to a requirement elsewhere.
+    fn add_all(&mut self, all: Vec<Pending>) -> Result<()> {
+        let (mut written, mut taken) = (HashSet::new(), HashSet::new());
+        let whole = |document: &str, id: &str| ids::Namer::new(document).id(Some(id), "");
+        let has_references = all
+            .iter()
+            .flat_map(|one| &one.findings.requirements)
+            .any(|found| found.may_be_reference);
+        for Pending { document, findings, .. } in &all {
+            for (id, found) in
+                findings.requirements.iter().filter_map(|found| Some((found.id.as_ref()?, found)))
+            {
+                written.insert(id.clone());
+                taken.extend(
+                    (has_references && !found.may_be_reference).then(|| whole(document, id)),
+                );
+            }
+        }
+        for Pending { file, document, mut findings, if_empty } in all {
+            findings.requirements.retain(|found| {
+                !found.may_be_reference
+                    || found.id.as_ref().is_none_or(|id| taken.insert(whole(&document, id)))
+            });
+            findings.report_strays(&written);
+            findings.passed_over.sort_by_key(|&(line, _)| line);
+            let if_empty = if_empty.filter(|_| findings.requirements.is_empty());
+            self.add(findings, &file, &document)?;
+            self.warnings.extend(if_empty);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, findings: Findings, file: &str, document: &str) -> Result<()> {
         for (line, why) in findings.passed_over {
             self.warnings.push(format!("{file}:{line}: {why}"));
@@ -248,8 +313,12 @@ impl Documents {
             )
             .at(file));
         }
+        if findings.repeated > MOST_REPEATED {
+            let message = "its notes and lead-ins add more than 64 MiB to its requirements";
+            return Err(Error::new(message, "split it into smaller files").at(file));
+        }
         let mut namer = ids::Namer::new(document);
-        for Found { id, text, title, section, line, end_line, scenarios, prose } in
+        for Found { id, text, title, section, line, end_line, scenarios, prose, .. } in
             findings.requirements
         {
             let span = Span { file: file.to_owned(), line, end_line };

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use super::block::{Block, Kind};
-use super::outline::{Headings, gather};
+use super::gathering::gather;
+use super::outline::Headings;
 use super::{Findings, Found, given_when_then, wording};
+use crate::statements::{as_note, excepts};
 use crate::text::{is_one_of, regex};
 
 /// The ID that a paragraph starts with, and the rest of it.
@@ -16,10 +18,37 @@ fn opening(block: &Block) -> Option<(&str, &str)> {
     (block.kind == Kind::Paragraph && !is_reference).then_some((id.get(1)?.as_str(), rest))
 }
 
-/// With empty lines from each `oft:off` to the next `oft:on`.
-pub fn without_excluded(source: &str) -> Cow<'_, str> {
-    let excluded = regex!(r"(?s)<!-- *oft:off *-->.*?<!-- *oft:on *-->");
-    excluded.replace_all(source, |own: &regex::Captures| "\n".repeat(own[0].matches('\n').count()))
+/// Whether a paragraph ends between these two, since OpenFastTrace goes by lines and needs no blank one.
+pub fn is_boundary(before: &str, line: &str) -> bool {
+    const LONGEST_FIELD: usize = 200;
+    let starts = regex!("^(?:`?[a-zA-Z]+~[^ ~`]+~[0-9]+`?$|(?:Depends|Description|Comment):)");
+    let is_whole = regex!("^(?:Needs|Tags|Status): *[A-Za-z0-9_]+(?: *, *[A-Za-z0-9_]+)*$");
+    starts.is_match(line)
+        || before.len() < LONGEST_FIELD
+            && is_whole.is_match(before)
+            && !line.starts_with(char::is_lowercase)
+}
+
+/// With empty lines from each `oft:off` to the next `oft:on` or the end. If it is the end, and an item
+/// is left out by that, also the line of that `oft:off`.
+pub fn without_excluded(source: &str) -> (Cow<'_, str>, Option<usize>) {
+    if !source.contains("oft:off") {
+        return (source.into(), None);
+    }
+    let (mut kept, mut off, mut hides_item) = (String::new(), None, false);
+    for (text, line) in source.lines().zip(1..) {
+        // In a code span, the text only speaks of the switch.
+        let switches =
+            regex!("(?:^|[^A-Za-z0-9_`])oft:(on|off)(?:[^A-Za-z0-9_`]|$)").captures_iter(text);
+        match switches.last() {
+            Some(switch) if &switch[1] == "off" => off = off.or(Some(line)),
+            Some(_) if off.is_some() => (off, hides_item) = (None, false),
+            _ if off.is_some() => hides_item |= wording::is_demand(text) || text.contains('~'),
+            _ => kept += text,
+        }
+        kept.push('\n');
+    }
+    (kept.into(), off.filter(|_| hides_item))
 }
 
 pub fn is_in(blocks: &[Block]) -> bool {
@@ -29,63 +58,76 @@ pub fn is_in(blocks: &[Block]) -> bool {
 pub fn requirements(blocks: Vec<Block>) -> Findings {
     let (mut findings, mut headings) = (Findings::default(), Headings::default());
     let mut blocks = given_when_then::joined(blocks).into_iter().peekable();
-    let mut follows_heading = false;
+    let (mut follows_heading, mut heading_line) = (false, 0);
     while let Some(block) = blocks.next() {
         if let Kind::Heading(level) = block.kind {
             headings.enter(level, &block.text);
+            heading_line = block.line;
         } else if let Some((id, rest)) = opening(&block) {
             let is_own = |own: &Block| {
                 !matches!(own.kind, Kind::Heading(_) | Kind::Unclosed) && opening(own).is_none()
             };
-            let start = Block::new(Kind::Paragraph, 0, block.line, rest);
+            let start = Block {
+                end_line: block.end_line,
+                ..Block::new(Kind::Paragraph, 0, block.line, rest)
+            };
             let body = description(
                 [start].into_iter().chain(std::iter::from_fn(|| blocks.next_if(is_own))),
                 &mut findings,
             );
             let mut section = headings.path();
             let title = section.pop_if(|_| follows_heading).unwrap_or_default();
+            if follows_heading {
+                findings.set_text_aside(heading_line..=heading_line, &title);
+            }
             findings.requirements.push(Found {
                 title,
                 section,
                 ..gather(Some(id.to_owned()), "", block.line, block.end_line, &body)
             });
         } else if block.kind == Kind::Unclosed {
-            findings.passed_over.push((block.line, super::outline::UNCLOSED.to_owned()));
-        } else if wording::is_binding(&block.text) && !wording::is_about_the_document(&block.text) {
-            findings.passed_over.push((
-                block.line,
-                "this is in no item; if it is a requirement, give it an ID".to_owned(),
-            ));
+            findings.pass_over(block.lines(), super::outline::UNCLOSED);
+        } else if wording::describes_the_document(&block.text) {
+            findings.set_aside(block.lines());
+        } else if wording::is_demand(&block.text) {
+            let why = "this is in no item; if it is a requirement, give it an ID";
+            findings.pass_over(block.lines(), why);
         }
         follows_heading = matches!(block.kind, Kind::Heading(_));
     }
     findings
 }
 
-/// What is neither a status nor below a label such as "Rationale:".
+/// What is neither a status nor below a label such as "Rationale:", and the exceptions in comments.
 fn description(blocks: impl Iterator<Item = Block>, findings: &mut Findings) -> Vec<Block> {
-    const ASIDES: &str =
-        "rationale rational comment comments covers depends needs tags assumptions deprecated";
+    const TEXTS: &str = "rationale rational comment comments assumptions deprecated";
+    const LISTS: &str = "covers depends needs tags";
     let (mut kept, mut label) = (Vec::new(), String::new());
     for mut block in blocks {
         block.text = regex!("^Status: *[A-Za-z]+ *|^`?[a-z]+ *--> *[a-z, ]+:.*")
             .replace(&block.text, "")
             .into_owned();
-        let first = block.text.split_once(':').map(|(own, _)| own).filter(|_| !block.is_item());
-        if let Some(own) = first.filter(|own| is_one_of(own, ASIDES) || *own == "Description") {
-            label = own.to_owned();
-        } else if is_one_of(&label, "covers depends needs tags") && wording::is_binding(&block.text)
-        {
-            findings.passed_over.push((
-                block.line,
-                format!("this stands below \"{label}:\"; if it is a part of the item, move it up"),
-            ));
+        let first = block.text.split_once(':').map(|(name, _)| name).filter(|_| !block.is_item());
+        match first.filter(|name| {
+            is_one_of(name, TEXTS) || is_one_of(name, LISTS) || *name == "Description"
+        }) {
+            Some(name) => label = name.to_owned(),
+            // The description may go on after these lists.
+            None if is_one_of(&label, "needs tags") && !block.is_item() => label.clear(),
+            None => {}
         }
-        kept.extend(
-            (!is_one_of(&label, ASIDES)
-                && (!block.text.is_empty() || matches!(block.kind, Kind::Table(_))))
-            .then_some(block),
-        );
+        if is_one_of(&label, LISTS) && wording::is_demand(&block.text) {
+            let why =
+                format!("this stands below \"{label}:\"; if it is a part of the item, move it up");
+            findings.pass_over(block.lines(), why);
+        } else if is_one_of(&label, "comment comments") && excepts(&block.text) {
+            kept.push(Block { text: as_note(&block.text), ..block });
+        } else if is_one_of(&label, TEXTS) || is_one_of(&label, LISTS) {
+            findings.set_aside(block.lines());
+        } else if !block.text.is_empty() || matches!(block.kind, Kind::Table(_)) {
+            kept.push(block);
+        }
     }
+    super::gathering::asides(&kept).for_each(|block| findings.set_aside(block.lines()));
     kept
 }

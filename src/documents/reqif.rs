@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::columns::{self, Kind, Names, Role};
 use super::outline::Headings;
-use super::{Findings, Found, wording};
+use super::{Findings, Found, notes, scripts, wording};
 use crate::error::{Error, Result};
 use crate::text::{Lines, is_one_of, one_line, regex};
 use crate::xml::{self, children};
@@ -19,6 +19,8 @@ struct Object {
     found: Found,
     kind: Option<Kind>,
     is_deleted: bool,
+    /// Rationales and the like.
+    asides: Vec<String>,
 }
 
 pub fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings> {
@@ -64,7 +66,12 @@ pub fn requirements(source: &str, file: &str, names: &Names) -> Result<Findings>
         .into_values()
         .flatten()
         .for_each(|own| own.add(0, &mut Headings::default(), &mut findings));
-    Ok(findings)
+    let is_shown = |node: &Node| !node.ancestors().any(is_struck);
+    let values = all("VALUES").flat_map(|values| values.descendants()).filter_map(|node| {
+        let text = node.attribute("THE-VALUE").or(node.text().filter(|_| node.is_text()))?;
+        (wording::is_demand(text) && is_shown(&node)).then(|| (lines.at(node.range().start), text))
+    });
+    Ok(findings.accounting_for(values, false))
 }
 
 fn reference<'a>(node: Node<'a, 'a>, name: &'a str) -> &'a str {
@@ -112,12 +119,18 @@ fn object(node: Node, known: &Known, names: &Names) -> Object {
     let parts = parts
         .map(|at| values[at].as_str())
         .chain(node.attribute("DESC").filter(|_| main.is_none()));
-    let lines: Vec<_> = parts
+    let (asides, lines): (Vec<_>, Vec<_>) = parts
         .flat_map(str::lines)
         .map(str::trim)
-        .filter(|own| !own.is_empty() && !wording::is_annotation(own))
+        .filter(|own| !own.is_empty())
+        .partition(|line| wording::is_annotation(line));
+    let beside = keys.iter().zip(&values).filter(|(key, value)| columns::is_beside(key, value));
+    let asides = asides
+        .into_iter()
+        .chain(beside.map(|(_, value)| value.as_str()))
+        .map(str::to_owned)
         .collect();
-    let found = Found {
+    let mut found = Found {
         id: value(names.best(Role::Id, &keys)).or(node.attribute("IDENTIFIER")).map(str::to_owned),
         text: lines.join("\n"),
         title: one_line(
@@ -129,6 +142,11 @@ fn object(node: Node, known: &Known, names: &Names) -> Object {
     };
     let is_heading = found.text.is_empty()
         && keys.iter().any(|own| own == "reqif chaptername" || own == "object heading");
+    for (key, value) in keys.iter().zip(&values).filter(|_| !lines.is_empty()) {
+        if let Some(note) = columns::note(key, value, &found.text) {
+            notes::append(&mut found, &note);
+        }
+    }
     let by_attribute = keys.iter().zip(&values).find_map(|(key, own)| columns::kind(key, own));
     let kind = by_attribute
         .or_else(|| columns::kind("type", &name(reference(node, "TYPE"))))
@@ -137,21 +155,20 @@ fn object(node: Node, known: &Known, names: &Names) -> Object {
         .iter()
         .zip(&values)
         .any(|(key, own)| key == "reqif foreigndeleted" && is_one_of(own.trim(), "true 1"));
-    Object { found, kind, is_deleted }
+    Object { found, kind, is_deleted, asides }
 }
 
 impl Object {
     fn add(self, depth: usize, headings: &mut Headings, findings: &mut Findings) {
-        let Self { found, kind, is_deleted } = self;
+        let Self { found, kind, is_deleted, asides } = self;
+        let lines = found.line..=found.end_line;
+        asides.iter().for_each(|text| findings.set_text_aside(lines.clone(), text));
         if is_deleted {
-            findings
-                .passed_over
-                .push((found.line, "this object is marked as deleted, and is not read".to_owned()));
+            findings.pass_over(lines, "this object is marked as deleted, and is not read");
         } else if let Some(kind) = kind {
-            findings.passed_over.extend(
-                wording::is_demand(&found.text)
-                    .then(|| (found.line, columns::OF_OTHER_KIND.to_owned())),
-            );
+            if wording::is_demand(&found.text) {
+                findings.pass_over(lines, columns::OF_OTHER_KIND);
+            }
             if kind == Kind::Heading {
                 headings.enter(
                     depth,
@@ -166,17 +183,26 @@ impl Object {
     }
 }
 
+fn is_struck(node: Node) -> bool {
+    is_one_of(node.tag_name().name(), "del s strike")
+        || node.attribute("style").is_some_and(|style| style.contains("line-through"))
+}
+
 /// XHTML with a line for each paragraph and item, and without what is struck out.
 fn plain_text(node: Node) -> String {
-    let name = node.tag_name().name();
-    let is_struck = is_one_of(name, "del s strike")
-        || node.attribute("style").is_some_and(|own| own.contains("line-through"));
+    let (name, style) = (node.tag_name().name(), node.attribute("style").unwrap_or_default());
+    let is_aligned = |how| {
+        regex!("vertical-align: *(su[a-z]+)").captures(style).is_some_and(|found| &found[1] == how)
+    };
     let inner: String = node.children().map(plain_text).collect();
     match name {
         _ if node.is_text() => node.text().unwrap_or_default().replace(['\n', '\u{a0}'], " "),
-        _ if is_struck => String::new(),
+        _ if is_struck(node) => String::new(),
         "object" => format!("[{}]", node.attribute("data").unwrap_or("object")),
-        "sup" => format!("^{inner}"),
+        _ if name == "sup" || is_aligned("super") => scripts::raised(&inner),
+        _ if name == "sub" || is_aligned("sub") => scripts::lowered(&inner),
+        "dt" => format!("\n- {}: ", inner.trim().trim_end_matches(':')),
+        "dd" => format!("{}\n", one_line(&inner)),
         // The colon shows that the items after it are its own.
         "li" if inner.trim().contains("\n- ") => {
             format!("\n- {}\n", regex!(r":?\s*\n- ").replace(inner.trim(), ":\n- "))

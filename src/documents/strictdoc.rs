@@ -1,6 +1,6 @@
 //! StrictDoc's .sdoc files.
 
-use super::{Findings, Found, markdown, wording};
+use super::{Findings, Found, columns, markdown, notes, wording};
 use crate::error::{Error, Result};
 use crate::text::{is_one_of, regex};
 
@@ -22,6 +22,18 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
         };
         let text = field("STATEMENT").or(field("DESCRIPTION CONTENT"));
         let title = field("TITLE").unwrap_or_default().to_owned();
+        let lines = node.line..=node.end_line;
+        if node.tag != "TEXT" && node.tag != "FREETEXT" {
+            let is_beside = |(name, value): &&(&str, String)| {
+                is_one_of(name, "UID TITLE") || columns::is_beside(&columns::plain(name), value)
+            };
+            node.fields
+                .iter()
+                .filter(is_beside)
+                .for_each(|(_, value)| findings.set_text_aside(lines.clone(), value));
+        } else {
+            findings.set_text_aside(lines.clone(), field("UID").unwrap_or_default());
+        }
         match node.tag {
             "SECTION" if sections.len() == DEEPEST => {
                 let error = Error::new(
@@ -32,30 +44,33 @@ pub fn requirements(source: &str, file: &str) -> Result<Findings> {
             }
             "SECTION" => sections.push(title),
             "/SECTION" => drop(sections.pop()),
-            "TEXT" if text.is_some_and(wording::is_binding) => {
-                findings.passed_over.push((
-                    node.line,
-                    "this is a [TEXT]; if it is a requirement, make it a [REQUIREMENT]".to_owned(),
-                ));
-            }
+            "TEXT" if text.is_some_and(wording::is_demand) => findings.pass_over(
+                lines,
+                "this is a [TEXT]; if it is a requirement, make it a [REQUIREMENT]",
+            ),
             tag if is_one_of(tag, NO_REQUIREMENTS) || tag.starts_with('/') => {}
-            tag if tag.starts_with("TEST") => {
-                findings.passed_over.push((node.line, super::columns::OF_OTHER_KIND.to_owned()))
-            }
+            tag if tag.starts_with("TEST") => findings.pass_over(lines, columns::OF_OTHER_KIND),
             tag if text.is_none() && !tag.contains("REQUIREMENT") => {
-                findings
-                    .passed_over
-                    .push((node.line, format!("this [{tag}] has no STATEMENT, and is not read")));
+                findings.pass_over(lines, format!("this [{tag}] has no STATEMENT, and is not read"))
             }
-            _ => findings.requirements.push(Found {
-                id: field("UID").map(str::to_owned),
-                text: markdown::plain_text(&without_directives(text.unwrap_or_default())),
-                title,
-                section: sections.clone(),
-                line: node.line,
-                end_line: node.end_line,
-                ..Found::default()
-            }),
+            _ => {
+                let text = without_directives(text.unwrap_or_default());
+                let mut found = Found {
+                    id: field("UID").map(str::to_owned),
+                    text: markdown::plain_text(&text, lines, &mut findings),
+                    title,
+                    section: sections.clone(),
+                    line: node.line,
+                    end_line: node.end_line,
+                    ..Found::default()
+                };
+                for (name, value) in &node.fields {
+                    if let Some(note) = columns::note(&columns::plain(name), value, &found.text) {
+                        notes::append(&mut found, &note);
+                    }
+                }
+                findings.requirements.push(found);
+            }
         }
     }
     Ok(findings)
@@ -130,6 +145,8 @@ fn without_directives(text: &str) -> String {
         r"(?m)^ *\.\. (?:(?:code|code-block|image|figure|raw)::.*|[^:\n]*$)(?:\n(?: .*|$))*"
     )
     .replace_all(text, "\n");
+    let text = regex!(r"(?:\\ )?:(su[pb])(?:erscript|script)?:`([^`]*)`")
+        .replace_all(&text, "<$1>$2</$1>");
     let text = regex!(r"(?m)^ *\.\. (?:note|tip|hint):: *\n*").replace_all(&text, "\nNote: ");
     let text = regex!(r"(?m)^ *\.\. [a-z-]+:: *|^ +:[a-z-]+:.*|^ +").replace_all(&text, "");
     regex!(r"(?m)^#\. ").replace_all(&text, "- ").into_owned()

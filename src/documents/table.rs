@@ -1,11 +1,15 @@
 //! Finds the requirements in a table, whether from Markdown or from CSV.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::columns::{self, Kind, Names, Role};
+use super::footnotes::{self, Footnotes};
+use super::notes::{self, Note};
 use super::{Findings, Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
 use crate::plan::Keyword;
+use crate::statements::{note, qualifies};
 use crate::text::{is_one_of, one_line, shortened};
 
 /// Titles may stand above the header.
@@ -19,9 +23,27 @@ pub struct Row {
     pub cells: Vec<String>,
     pub line: usize,
     pub end_line: usize,
+    /// The columns whose cells it shares with the row above.
+    pub merged: Vec<usize>,
 }
 
 impl Row {
+    pub fn new(cells: Vec<String>, line: usize, end_line: usize) -> Self {
+        Self { cells, line, end_line, merged: Vec::new() }
+    }
+
+    /// The text of its only cell, if that is a note or a footnote.
+    fn note(&self) -> Option<&str> {
+        let only = self.cells.iter().map(|cell| cell.trim()).find(|cell| !cell.is_empty())?;
+        // With a star and a space, it may as well be an item of the list above.
+        let is_note = || {
+            note(only).is_some()
+                || footnotes::definition(only).is_some()
+                    && (!only.starts_with("* ") || qualifies(only))
+        };
+        (self.filled() == 1 && is_note() && !wording::is_binding(only)).then_some(only)
+    }
+
     fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
@@ -100,9 +122,12 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
         .iter()
         .all(|wanted| steps.iter().any(|(own, _)| own == wanted))
     {
-        let requirements =
-            table.data.iter().map(|row| row.scenario(likely_id, &steps, &table.names)).collect();
-        return Ok(Some(Findings { requirements, ..Findings::default() }));
+        let mut findings = Findings::default();
+        for row in table.data.iter().filter(|row| row.note().is_none()) {
+            let found = row.scenario(likely_id, &steps, &table.names);
+            table.add(found, row, likely_id, &mut findings);
+        }
+        return Ok(Some(table.with_notes(findings)));
     }
     let text_column = match names.chosen(Role::Text, &table.names) {
         None => table.text_column(likely_id)?,
@@ -114,7 +139,7 @@ pub(super) fn requirements(rows: &[Row], file: &str, names: &Names) -> Result<Op
     }
     let others = [Role::Title, Role::Section]
         .map(|own| names.best(own, &table.names).filter(|&own| own != text_column));
-    Ok(Some(table.findings(likely_id, text_column, others)))
+    Ok(Some(table.with_notes(table.findings(likely_id, text_column, others))))
 }
 
 struct Table<'a> {
@@ -143,6 +168,12 @@ impl<'a> Table<'a> {
         let names = header.map(Row::names).unwrap_or_default();
         // Exports repeat the header on each page.
         data.retain(|row| header.is_none_or(|header| header.cells != row.cells));
+        // A header may be two rows high.
+        let is_below_header = |row: &Row| {
+            header
+                .is_some_and(|header| row.merged.iter().any(|&at| row.cell(at) == header.cell(at)))
+        };
+        data.retain(|row| !is_below_header(row));
         Self { file, header, names, data, is_text_chosen: false }
     }
 
@@ -165,7 +196,7 @@ impl<'a> Table<'a> {
         [title, section]: [Option<usize>; 2],
     ) -> Findings {
         let (mut findings, mut heading) = (Findings::default(), String::new());
-        for row in &self.data {
+        for row in self.data.iter().filter(|row| row.note().is_none()) {
             let cell =
                 |column: Option<usize>| column.map_or(String::new(), |own| one_line(row.cell(own)));
             // A cell that spans several rows has its text in the first.
@@ -182,10 +213,10 @@ impl<'a> Table<'a> {
             match (self.found(row, id, text), kind, open) {
                 (found, Some(kind), _) => {
                     let own = one_line(&found.unwrap_or_default().text);
-                    findings.passed_over.extend(
-                        wording::is_demand(&own)
-                            .then(|| (row.line, columns::OF_OTHER_KIND.to_owned())),
-                    );
+                    match wording::is_demand(&own) {
+                        true => findings.pass_over(row.line..=row.end_line, columns::OF_OTHER_KIND),
+                        false => findings.set_text_aside(row.line..=row.end_line, &cell(id)),
+                    }
                     if kind == Kind::Heading {
                         heading = Some(cell(title)).filter(|own| !own.is_empty()).unwrap_or(own);
                     }
@@ -200,7 +231,12 @@ impl<'a> Table<'a> {
                     let section = Vec::from_iter(
                         (!heading.is_empty()).then(|| shortened(&heading, LONGEST_NAME)),
                     );
-                    findings.requirements.push(Found { title: cell(title), section, ..found });
+                    self.add(
+                        Found { title: cell(title), section, ..found },
+                        row,
+                        id,
+                        &mut findings,
+                    );
                 }
                 _ if row.filled() == 1 && row.cells.concat().contains(char::is_alphabetic) => {
                     heading = one_line(&row.cells.concat())
@@ -208,6 +244,68 @@ impl<'a> Table<'a> {
                 _ => {}
             }
         }
+        findings
+    }
+
+    /// Rows that share the cell of their ID are one requirement.
+    fn add(&self, mut found: Found, row: &Row, id_column: Option<usize>, findings: &mut Findings) {
+        for column in (0..row.cells.len()).filter(|&column| Some(column) != id_column) {
+            let (name, cell) = (self.name(column), row.cell(column));
+            if let Some(note) = columns::note(name, cell, &found.text) {
+                notes::append(&mut found, &note);
+            }
+            if wording::is_demand(cell) && (self.is_text_chosen || columns::is_beside(name, cell)) {
+                findings.set_text_aside(row.line..=row.end_line, cell);
+            }
+        }
+        let is_same = |above: &&mut Found| match id_column {
+            Some(column) => row.merged.contains(&column) && above.id == found.id,
+            None => !row.merged.is_empty() && above.text == found.text,
+        };
+        let Some(above) = findings.requirements.last_mut().filter(is_same) else {
+            return findings.requirements.push(found);
+        };
+        above.end_line = found.end_line;
+        if above.text.len() > super::LONGEST_REQUIREMENT || above.text.contains(found.text.trim()) {
+            return;
+        }
+        // A cell that they share is said once, but steps and items may well come again.
+        let is_said = |line: &&str| {
+            found.scenarios.is_empty()
+                && wording::is_demand(line)
+                && !line.ends_with(':')
+                && above.text.lines().any(|other| other == *line)
+        };
+        let more: Vec<_> = found.text.lines().filter(|line| !is_said(line)).collect();
+        above.text += &format!("\n{}", more.join("\n"));
+        above.prose = format!("{}\n{}", above.prose, found.prose).trim().to_owned();
+        above.scenarios.extend(found.scenarios);
+    }
+
+    /// Gives the requirements the notes and footnotes that have rows of their own.
+    fn with_notes(&self, mut findings: Findings) -> Findings {
+        let (mut footnotes, mut all) = (Footnotes::default(), Vec::new());
+        let rows: Vec<_> = self.data.iter().filter_map(|row| Some((row, row.note()?))).collect();
+        let texts =
+            findings.requirements.iter().filter(|_| !rows.is_empty()).map(|found| &found.text);
+        let marked: HashSet<_> = texts
+            .flat_map(|text| footnotes::marks(text))
+            .map(|(_, mark)| mark.to_owned())
+            .collect();
+        for (row, text) in rows {
+            let lines = row.line..=row.end_line;
+            let before = findings.requirements.partition_point(|found| found.line < row.line);
+            match footnotes::definition(text) {
+                Some((mark, text)) if marked.contains(mark) => footnotes.add(mark, lines, text),
+                _ if qualifies(text) => {
+                    let follows = before.saturating_sub(1)..before;
+                    all.push(Note { text: text.to_owned(), lines, follows, section: Vec::new() });
+                }
+                _ => {}
+            }
+        }
+        footnotes.attach(&mut findings);
+        notes::attach(all, &mut findings);
         findings
     }
 

@@ -1,5 +1,6 @@
 //! Tells from their words whether a text is a requirement and what a section is for.
 
+use crate::statements::{note, qualifies};
 use crate::text::{is_one_of, mentions, opens_with, regex, words};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -15,7 +16,7 @@ pub enum Section {
 
 const ASIDES: &str = "introduction intro overview purpose scope background context summary abstract \
     motivation rationale glossary definitions terminology terms abbreviations acronyms references \
-    conventions notes assumptions about preface examples example";
+    conventions notes assumptions about preface examples example entities";
 
 const INDEXES: &str = "contents history changelog references glossary traceability";
 
@@ -26,7 +27,7 @@ impl Section {
 }
 
 pub fn section(heading: &str) -> Section {
-    const FILLER: &str = "and of the this document table revision change project description";
+    const FILLER: &str = "and of the this document table revision change project description key";
     let title = heading.split('(').next().unwrap_or_default();
     let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
     let words: Vec<_> = words(title).filter(|word| !is_number(word)).collect();
@@ -67,24 +68,55 @@ pub fn opens_with_condition(text: &str) -> bool {
 
 /// A rationale, a user story, a link to a test: text beside a requirement.
 pub fn is_annotation(text: &str) -> bool {
-    let never_binds = regex!(
-        r"^(?i-u:rationale|objective|user story|verification(?: method)?|examples?|why[a-z ]*) ?:"
-    );
-    let may_bind = regex!(
-        r"^(?i-u:reason|notes?|comments?|source|status|priority|tags|needs|covers|owner|author) ?:"
-    );
-    never_binds.is_match(text) || may_bind.is_match(text) && !is_demand(text)
+    let may_bind =
+        regex!(r"^(?i-u:reason|source|status|priority|tags|needs|covers|owner|author) ?:");
+    let explains = || regex!("^(?i-u:notes?|comments?) ?:").is_match(text) && !qualifies(text);
+    never_binds(text) || may_bind.is_match(text) && !is_demand(text) || explains()
 }
 
-/// Such as "This document says what the pump shall do", but not "This page shall load".
+/// Its label says that even a "must" in it is no demand.
+pub fn never_binds(text: &str) -> bool {
+    regex!(
+        r"^(?i-u:rationale|objective|user story|verification(?: method)?|examples?|why[a-z ]*) ?:"
+    )
+    .is_match(text)
+}
+
+/// A label such as "Notes:", which stands for what follows it.
+pub fn is_bare_note(text: &str) -> bool {
+    note(text).is_some_and(|(_, rest)| rest.is_empty())
+}
+
+/// Whether it goes on about the requirement before it, as "This can be switched off" does.
+pub fn refers_back(text: &str) -> bool {
+    let pronoun = regex!(
+        "^(?:This|That|These|It)(?: (?:rule|requirement|behaviou?r|limit|check)s?)? (?:is|are|does|do|can|may|only|never|appl|hold)"
+    );
+    opens_with(text, "however but only not except") || pronoun.is_match(text)
+}
+
+/// An open point or its answer, as spec-kit records them.
+pub fn is_question(text: &str) -> bool {
+    text.ends_with('?') || regex!("^(?:Q[0-9]*|Question|A|Answer): ").is_match(text)
+}
+
+/// Such as "This document says what the pump shall do", but not "This page shall load" or "This
+/// test mode shall end".
 pub fn is_about_the_document(text: &str) -> bool {
     let opening = regex!(
         r"^(?i-u:(?:in )?(?:this|these|the following) (?:document|specification|spec|file|page|section|chapter|list|requirements|test|example)|the (?:key ?words|words?|requirements (?:below|in this))),? "
     );
     let is_key_words = || text.matches(['"', '“']).count() > 1;
     opening.find(text).is_some_and(|found| {
-        !opens_with(&text[found.end()..], "shall must should") || is_key_words()
+        let mut subject = text[found.end()..].split(' ').take(2);
+        !subject.any(|word| is_one_of(word, "shall must should")) || is_key_words()
     })
+}
+
+/// Whether it surely says nothing of the system, even with a "shall" in it.
+pub fn describes_the_document(text: &str) -> bool {
+    is_about_the_document(text)
+        && regex!("^(?i-u:this (?:document|specification|spec|section|chapter|test|example) [a-z]+s |the (?:key ?)?words? )").is_match(text)
 }
 
 /// Whether it can only be read with the text before it.

@@ -93,6 +93,27 @@ fn each_tools_export_gives_as_many_requirements_as_it_has() {
 }
 
 #[test]
+fn real_documents_get_a_warning_only_for_a_demand_outside_their_requirements() {
+    let Some(corpus) = corpus() else { return };
+    for (document, count) in [
+        ("csv", 0),
+        ("kiro", 0),
+        ("doorstop", 0),
+        ("markdown/fprime", 0),
+        ("markdown/spec", 1),
+        ("openfasttrace", 2),
+        ("openspec", 1),
+        ("speckit/awesome-claude-code-status-line", 0),
+        ("strictdoc/reqmgmt", 0),
+    ] {
+        // This command reads the documents, but none of their sentences.
+        let path = corpus.join("documents").join(document);
+        let ran = run(Project::empty().reqwalk_command().arg("pickles").arg(path));
+        assert_eq!(ran.err.matches("warning: ").count(), count, "{document}: {}", ran.err);
+    }
+}
+
+#[test]
 fn the_reader_meets_its_targets_on_the_development_set() {
     let Some(corpus) = corpus() else { return };
     let gold = corpus.join("conditionals/dev.jsonl");

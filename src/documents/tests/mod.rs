@@ -1,3 +1,5 @@
+mod accounted;
+mod faithful;
 mod tools;
 #[cfg(all(feature = "reqifz", feature = "xlsx"))]
 mod zipped;
@@ -171,7 +173,9 @@ It is made in a factory.
         ["? 16-16 If it is dry, it shall stop.", "? 17-17 UTF-8: it shall be used."]
     );
     let warnings = load_files(&[("a.md", document.as_bytes())]).unwrap().warnings;
-    assert!(warnings[0].starts_with("requirements/a.md:7: this is in an introductory section"));
+    let lines: Vec<_> = warnings.iter().map(|warning| warning.split(':').nth(1).unwrap()).collect();
+    assert_eq!(lines, ["2", "4", "7", "10", "13"]);
+    assert!(warnings[2].contains("this is in an introductory section"));
 }
 
 #[test]
@@ -469,14 +473,4 @@ fn a_demand_beside_columns_of_steps_is_a_part_of_the_requirement() {
     let own = load_files(&[("a.csv", table.as_bytes())]).unwrap().requirements.remove(0);
     assert!(own.text.starts_with("It shall log it.\nGiven it is shut"), "{}", own.text);
     assert_eq!((own.prose.as_str(), own.scenarios.len()), ("It shall log it.", 1));
-}
-
-#[test]
-fn a_condition_that_is_not_carried_into_the_items_below_it_is_named() {
-    let document = "While it is open, and the key is in:\n\n- R-1: It shall ring.\n";
-    let warnings = load_files(&[("a.md", document.as_bytes())]).unwrap().warnings;
-    assert!(
-        warnings[0].contains("a.md:1: the requirements below are read without"),
-        "{warnings:?}"
-    );
 }

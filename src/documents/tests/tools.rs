@@ -29,7 +29,7 @@ fn markdown_keeps_titles_and_sections() {
 
 #[test]
 fn openfasttrace_has_only_the_description_as_text() {
-    let text = "# Pump\nIt must be said.\n### Cold start\n`dsn~cold-start~2`\nStatus: approved\n\nWhen cold, it shall:\n* prime\n* wait\n\n\
+    let text = "# Pump\nIt pumps.\n### Cold start\n`dsn~cold-start~2`\nStatus: approved\n\nWhen cold, it shall:\n* prime\n* wait\n\n\
         Rationale:\nA dry pump shall not run.\n\nNor should it.\n\nNeeds:\n- impl\n\n### Stop\nreq~stop~1\n\nIt stops.\n\nComment: slowly\n";
     assert_eq!(
         one("a.md", text),

@@ -18,7 +18,7 @@ fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// Two sheets, each with its cells by their place. The second is hidden.
-fn workbook(sheets: [&[(&str, &str)]; 2]) -> Vec<u8> {
+pub fn workbook(sheets: [&[(&str, &str)]; 2]) -> Vec<u8> {
     let cell = |(place, text): &(&str, &str)| match text.parse::<f64>() {
         Ok(_) => format!("<row><c r='{place}'><v>{text}</v></c></row>"),
         Err(_) if text.starts_with("<r>") => {
@@ -118,6 +118,25 @@ fn what_is_struck_out_in_a_workbook_is_not_read() {
     assert_eq!(
         outline(&[("a.xlsx", &workbook([&cells, &[]]))]),
         ["R-1:2  > : It shall take 12 s."]
+    );
+}
+
+#[test]
+fn raised_and_lowered_digits_stay_so() {
+    let run = |how: &str, text: &str| {
+        format!("<r><rPr><vertAlign val='{how}'/></rPr><t xml:space='preserve'>{text}</t></r>")
+    };
+    let text = [
+        ("baseline", "It shall vent 10"),
+        ("superscript", "3"),
+        ("baseline", " l of CO"),
+        ("subscript", "2"),
+    ];
+    let text = text.map(|(how, text)| run(how, text)).concat();
+    let cells = [("A1", "ID"), ("B1", "Text"), ("A2", "R-1"), ("B2", &text)];
+    assert_eq!(
+        outline(&[("a.xlsx", &workbook([&cells, &[]]))]),
+        ["R-1:2  > : It shall vent 10³ l of CO₂"]
     );
 }
 

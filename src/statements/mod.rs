@@ -1,7 +1,11 @@
 //! Splits a requirement into sentences, each with the list that it leads into.
 
+mod remarks;
+
 use crate::requirement::list_item;
 use crate::text::{is_one_of, mentions, opens_with, regex};
+
+pub use remarks::{as_note, excepts, is_nothing, is_remark, note, qualifies};
 
 const MODALS: &str = "shall must should will";
 
@@ -44,6 +48,14 @@ pub fn statements(text: &str) -> Vec<Statement> {
         in_list = statements.last().is_some_and(|last| leads_into_list(&last.sentence));
     }
     statements.iter_mut().for_each(conclude_from_last_item);
+    // They come last, so that they part no rule from its "Otherwise".
+    let notes: Vec<_> =
+        statements.iter().flat_map(|one| remarks::in_brackets(&one.text())).collect();
+    for sentence in notes {
+        if statements.iter().all(|other| other.sentence != sentence) {
+            statements.push(Statement { sentence, items: Vec::new() });
+        }
+    }
     statements
 }
 
@@ -109,7 +121,7 @@ fn bare_item(item: &str) -> String {
     regex!("(?i)^and | and$").replace_all(item, "").trim_end_matches([',', ';']).to_owned()
 }
 
-fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
+pub fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
     const ABBREVIATIONS: &str = "e.g i.e vs cf approx fig sec ref no nr mr mrs ms dr incl resp";
     let mut starts = vec![0];
     let mut in_code = false;
@@ -133,10 +145,10 @@ fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
                     % 2
                     == 1
                     && next.contains(['"', '”']);
-                if !next.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
-                    && !is_abbreviation
-                    && !is_inside_quote
-                {
+                let is_opening = !next
+                    .starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
+                    || is_sentence_without_capital(&paragraph[starts[starts.len() - 1]..at], next);
+                if is_opening && !is_abbreviation && !is_inside_quote {
                     starts.push(paragraph.len() - next.len());
                 }
             }
@@ -149,25 +161,39 @@ fn sentences(paragraph: &str) -> impl Iterator<Item = &str> {
         .filter(|s| !s.is_empty())
 }
 
-/// Whether a sentence after the first only explains, and so needs no test.
-pub fn is_remark(sentence: &str) -> bool {
-    const OPENINGS: [&str; 6] =
-        ["Note:", "Note that ", "Rationale:", "See ", "For example,", "This is because "];
-    OPENINGS.iter().any(|opening| sentence.starts_with(opening))
-        && !mentions(sentence, MODALS)
-        && !mentions(sentence, "if when whenever unless while once upon")
+/// As in "It shall stop. cFE shall log it". After an abbreviation, as in "the temp. sensor shall",
+/// one of the two sides lacks a clause of its own.
+fn is_sentence_without_capital(before: &str, next: &str) -> bool {
+    const CONDITIONS: &str = "if when whenever while unless";
+    const VERBS: &str = "shall must should will may can is are has have does do";
+    const JOINTS: &str =
+        "and or but then that which who if when while unless until to for of in on at";
+    const LONGEST_SUBJECT: usize = 8;
+    let first = next.split(' ').next().unwrap_or_default();
+    let is_name = first.starts_with(char::is_lowercase) && first.contains(char::is_uppercase);
+    let is_condition = is_one_of(first, CONDITIONS)
+        && next.split(". ").next().is_some_and(|rest| mentions(rest, MODALS));
+    let mut subject = next
+        .split(' ')
+        .take(LONGEST_SUBJECT)
+        .take_while(|word| !is_one_of(word, JOINTS) && !word.ends_with([',', '.']));
+    let has_clause = is_name || is_condition || subject.any(|word| is_one_of(word, VERBS));
+    let is_whole = || match opens_with(before, CONDITIONS) {
+        true => mentions(before, MODALS) || before.contains(", ") && is_name,
+        false => mentions(before, MODALS) || is_name,
+    };
+    // A condition that follows the main clause has a verb of its own, which may be yet to come.
+    let awaits_verb = || {
+        let mut from_end = before.rsplit(' ').take(3).take_while(|word| !is_one_of(word, VERBS));
+        from_end.any(|word| is_one_of(word, CONDITIONS) || word == "that")
+            && !next.split(' ').take(LONGEST_SUBJECT).any(|word| is_one_of(word, MODALS))
+    };
+    has_clause && is_whole() && !awaits_verb()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_note_with_a_condition_or_a_promise_is_no_remark() {
-        let notes =
-            ["Note that it is red.", "Note that once it opens, it rings.", "Note: it will ring."];
-        assert_eq!(notes.map(is_remark), [true, false, false]);
-    }
 
     fn texts(text: &str) -> Vec<String> {
         statements(text).iter().map(Statement::text).collect()
@@ -189,15 +215,25 @@ mod tests {
     }
 
     #[test]
-    fn only_a_sentence_that_demands_nothing_is_a_remark() {
-        assert!(is_remark("See section 4.") && is_remark("Note: this saves power."));
-        for demand in [
-            "See-through panels are dimmed.",
-            "Reason code 7 is logged.",
-            "Note: it rings when it is dark.",
-        ] {
-            assert!(!is_remark(demand), "{demand}");
-        }
+    fn a_sentence_may_start_with_a_name_in_lower_case_or_a_digit() {
+        let sentences = [
+            "If it is dry, the pump shall stop.",
+            "cFE shall log it.",
+            "3 lamps shall flash for 5 min. and then shall go out.",
+            "npm shall read the temp. sensor when it is hot.",
+            "If the temp. sensor is off, it shall wait max. 5 s.",
+            "It shall stop if the avg. speed is high.",
+            "2 retries are allowed.",
+        ];
+        assert_eq!(texts(&sentences.join(" ")), sentences);
+    }
+
+    #[test]
+    fn an_exception_in_brackets_is_a_sentence_once() {
+        let sentences =
+            ["It shall stop (not at night).", "Otherwise, it runs.", "Note: not at night."];
+        assert_eq!(texts(&sentences[..2].join(" ")), sentences);
+        assert_eq!(texts(&sentences.join("\n")), sentences);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Takes struck-out text out of a workbook, since its reader would give that as any other.
+//! Rewrites the struck-out, raised and lowered text of a workbook, which its reader gives as any other.
 
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
@@ -8,16 +8,17 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::archive::damaged;
+use super::scripts;
 use crate::error::Result;
 use crate::text::regex;
 use crate::xml::{self, children};
 
-/// The workbook of these members without it. `None` if nothing is struck out.
-pub fn removed(members: &[(String, Vec<u8>)], file: &str) -> Result<Option<Vec<u8>>> {
+/// The workbook of these members in plain text. `None` if it has no other.
+pub fn flattened(members: &[(String, Vec<u8>)], file: &str) -> Result<Option<Vec<u8>>> {
     let texts: Vec<_> =
         members.iter().filter_map(|(name, own)| Some((name, str::from_utf8(own).ok()?))).collect();
     let strike = regex!(r#"<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>"#);
-    if !texts.iter().any(|(_, own)| strike.is_match(own)) {
+    if !texts.iter().any(|(_, own)| strike.is_match(own) || own.contains("vertAlign")) {
         return Ok(None);
     }
     let styles = texts.iter().find(|(name, _)| name.ends_with("styles.xml"));
@@ -27,8 +28,10 @@ pub fn removed(members: &[(String, Vec<u8>)], file: &str) -> Result<Option<Vec<u
         let kept = |found: &Captures, is_struck: bool| {
             if is_struck { String::new() } else { found[0].to_owned() }
         };
-        let text = regex!(r"(?s)<(?:\w+:)?r>.*?</(?:\w+:)?r>")
-            .replace_all(text, |own: &Captures| kept(own, strike.is_match(&own[0])));
+        let text =
+            regex!(r"(?s)<(?:\w+:)?r>.*?</(?:\w+:)?r>").replace_all(text, |own: &Captures| {
+                if strike.is_match(&own[0]) { String::new() } else { on_the_line(&own[0]) }
+            });
         let cell =
             regex!(r#"(?s)<(?:\w+:)?c [^>]*?(?-u:\b)s="([0-9]+)"(?:[^>]*[^>/])?>.*?</(?:\w+:)?c>"#);
         let text = cell.replace_all(&text, |own: &Captures| kept(own, styles.contains(&own[1])));
@@ -37,6 +40,16 @@ pub fn removed(members: &[(String, Vec<u8>)], file: &str) -> Result<Option<Vec<u
         writer.write_all(text.as_bytes()).map_err(|cause| damaged(file, cause))?;
     }
     Ok(Some(writer.finish().map_err(|cause| damaged(file, cause))?.into_inner()))
+}
+
+/// A run of text, with its superscript or subscript in plain characters.
+fn on_the_line(run: &str) -> String {
+    let Some(script) = regex!(r#"vertAlign val=["'](super|sub)script"#).captures(run) else {
+        return run.to_owned();
+    };
+    let plain = if &script[1] == "super" { scripts::raised } else { scripts::lowered };
+    let text = regex!(r"(<(?:\w+:)?t(?: [^>]*)?>)([^<]*)");
+    text.replace(run, |found: &Captures| format!("{}{}", &found[1], plain(&found[2]))).into_owned()
 }
 
 /// By the numbers that cells give them.

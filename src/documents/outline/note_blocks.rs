@@ -1,0 +1,81 @@
+//! Tells which blocks between requirements are notes on them.
+
+use std::ops::RangeInclusive;
+
+use super::Finder;
+use crate::documents::block::{Block, Kind};
+use crate::documents::lead_ins::led_by;
+use crate::documents::notes::{self, Note};
+use crate::documents::{ids, wording};
+use crate::statements::{excepts, note, qualifies};
+use crate::text::opens_with;
+
+impl Finder<'_> {
+    /// Keeps a block that narrows other requirements for them. `None` for any other block.
+    pub(super) fn note(&mut self, block: &Block, list: &[Block], after: &[Block]) -> Option<usize> {
+        let text = block.text.as_str();
+        if wording::is_bare_note(text) {
+            let is_its_text = |next: &&Block| {
+                matches!(next.kind, Kind::Paragraph | Kind::Quote) && next.id().is_none()
+            };
+            let next = &after[..after.iter().take(1).filter(is_its_text).count()];
+            let parts = if list.is_empty() { next } else { list };
+            if parts.iter().any(|part| wording::is_binding(&part.text) && !excepts(&part.text)) {
+                return None;
+            }
+            parts
+                .iter()
+                .for_each(|part| self.keep_note(format!("{text} {}", part.text), part.lines()));
+            return Some(parts.len());
+        }
+        let is_under_label = self
+            .headings
+            .0
+            .last()
+            .is_some_and(|(_, name)| wording::is_bare_note(&format!("{name}:")));
+        let is_labelled = note(text).is_some()
+            || is_under_label
+            || block.kind == Kind::Quote && self.is_right_after && !self.is_last_quoted;
+        let refers_back =
+            self.is_right_after && wording::refers_back(text) && !wording::is_demand(text);
+        let names_others = ids::named_in(text).next().is_some() || notes::is_about_all(text);
+        let is_note = match self.is_requirement(block) && !self.section().is_aside() {
+            _ if wording::never_binds(text)
+                || led_by(block, list, after).first().is_some() && !is_labelled =>
+            {
+                false
+            }
+            false => {
+                is_labelled || refers_back || excepts(text) && (self.is_right_after || names_others)
+            }
+            true if excepts(text) && !wording::is_binding(text) => {
+                names_others || self.is_right_after && (is_labelled || refers_back)
+            }
+            true if excepts(text) => self.is_right_after && note(text).is_some(),
+            // What demands or lists something may as well be a requirement beside the other.
+            true => {
+                self.is_right_after
+                    && !wording::is_binding(text)
+                    && (opens_with(text, "note nb comment remark") && is_labelled
+                        || refers_back && !block.is_item())
+            }
+        };
+        let items = list.iter().map(|item| item.text.as_str()).collect::<Vec<_>>().join("; ");
+        let whole = format!("{text} {items}").trim_end().to_owned();
+        (is_note && qualifies(&whole)).then(|| {
+            self.keep_note(whole, block.line..=list.last().unwrap_or(block).end_line);
+            list.len()
+        })
+    }
+
+    fn keep_note(&mut self, text: String, lines: RangeInclusive<usize>) {
+        let is_about_last = self.is_right_after || note(&text).is_some() && excepts(&text);
+        if is_about_last && qualifies(&text)
+            || excepts(&text)
+            || notes::is_about_all(&text) && qualifies(&text)
+        {
+            let follows = if is_about_last { self.last.clone() } else { 0..0 };
+            self.notes.push(Note { text, lines, follows, section: self.headings.path() });
+        }
+    }
+}
