@@ -36,6 +36,12 @@ struct Claims {
     first_words: HashSet<String>,
 }
 
+impl Claims {
+    fn is_open(&self, (line, words): &(usize, String)) -> bool {
+        self.lines[words].binary_search(&(*line, false)).is_ok()
+    }
+}
+
 impl Findings {
     pub(super) fn set_aside(&mut self, lines: RangeInclusive<usize>) {
         self.asides.push(Aside { lines, text: None });
@@ -56,8 +62,8 @@ impl Findings {
         self.accounting_for((1..).zip(source.lines()), true)
     }
 
-    /// `written` has the lines or values with their line numbers. In a format that has a field for
-    /// the ID, one that `starts_with_ids` is only a link.
+    /// `written` has the lines or values with their line numbers. `starts_with_ids` is false for a
+    /// format that has a field for the ID, where any other ID is only a link.
     pub(super) fn accounting_for<'a>(
         mut self,
         written: impl Iterator<Item = (usize, &'a str)>,
@@ -91,21 +97,28 @@ impl Findings {
                 None => excused.push(lines),
             }
         }
+        // An ID with a demand of its own is lost even if another requirement has swallowed both.
+        let swallowed: HashSet<_> = strays
+            .iter()
+            .filter(|stray| !demands_in(&stray.text).is_empty() && claims.is_open(&of_stray(stray)))
+            .map(|stray| stray.line)
+            .collect();
         for found in &self.requirements {
             for text in [&found.text, &found.title] {
                 settle(&mut claims, text, &(found.line..=found.end_line));
             }
         }
         let excused = Stretches::of(excused);
-        let is_open = |(line, words): &(usize, String)| {
-            claims.lines[words].binary_search(&(*line, false)).is_ok() && !excused.contains(*line)
-        };
+        let is_open = |claim: &(usize, String)| claims.is_open(claim) && !excused.contains(claim.0);
         let mut lost: Vec<_> =
             demands.iter().filter(|demand| is_open(demand)).map(|&(line, _)| line).collect();
         lost.sort_unstable();
         lost.dedup();
-        strays
-            .retain(|stray| is_open(&of_stray(stray)) && lost.binary_search(&stray.line).is_err());
+        strays.retain(|stray| {
+            (claims.is_open(&of_stray(stray)) || swallowed.contains(&stray.line))
+                && !excused.contains(stray.line)
+                && lost.binary_search(&stray.line).is_err()
+        });
         self.passed_over.extend(lost.into_iter().map(|line| (line, LOST_DEMAND.to_owned())));
         self.strays.append(&mut strays);
         self

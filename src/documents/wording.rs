@@ -62,6 +62,12 @@ pub fn may_be_requirement(text: &str) -> bool {
         || opens_with_condition(text)
 }
 
+/// One sentence that has "should", or a condition and what follows from it.
+pub fn is_likely_requirement(text: &str) -> bool {
+    let is_rule = opens_with(text, "if when whenever while") && text.contains(", ");
+    (is_rule || mentions(text, "should")) && !regex!("[.?] ").is_match(text) && !is_question(text)
+}
+
 pub fn opens_with_condition(text: &str) -> bool {
     opens_with(text, "if when whenever unless while where upon once given after")
 }
@@ -92,7 +98,10 @@ pub fn refers_back(text: &str) -> bool {
     let pronoun = regex!(
         "^(?:This|That|These|It)(?: (?:rule|requirement|behaviou?r|limit|check)s?)? (?:is|are|does|do|can|may|only|never|appl|hold)"
     );
-    opens_with(text, "however but only not except") || pronoun.is_match(text)
+    let object = regex!(r"^[^.]* this(?: (?:rule|requirement|limit|check)|\.|$)");
+    opens_with(text, "however but only not except")
+        || pronoun.is_match(text)
+        || object.is_match(text)
 }
 
 /// An open point or its answer, as spec-kit records them.

@@ -24,10 +24,18 @@ impl Statement {
 
 pub fn statements(text: &str) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
-    let mut in_list = false;
+    let (mut in_list, mut notes) = (false, Vec::new());
     for line in text.lines() {
         let item = list_item(line).map(|(_, item)| item);
         match (statements.last_mut(), item) {
+            (_, Some(item))
+                if in_list
+                    && opens_with(item, "note exception")
+                    && note(item).is_some()
+                    && qualifies(item) =>
+            {
+                notes.push(as_note(item))
+            }
             (Some(open), Some(item)) if in_list => open.items.push(bare_item(item)),
             (Some(open), None)
                 if awaits_effect(open)
@@ -49,8 +57,7 @@ pub fn statements(text: &str) -> Vec<Statement> {
     }
     statements.iter_mut().for_each(conclude_from_last_item);
     // They come last, so that they part no rule from its "Otherwise".
-    let notes: Vec<_> =
-        statements.iter().flat_map(|one| remarks::in_brackets(&one.text())).collect();
+    notes.extend(statements.iter().flat_map(|one| remarks::in_brackets(&one.text())));
     for sentence in notes {
         if statements.iter().all(|other| other.sentence != sentence) {
             statements.push(Statement { sentence, items: Vec::new() });

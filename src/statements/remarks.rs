@@ -5,7 +5,7 @@ use crate::text::{mentions, opens_with, outside_quotes, regex, words};
 /// The label that a note starts with, such as "Note 2" or "Exception", and what follows it.
 pub fn note(text: &str) -> Option<(&str, &str)> {
     let label = regex!(
-        r"(?x)^(?:\[!([A-Z]+)\]
+        r"(?x)^(?:\[!([A-Z]+)\] | (?:!!!|:::+)\ ?([a-z]+)
         | ((?i-u:notes?|n\.?b\.?|remarks?|comments?|caveats?|exceptions?|exemptions?|exclusions?|limits?
             |limitations?|restrictions?|constraints?|warning|caution|important(?:\x20note)?|hint|tip|info)
             (?:\ [0-9]+)?)(?:\ ?:|\ [-–—]\ |\.\ )
@@ -49,7 +49,7 @@ pub fn qualifies(text: &str) -> bool {
         however instead although though regardless otherwise still always anyway usual may optional \
         apply applies applicable valid depends depending exception exceptions override overrides \
         overridden overrule overrules overruled supersedes superseded bypass bypasses bypassed \
-        ignore ignores ignored skip skips skipped disable disables disabled suspended differently \
+        ignore ignores ignored skip skips skipped disable disables disabled suspended different differently \
         limited restricted capped";
     const PROGRESS: &str = "yet todo tbd implemented reviewed tested agreed discussed was were";
     let (label, body) = note(text).unwrap_or(("", text));
@@ -62,7 +62,7 @@ pub fn qualifies(text: &str) -> bool {
     }
     // A reason may deny or measure anything, as in "so that the seal does not run dry".
     let reason = regex!(
-        r"(?-u:\b)(?i-u:because|so that|in order to|to (?:avoid|prevent|protect|save)|saves|avoids|prevents|protects|helps)(?-u:\b).*?([.;] |$| but | only )"
+        r"(?-u:\b)(?i-u:because|so that|in order to|to (?:avoid|prevent|protect|save)|saves|avoids|prevents|protects|helps|this (?:keeps|makes|ensures|reduces|improves))(?-u:\b).*?([.;] |$| but | only )"
     );
     let body = reason.replace_all(body, "$1");
     // Nor does it narrow a requirement to tell its history or how far its work is.
@@ -73,7 +73,7 @@ pub fn qualifies(text: &str) -> bool {
 }
 
 fn has_bound(spaced: &str) -> bool {
-    regex!(" (?:at (?:most|least)|up to|max|maximum|minimum|(?:more|less|fewer) than|subject to|as long as|in case) ")
+    regex!(" (?:at (?:most|least)|up to|max|maximum|minimum|(?:more|less|fewer) than|subject to|as long as|in case|out of scope) ")
         .is_match(spaced)
 }
 
@@ -81,10 +81,11 @@ fn has_bound(spaced: &str) -> bool {
 fn has_quantity(text: &str) -> bool {
     const NUMBERED: &str = "section chapter clause figure fig table page annex appendix step issue \
         ticket version release sprint phase requirement note iso iec ieee rfc en din in since";
-    let quantities = regex!(r"(?:^|([A-Za-z]*)[.:,]? )[~<>≤≥€$£-]?[0-9][0-9.,]* ?[A-Za-z%°€]");
-    quantities
-        .captures_iter(text)
-        .any(|found| !found.get(1).is_some_and(|before| mentions(before.as_str(), NUMBERED)))
+    let quantities = regex!(r"(?:^|([A-Za-z]*)[.:,]? )[~<>≤≥€$£-]?([0-9][0-9.,]*) ?[A-Za-z%°€]");
+    quantities.captures_iter(text).any(|found| {
+        let is_year = regex!("^(?:199|20[1-4])[0-9][.,]?$").is_match(&found[2]);
+        !is_year && !found.get(1).is_some_and(|before| mentions(before.as_str(), NUMBERED))
+    })
 }
 
 /// Whether a sentence after the first only explains, and so needs no test.
@@ -129,7 +130,7 @@ pub fn in_brackets(sentence: &str) -> Vec<String> {
 /// With a label and a full stop, so that it is a sentence of its own.
 pub fn as_note(text: &str) -> String {
     let label = if note(text).is_some() { "" } else { "Note: " };
-    let stop = if text.ends_with(['.', '!', '?', ':']) { "" } else { "." };
+    let stop = if text.trim_end_matches(')').ends_with(['.', '!', '?', ':']) { "" } else { "." };
     format!("{label}{text}{stop}")
 }
 

@@ -83,7 +83,9 @@ fn read(source: &str, above: usize, file: &str, reader: &mut Reader) -> Result<(
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if !reader.is_indented => {
                 let text = content();
                 events.next();
-                if is_prose(&text) {
+                let is_note =
+                    reader.blocks.last().is_some_and(|label| wording::is_bare_note(&label.text));
+                if is_note || is_prose(&text) {
                     reader.end_block();
                     reader.is_indented = true;
                     read(

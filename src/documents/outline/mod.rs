@@ -110,16 +110,16 @@ fn states_something(id: &str, text: &str) -> bool {
     wording::opens_with_condition(text) || !first.ends_with("ed") && is_sentence
 }
 
-/// A glossary's "CO2: a gas that …" is no requirement, unless others have IDs like it.
+/// A glossary's "CO2: a gas that …" is no requirement, nor is a version, unless others have IDs like it.
 fn drop_mere_names(all: &mut Vec<Found>) {
     let sure = all.iter().filter(|found| !found.may_be_reference);
     let families: HashSet<_> =
         sure.filter_map(|found| Some(ids::family(found.id.as_ref()?).to_owned())).collect();
     all.retain(|found| {
-        !found.may_be_reference
-            || wording::opens_with_condition(&found.text)
-            || mentions(&found.text, "should")
-            || found.id.as_ref().is_some_and(|id| families.contains(ids::family(id)))
+        let family = ids::family(found.id.as_deref().unwrap_or_default());
+        let is_rule =
+            || wording::opens_with_condition(&found.text) || mentions(&found.text, "should");
+        !found.may_be_reference || families.contains(family) || !family.is_empty() && is_rule()
     });
 }
 
@@ -383,7 +383,8 @@ impl Finder<'_> {
         if self.is_requirement(block) || is_beside {
             return self.add(None, text, block, if leads_into_requirements { &[] } else { own });
         }
-        if wording::is_demand(text) {
+        if wording::is_demand(text) || wording::is_likely_requirement(text) && !text.ends_with(':')
+        {
             self.pass_over(
                 block,
                 "this is taken for commentary; if it is a requirement, give it an ID",

@@ -14,7 +14,10 @@ impl Finder<'_> {
     /// Keeps a block that narrows other requirements for them. `None` for any other block.
     pub(super) fn note(&mut self, block: &Block, list: &[Block], after: &[Block]) -> Option<usize> {
         let text = block.text.as_str();
-        if wording::is_bare_note(text) {
+        let label = if wording::is_bare_note(text) { text.to_owned() } else { format!("{text}:") };
+        if wording::is_bare_note(&label) && (label == text || block.kind == Kind::Paragraph) {
+            let is_listed = |next: &&Block| next.depth > block.depth && next.id().is_none();
+            let list = &after[..after.iter().take_while(is_listed).count()];
             let is_its_text = |next: &&Block| {
                 matches!(next.kind, Kind::Paragraph | Kind::Quote) && next.id().is_none()
             };
@@ -25,7 +28,7 @@ impl Finder<'_> {
             }
             parts
                 .iter()
-                .for_each(|part| self.keep_note(format!("{text} {}", part.text), part.lines()));
+                .for_each(|part| self.keep_note(format!("{label} {}", part.text), part.lines()));
             return Some(parts.len());
         }
         let is_under_label = self

@@ -240,6 +240,10 @@ fn a_demand_that_a_reader_cuts_or_passes_over_is_named() {
     findings.report_strays(&HashSet::new());
     assert!(findings.passed_over.iter().map(|&(line, _)| line).eq([1, 2]));
 
+    assert_eq!(
+        read("a.md", "| R-1 | It shall hum. |\n| R-2 | It shall go. |")[1..],
+        ["! a.md:1", "! a.md:2"]
+    );
     let feature = "Feature: Pump\n  It shall be quiet.\n  Scenario: R-1: a\n    Given a\n    Then it must b\n";
     assert_eq!(read("a.feature", feature)[1..], ["! a.feature:2"]);
     let json = "{\"about\": \"It shall hum.\",\n\"requirements\": [{\"given\": \"a\", \"then\": [\n\"it must b\"]}]}";

@@ -100,6 +100,7 @@ fn plain_items_are_taken_where_requirements_stand_and_a_question_is_not() {
             "! story-bullets.md:5"
         ]
     );
+    assert_eq!(read("a.md", "R-1: It hums.\n\nIt should be quiet."), ["R-1 It hums.", "! a.md:3"]);
     assert_eq!(read("a.md", "This test mode shall end."), ["? This test mode shall end."]);
 }
 
@@ -228,6 +229,7 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
         ("md", "R-1: RULE\n\n> NOTE\n\nR-2: RULE"),
         ("md", "R-1: RULE\n\n> [!NOTE]\n> NOTE\n\nR-2: RULE"),
         ("md", "R-1: RULE\n\nNotes:\n\n- It is red.\n- NOTE\n\nR-2: RULE"),
+        ("md", "R-1: RULE\n\n!!! note\n\n    NOTE\n\nR-2: RULE"),
         ("md", "RULE\n\nNote: NOTE\n\nRULE"),
         ("md", "## R-1\nRULE\n\nNote: NOTE\n## R-2\nRULE"),
         ("md", "## R-1\nRULE\n### Notes\nNOTE\n## R-2\nRULE"),
@@ -264,9 +266,12 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
 
 #[test]
 fn an_exception_goes_to_the_requirements_that_it_is_about() {
+    assert_eq!(caveats("a.md", "R-1: It shall:\n- go\n- Note: not by day"), ["Note: not by day."]);
     let rules = "## Pump\n- R-1: It shall hum.\n- R-2: It shall ring.\n\n";
     for (more, wanted) in [
         ("Exception: at night.", ["", "Exception: at night."]),
+        ("**Exceptions**\n- Sundays", ["", "Exceptions: Sundays."]),
+        ("Admins can override this.", ["", "Note: Admins can override this."]),
         ("Islands are exempt.", ["", "Note: Islands are exempt."]),
         ("## Later\nR-1 does not apply at night.", ["Note: R-1 does not apply at night.", ""]),
         ("Note: these rules only hold by day.", ["Note: these rules only hold by day."; 2]),
