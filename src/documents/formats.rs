@@ -50,8 +50,11 @@ pub fn read(own: &File, names: &Names) -> Result<Content> {
         "feature" | "yml" | "yaml" | "pickles" | "dot" | "gv" => limits::SOURCE,
         _ => limits::PROSE,
     };
-    // Text pasted from a word processor has no-break spaces, which Markdown takes for letters.
-    let text = || limit.read(path, file).map(|text| text.replace('\u{a0}', " "));
+    // Text pasted from a word processor has no-break spaces, which Markdown takes for letters,
+    // and text from a terminal has colour codes.
+    let plain =
+        |text: String| regex!(r"\x1b\[[0-9;]*m").replace_all(&text, "").replace('\u{a0}', " ");
+    let text = || limit.read(path, file).map(plain);
     let source = |text| Source { file: file.to_owned(), document: own.document.clone(), text };
     let drawing = |source, is_json| Drawing {
         file: file.to_owned(),

@@ -44,7 +44,7 @@ impl Finder<'_> {
         let names_others = ids::named_in(text).next().is_some() || notes::is_about_all(text);
         let is_note = match self.is_requirement(block) && !self.section().is_aside() {
             _ if wording::never_binds(text)
-                || led_by(block, list, after).first().is_some() && !is_labelled =>
+                || !led_by(block, list, after).is_empty() && !is_labelled =>
             {
                 false
             }

@@ -196,6 +196,7 @@ fn signs_stay_as_they_are_typed() {
     ] {
         assert_eq!(read("a.md", format!("R-1: {text}")), [format!("R-1 {text}")]);
     }
+    assert_eq!(read("a.md", "\x1b[32m- R-1: It shall hum.\x1b[0m"), ["R-1 It shall hum."]);
     let marked = "10<sup>-3</sup> m<sup>2</sup> of CO<sub>2</sub>, 2<sup>n</sup> times, on the 1<sup>st</sup>";
     let plain = "It shall vent 10⁻³ m² of CO₂, 2^n times, on the 1st";
     assert_eq!(read("a.md", format!("R-1: It __shall__ vent {marked}")), [format!("R-1 {plain}")]);
