@@ -19,11 +19,18 @@ const ROUNDINGS: f64 = 3.0;
 const MOST_DECIMALS: i32 = 9;
 const MOST_ROWS: usize = 2000;
 const CENTRES: usize = 15;
+/// Where the first so many centres show no sign of a law, the others are spared.
+const FIRST_CENTRES: usize = 4;
+/// Of confounders. Among more, no runs are near each other.
+const MOST_COLUMNS: usize = 24;
+/// How many levels of a treatment are looked at.
+const MOST_LEVELS: usize = 4;
 /// The rows of a neighbourhood beyond the columns of its polynomial.
 const SPARE_ROWS: usize = 12;
 /// The rows around a border for each column of its polynomial, and the fewest on either side of it.
 /// Chance would hardly ever let so many be separated.
 const ROWS_AT_BORDER: (usize, usize) = (5, 8);
+/// A treatment with more values is taken to be smooth.
 const MOST_STEPS: usize = 64;
 /// A law is sought in all confounders if they are no more than this, and in each three of so many.
 const MOST_AXES: usize = 6;
@@ -44,27 +51,27 @@ pub fn refuse_determined(study: &Study, model: &Model) -> Result<(), Obstacle> {
     let treatment = &study.question.treatment;
     let confounders: Vec<_> =
         study.columns(&study.confounders).into_iter().map(|(_, values)| values).collect();
-    let [(_, doses)] = &study.columns([treatment])[..] else { return Ok(()) };
     let held = &model.design.columns()[..model.design.first_of_treatment];
     if confounders.is_empty() || held.is_empty() {
         return Ok(());
     }
-    let fit = Fit::linear(held, &centred(doses));
+    let is_ample = study.outcome.len() >= AMPLE_ROWS;
     let columns: Vec<_> = confounders.iter().map(|values| centred(values)).collect();
-    let (plane, is_ample) =
-        (Fit::linear(&slices(&columns), &centred(doses)), doses.len() >= AMPLE_ROWS);
-    let yardstick = if is_ample { &fit.residuals } else { &plane.residuals };
-    if fit.noise() > ROUNDINGS * rounding(doses, &confounders, &plane.coefficients)
-        && !Sample::new(doses, &fit.residuals, yardstick, &confounders).lacks_noise()
-    {
+    let follows = |(_, doses): &(String, Vec<f64>)| {
+        let [fit, plane] = [held, &slices(&columns)].map(|on| Fit::linear(on, &centred(doses)));
+        let yardstick = if is_ample { &fit.residuals } else { &plane.residuals };
+        fit.noise() <= ROUNDINGS * rounding(doses, &confounders, &plane.coefficients)
+            || confounders.len() <= MOST_COLUMNS
+                && Sample::new(doses, &fit.residuals, yardstick, &confounders).lacks_noise()
+    };
+    if !study.columns([treatment]).iter().take(MOST_LEVELS).any(follows) {
         return Ok(());
     }
     let cause = format!(
         "{treatment} follows from {} with next to no noise of its own, so the runs cannot tell its effect from theirs; add runs in which it is set by itself, or mark what is only computed as hidden",
         study.confounders.join(", ")
     );
-    let outlook = if is_ample { Outlook::Nothing } else { Outlook::Unknown };
-    Err(Obstacle::new(cause, outlook))
+    Err(Obstacle::new(cause, if is_ample { Outlook::Nothing } else { Outlook::Unknown }))
 }
 
 /// Whether the treatment has so few values that rounding or a threshold may have made them.
@@ -133,7 +140,11 @@ impl Sample {
         // The runs lie closest together around the middle.
         let middle = self.nearest(axes, &|_| 0.5, self.doses.len() / 2);
         let centres = middle.iter().step_by(middle.len().div_ceil(CENTRES).max(1));
-        let shares: Vec<_> = centres.filter_map(|&row| self.noise_share(axes, row)).collect();
+        let mut rest = centres.filter_map(|&row| self.noise_share(axes, row));
+        let mut shares: Vec<_> = rest.by_ref().take(FIRST_CENTRES).collect();
+        if shares.iter().any(|&share| share < 2.0 * LEAST_NOISE) {
+            shares.extend(rest);
+        }
         3 * shares.len() >= CENTRES && sorted(&shares)[shares.len() / 2] < LEAST_NOISE
     }
 
@@ -141,8 +152,11 @@ impl Sample {
     fn has_borders(&self, axes: &[usize]) -> bool {
         let mut rows: Vec<_> = (0..self.doses.len()).collect();
         rows.sort_by(|&a, &b| self.left[b].abs().total_cmp(&self.left[a].abs()));
-        let found: Vec<_> =
-            rows.into_iter().take(CENTRES).filter_map(|row| self.is_border(axes, row)).collect();
+        let mut rest = rows.into_iter().take(CENTRES).filter_map(|row| self.is_border(axes, row));
+        let mut found: Vec<_> = rest.by_ref().take(FIRST_CENTRES).collect();
+        if found.contains(&true) {
+            found.extend(rest);
+        }
         let borders = found.iter().filter(|&&is_border| is_border).count();
         5 * borders >= CENTRES && 2 * borders > found.len()
     }
@@ -153,8 +167,13 @@ impl Sample {
             axes.iter().map(|&axis| (self.ranks[axis][row] - place(axis)).powi(2)).sum::<f64>()
         };
         let mut rows: Vec<_> = (0..self.doses.len()).map(|row| (distance(row), row)).collect();
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-        rows.into_iter().take(count).map(|(_, row)| row).collect()
+        let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        if count < rows.len() {
+            rows.select_nth_unstable_by(count, order);
+            rows.truncate(count);
+        }
+        rows.sort_unstable_by(order);
+        rows.into_iter().map(|(_, row)| row).collect()
     }
 
     fn width(&self, axes: &[usize]) -> usize {

@@ -71,8 +71,15 @@ pub fn maximum(
 /// Whether some sum of the columns is positive in just the rows whose outcome is 1.
 pub fn separates(design: &Array2<f64>, outcome: &[f64]) -> bool {
     let (mut predicted, once) = (Array1::zeros(outcome.len()), vec![1.0; outcome.len()]);
-    (0..MOST_STEPS).any(|_| {
-        predicted += &log_odds(design, &step(design, outcome, &once, &predicted).0);
-        predicted.iter().zip(outcome).all(|(log_odds, outcome)| log_odds * (outcome - 0.5) > 0.0)
-    })
+    for _ in 0..MOST_STEPS {
+        let change = log_odds(design, &step(design, outcome, &once, &predicted).0);
+        predicted += &change;
+        if predicted.iter().zip(outcome).all(|(log_odds, outcome)| log_odds * (outcome - 0.5) > 0.0)
+        {
+            return true;
+        } else if change.iter().all(|change| change.abs() < SETTLED) {
+            break;
+        }
+    }
+    false
 }

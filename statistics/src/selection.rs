@@ -148,7 +148,7 @@ impl Selection {
             }
         };
         // The first of many can vanish while each other level gains too little to show.
-        let first = usize::from(!takes_all || levels.len() == 2);
+        let first = usize::from(!takes_shares || levels.len() == 2);
         Ok(levels[first..].iter().map(against_first).collect())
     }
 }

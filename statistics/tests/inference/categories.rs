@@ -5,7 +5,7 @@ use reqwalk_statistics::Verdict::{Fail, Pass};
 use reqwalk_statistics::{Claim, Column, Question, Settings, Table, Verdict, answer_when_adequate};
 
 use crate::ask;
-use crate::systems::{normal, sample};
+use crate::systems::{dag, normal, question, sample};
 
 /// How a balancer's runs are recorded.
 #[derive(Clone, Copy, Debug)]
@@ -92,4 +92,21 @@ fn a_level_in_which_an_outcome_never_comes_has_a_sign() {
         claims.map(|own| ask(&Question::new("x", "y", own), &runs).verdict),
         [Pass, Fail, Fail]
     );
+}
+
+#[test]
+fn levels_that_thresholds_of_a_confounder_decide_are_inconclusive() {
+    let verdict = |noise: f64| {
+        let mut random = Rng::with_seed(1);
+        let [a, b] = [(); 2].map(|()| Vec::from_iter((0..600).map(|_| normal(&mut random))));
+        let scores = a.iter().zip(&b).map(|(a, b)| a + b + noise * normal(&mut random));
+        let tiers = Vec::from_iter(scores.map(|score| ((score + 1.5) as usize).min(2)));
+        let y = tiers.iter().zip(&a).map(|(&tier, a)| tier as f64 + a + normal(&mut random) / 4.0);
+        let names = Vec::from_iter(tiers.iter().map(|&tier| Some(["low", "mid", "top"][tier])));
+        let (x, y) = (Column::levels(&names), Column::numbers(y));
+        let columns = [("a", Column::numbers(a)), ("b", Column::numbers(b)), ("x", x), ("y", y)];
+        let runs = Table::new(columns.map(|(name, column)| (name.to_owned(), column)));
+        ask(&question(&dag("a>x>y b>x a>y b>y"), "x", "y", Claim::Some), &runs).verdict
+    };
+    assert_eq!([verdict(0.0), verdict(2.0)], [Verdict::Inconclusive, Pass]);
 }
