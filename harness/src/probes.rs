@@ -90,7 +90,7 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
         let (mut came_about, mut held_before) = (HashSet::new(), Vec::new());
         self.new_world()?;
         for (position, step) in trace.iter().enumerate() {
-            if step.keyword == Keyword::When && !self.has_acted {
+            if step.keyword == Keyword::When {
                 let after =
                     trace[position..].iter().skip_while(|step| step.keyword == Keyword::When);
                 for effect in after.take_while(|step| step.keyword == Keyword::Then) {

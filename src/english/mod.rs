@@ -1,6 +1,7 @@
 //! Enough English grammar to turn the pieces of a requirement into steps.
 
 mod comparison;
+mod force;
 mod fragment;
 mod negation;
 mod nouns;
@@ -10,6 +11,7 @@ mod units;
 mod verbs;
 
 pub use comparison::{Comparison, comparison, has_limit, has_only_a_deadline, lasting};
+pub use force::{Force, may_mean_no_change};
 pub use fragment::{Setting, complete, unreduced};
 pub use negation::{negated_verb, negative};
 pub use nouns::{after_no, is_plural, uncapitalised, under_negation, with_article};

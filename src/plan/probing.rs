@@ -77,6 +77,17 @@ impl Probed {
                     "bring about the opposite first: requirement.{}.setup = [\"Given …\"]",
                     quoted(id)
                 ),
+                match check.opposite() {
+                    Some(opposite) => format!(
+                        "or, if it is only to stay so: requirement.{}.assume.{} = false",
+                        quoted(id),
+                        quoted(&opposite.text)
+                    ),
+                    None => format!(
+                        "or, if it is only to stay so: requirement.{}.probes = false",
+                        quoted(id)
+                    ),
+                },
             ];
             doubt.into_iter().filter(|_| did_hold).collect()
         })
@@ -85,6 +96,11 @@ impl Probed {
     /// Whether it is about a check that cannot fail.
     pub fn is_hollow(&self) -> bool {
         matches!(self.question, Question::CanFail(_))
+    }
+
+    /// Whether it is about one case of a rule, which may have found it without any probe.
+    pub fn is_of_a_case(&self) -> bool {
+        matches!(self.question, Question::CameAbout(_, Some(_)))
     }
 
     pub fn check(&self) -> &str {

@@ -20,7 +20,7 @@ impl Probes {
         let findings = || {
             all.clone()
                 .flat_map(|probing| &probing.findings)
-                .filter(|found| found.requirement == id && (is_probed || !found.is_hollow()))
+                .filter(|found| found.requirement == id && (is_probed || found.is_of_a_case()))
         };
         let settled: IndexSet<_> = findings()
             .filter(|found| found.doubt.is_empty())

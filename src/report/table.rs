@@ -38,7 +38,10 @@ fn lines(rows: &[Row]) -> Vec<String> {
         };
         // A line to paste stays whole.
         let shown =
-            |why| if row.settings.contains(why) { why.clone() } else { shortened(why, 130) };
+            |why: &String| match row.settings.contains(why) || why.contains(": requirement.\"") {
+                true => why.clone(),
+                false => shortened(why, 130),
+            };
         let mut whys = row.reasons.iter().chain(&row.notes).map(shown);
         lines.push(line(
             &row.id,

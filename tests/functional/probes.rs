@@ -80,3 +80,16 @@ fn a_reset_from_zero_shows_nothing_until_a_set_up_brings_about_the_opposite() {
         with_fault(&project, "no reset").exits(101);
     }
 }
+
+#[test]
+fn a_transition_whose_effect_held_before_is_partial_until_it_has_a_set_up() {
+    let project = Project::empty();
+    project.write(
+        "requirements/sum.md",
+        "- S-1: Given the door is open, when the guest clears the total, then the lamp is not lit and the sum is cleared.",
+    );
+    project.test(&[]).ok().says("\"Then the sum is cleared\" passes in every state");
+    project.write("reqwalk.toml", "requirement.S-1.setup = 'Given I add 3'");
+    project.test(&[]).ok().never_says("the sum is cleared");
+    with_fault(&project, "no reset").exits(101);
+}

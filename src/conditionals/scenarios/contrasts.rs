@@ -5,7 +5,8 @@
 use super::setup::{happens, is_triggered};
 use super::{Writer, steps};
 use crate::conditionals::cases::holds;
-use crate::conditionals::specification::{Claim, Force};
+use crate::conditionals::specification::Claim;
+use crate::english::Force;
 use crate::plan::{Contrast, Keyword, Step, Test};
 
 /// How many situations in which a rule does not apply a probe may try.

@@ -1,10 +1,9 @@
 //! What a case may expect, and what it must set for that to be fair to the system.
 
-use crate::conditionals::specification::{
-    Claim, Force, Goal, MOST_RIVALS, Need, Scope, Specification,
-};
+use crate::conditionals::specification::{Claim, Goal, MOST_RIVALS, Need, Scope, Specification};
 use crate::conditionals::vocabulary::Atom;
 use crate::config::Logic;
+use crate::english::Force;
 use crate::expression::Expr;
 
 #[derive(Clone, Copy, PartialEq)]

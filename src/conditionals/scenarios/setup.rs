@@ -2,8 +2,9 @@
 
 use super::steps;
 use crate::conditionals::specification::{
-    Claim, Force, Input, MOST_RIVALS, Scope, Situation, Specification,
+    Claim, Input, MOST_RIVALS, Scope, Situation, Specification,
 };
+use crate::english::Force;
 use crate::plan::{Keyword, Step};
 
 /// Those of reqwalk.toml or, failing that, a case of another rule that undoes this one.

@@ -1,11 +1,10 @@
 //! The cause-effect graph of one rule, in the terms of the vocabulary.
 
-use super::force::Force;
 use crate::conditionals::joining::{Joined, Place, contrary};
 use crate::conditionals::reading::{Arrow, Cause, Effect};
 use crate::conditionals::vocabulary::{Atom, Meanings, Vocabulary};
 use crate::config::{Config, Logic};
-use crate::english::Clause;
+use crate::english::{Clause, Force};
 use crate::expression::Expr;
 use crate::plan::Step;
 
@@ -86,7 +85,9 @@ impl Graph {
             let dropped = || config.dropped_assumptions(id).map(|assumption| assumption.get_ref());
             let force = match dropped().any(|assumption| assumption == opposite) {
                 true => Force::Promise,
-                false => Force::of(written, rule.names_absence && has_trigger),
+                false => {
+                    Force::of(&written.clause, written.occurs, rule.names_absence && has_trigger)
+                }
             };
             let has_exception = dropped().any(|assumption| assumption.starts_with(opposite));
             Claim {

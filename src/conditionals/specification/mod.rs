@@ -1,6 +1,5 @@
 //! All rules of a project as one cause-effect graph.
 
-mod force;
 mod graph;
 mod links;
 mod scope;
@@ -9,7 +8,6 @@ mod solving;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub use force::Force;
 pub use graph::{Claim, Graph, Input};
 pub use scope::{Need, Scope};
 pub use situation::{Goal, Refusal, Situation};

@@ -7,9 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::states::States;
 use super::transitions::Transition;
-use crate::plan::{Keyword, Step};
+use crate::english;
+use crate::plan::{Contrast, Keyword, Step};
 use crate::requirement::Requirement;
 use crate::state_graphs::graph::{Edge, Label, Model, Vertex, event};
+use crate::text::mentions;
 
 /// The name of the state of a scenario that has no Given.
 pub const NEW_WORLD: &str = "a new world";
@@ -47,7 +49,11 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
     let mut counts = HashMap::new();
     for ((requirement, transition), source) in transitions.iter().zip(&sources) {
         let named = target(transition, source, &by_group, states);
-        let steps = steps(transition, &source.groups, named.is_none(), states);
+        let mut steps = steps(transition, &source.groups, named.is_none(), states);
+        // A scenario that stands for a sentence is a person's word that it shows that sentence.
+        if requirement.scenarios.iter().all(|scenario| scenario.subjects.is_empty()) {
+            mark_changes(&mut steps, transition, states);
+        }
         let target =
             State { groups: named.unwrap_or_else(|| source.groups.clone()), ..source.clone() };
         let ends = [source, &target]
@@ -130,6 +136,21 @@ fn steps(transition: &Transition, source: &[usize], stays: bool, states: &States
     };
     steps.extend(transition.then.iter().map(check));
     steps
+}
+
+/// Has a probe see that these came about: the first Then, and any other that clears something.
+/// The model itself sees to its variables, and further checks may well have held all along.
+fn mark_changes(steps: &mut [Step], transition: &Transition, states: &States) {
+    let start = steps.len() - transition.then.len();
+    for (position, (written, names_state)) in transition.then.iter().enumerate() {
+        let is_change =
+            position == 0 || mentions(&written.text, "cleared emptied empty reset erased");
+        let is_given =
+            || transition.given.iter().any(|given| states.of(given) == states.of(written));
+        if is_change && *names_state && !is_given() && !english::may_mean_no_change(&written.text) {
+            steps[start + position].contrast = Some(Contrast::BeforeTrigger);
+        }
+    }
 }
 
 fn new_edge(

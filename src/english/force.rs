@@ -1,7 +1,6 @@
 //! What kind of demand an effect is, which decides what may be assumed where its rule does not apply.
 
-use crate::conditionals::reading::Effect;
-use crate::english;
+use crate::english::{self, Clause};
 use crate::text::{is_one_of, words};
 
 const PERMITTING: &str = "may might can could optionally allow permit let support tolerate";
@@ -13,6 +12,8 @@ const GUARANTEEING: &str = "ensure guarantee prevent avoid refrain protect compl
 /// What is said of a thing that nothing has harmed.
 const UNHARMED: &str = "unchanged unaffected unmodified untouched unaltered intact same identical \
     consistent safe secure responsive operational usable stable accurate correct confidential";
+/// To do one of these is to leave things as they are.
+const REFUSING: &str = "deny refuse reject decline block";
 /// With a deadline, these promise only speed.
 const ANSWERING: &str = "respond reply answer return complete finish load process render";
 
@@ -29,8 +30,8 @@ pub enum Force {
 
 impl Force {
     /// `is_emptying` where a trigger leads to it, and its sentence says "have no".
-    pub fn of(effect: &Effect, is_emptying: bool) -> Self {
-        let predicate = english::unquoted(&effect.clause.predicate);
+    pub fn of(effect: &Clause, occurs: bool, is_emptying: bool) -> Self {
+        let predicate = english::unquoted(&effect.predicate);
         let all: Vec<_> = words(&predicate).collect();
         let adverbs = all.iter().take_while(|word| english::is_adverb(word)).count();
         let is_be = all.get(adverbs).is_some_and(|word| is_one_of(word, "is are"));
@@ -38,7 +39,7 @@ impl Force {
         let opens_with =
             |list| all.iter().take(main + 1).any(|word| is_one_of(&english::lemma(word), list));
         let has = |list| all.iter().any(|word| is_one_of(word, list));
-        if !effect.occurs {
+        if !occurs {
             // "When it is flushed, the queue shall have no items" names a state that is to come about.
             return if is_emptying && opens_with("have") { Self::Change } else { Self::Promise };
         }
@@ -59,4 +60,14 @@ impl Force {
             _ => Self::Change,
         }
     }
+}
+
+/// Whether a check in any words may only say that things have stayed as they were.
+pub fn may_mean_no_change(check: &str) -> bool {
+    let lists = [PERMITTING, PERMITTED, KEEPING, GUARANTEEING, UNHARMED, REFUSING];
+    words(&english::unquoted(check)).any(|word| {
+        let lemma = english::lemma(&word);
+        is_one_of(&word, "not no never nothing none cannot t without")
+            || lists.iter().any(|list| is_one_of(&word, list) || is_one_of(&lemma, list))
+    })
 }
