@@ -152,7 +152,9 @@ fn typed_mark<'a>(event: &Event, source: &'a str, bytes: &Range<usize>) -> Optio
             let is_about = regex!("^~[0-9/.]").is_match(whole);
             (1, !whole.starts_with("~~") && (follows_word || is_about))
         }
-        Event::Start(Tag::Link { link_type: LinkType::Autolink, .. }) if follows_word => {
+        Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. })
+            if follows_word =>
+        {
             return Some("<");
         }
         Event::End(TagEnd::Link) if follows_word && whole.starts_with('<') => return Some(">"),

@@ -320,7 +320,10 @@ impl Finder<'_> {
             last.may_be_reference &= !wording::is_demand(text);
             return 0;
         }
-        if let Some(taken) = self.note(block, own, after) {
+        if let Some(taken) = self
+            .notes_below(block, after)
+            .or_else(|| self.note(block, own, after, is_among_requirements))
+        {
             return taken;
         } else if wording::is_annotation(text) {
             return 0;

@@ -11,26 +11,40 @@ use crate::statements::{excepts, note, qualifies};
 use crate::text::opens_with;
 
 impl Finder<'_> {
-    /// Keeps a block that narrows other requirements for them. `None` for any other block.
-    pub(super) fn note(&mut self, block: &Block, list: &[Block], after: &[Block]) -> Option<usize> {
+    /// Keeps the list or the paragraph below a label such as "Notes:", unless that holds requirements.
+    pub(super) fn notes_below(&mut self, block: &Block, after: &[Block]) -> Option<usize> {
         let text = block.text.as_str();
         let label = if wording::is_bare_note(text) { text.to_owned() } else { format!("{text}:") };
-        if wording::is_bare_note(&label) && (label == text || block.kind == Kind::Paragraph) {
-            let is_listed = |next: &&Block| next.depth > block.depth && next.id().is_none();
-            let list = &after[..after.iter().take_while(is_listed).count()];
-            let is_its_text = |next: &&Block| {
-                matches!(next.kind, Kind::Paragraph | Kind::Quote) && next.id().is_none()
-            };
-            let next = &after[..after.iter().take(1).filter(is_its_text).count()];
-            let parts = if list.is_empty() { next } else { list };
-            if parts.iter().any(|part| wording::is_binding(&part.text) && !excepts(&part.text)) {
-                return None;
-            }
-            parts
-                .iter()
-                .for_each(|part| self.keep_note(format!("{label} {}", part.text), part.lines()));
-            return Some(parts.len());
+        if !wording::is_bare_note(&label) || label != text && block.kind != Kind::Paragraph {
+            return None;
         }
+        let without_id = || after.iter().take_while(|next| next.id().is_none());
+        let is_text = |next: &&Block| matches!(next.kind, Kind::Paragraph | Kind::Quote);
+        let listed = without_id().take_while(|next| next.depth > block.depth).count();
+        let parts = &after[..listed.max(without_id().take(1).filter(is_text).count())];
+        let is_plain_note = self.is_right_after && wording::is_annotation(&label);
+        let stands_alone = |part: &Block| match is_plain_note {
+            true => wording::is_binding(&part.text),
+            false => self.is_requirement(part),
+        };
+        if parts.iter().any(|part| stands_alone(part) && !excepts(&part.text)) {
+            return None;
+        }
+        parts
+            .iter()
+            .for_each(|part| self.keep_note(format!("{label} {}", part.text), part.lines()));
+        Some(parts.len())
+    }
+
+    /// Keeps a block that narrows other requirements for them. `None` for any other block.
+    pub(super) fn note(
+        &mut self,
+        block: &Block,
+        list: &[Block],
+        after: &[Block],
+        is_among_requirements: bool,
+    ) -> Option<usize> {
+        let text = block.text.as_str();
         let is_under_label = self
             .headings
             .0
@@ -44,9 +58,13 @@ impl Finder<'_> {
         let names_others = ids::named_in(text).next().is_some() || notes::is_about_all(text);
         let is_note = match self.is_requirement(block) && !self.section().is_aside() {
             _ if wording::never_binds(text)
+                || wording::is_bare_note(text)
                 || !led_by(block, list, after).is_empty() && !is_labelled =>
             {
                 false
+            }
+            false if is_among_requirements => {
+                note(text).is_some() || excepts(text) && self.is_right_after
             }
             false => {
                 is_labelled || refers_back || excepts(text) && (self.is_right_after || names_others)
@@ -60,7 +78,7 @@ impl Finder<'_> {
                 self.is_right_after
                     && !wording::is_binding(text)
                     && (opens_with(text, "note nb comment remark") && is_labelled
-                        || refers_back && !block.is_item())
+                        || refers_back && !block.is_item() && !opens_with(text, "it only"))
             }
         };
         let items = list.iter().map(|item| item.text.as_str()).collect::<Vec<_>>().join("; ");

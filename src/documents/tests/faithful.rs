@@ -268,6 +268,9 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
 #[test]
 fn an_exception_goes_to_the_requirements_that_it_is_about() {
     assert_eq!(caveats("a.md", "R-1: It shall:\n- go\n- Note: not by day"), ["Note: not by day."]);
+    for requirement in ["- Only admins can stop it.", "\n**Constraints**\n- It must be small."] {
+        assert_eq!(caveats("a.md", &format!("- R-1: It shall hum.\n{requirement}")), ["", ""]);
+    }
     let rules = "## Pump\n- R-1: It shall hum.\n- R-2: It shall ring.\n\n";
     for (more, wanted) in [
         ("Exception: at night.", ["", "Exception: at night."]),

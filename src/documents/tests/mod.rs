@@ -354,6 +354,20 @@ fn no_jumble_of_markup_loses_a_requirement_after_it_or_panics() {
         "<!--",
         "```",
         "](x)",
+        "<table>",
+        "<tr>",
+        "<td rowspan=2>",
+        "<li>",
+        "</ul>",
+        "<sup>",
+        "</sup>",
+        "<s>",
+        "</s>",
+        "[^1]",
+        "*",
+        "`",
+        "    ",
+        "While a:",
     ];
     let mut random = quickcheck::Gen::from_size_and_seed(8, 3);
     for round in 0..1500 {
