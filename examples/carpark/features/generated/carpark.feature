@@ -42,6 +42,12 @@ Feature: carpark
     When a car leaves
     Then the barrier is down
     And the display counts the free spaces
+    When a car leaves
+    Then the barrier is down
+    And the display counts the free spaces
+    When a car leaves
+    Then the barrier is down
+    And the display counts the free spaces
     # CP-04
     When a driver presses the button
     Then a ticket is offered
