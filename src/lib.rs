@@ -99,7 +99,7 @@ pub mod internal {
     pub use crate::project::Project;
     pub use crate::report::Report;
     pub use crate::results::Recorder;
-    pub use crate::text::squashed;
+    pub use crate::text::{squashed, suggestion};
 
     /// When this variable is set, the harness prints the missing steps and runs nothing.
     pub const STEPS_VARIABLE: &str = "REQWALK_PRINT_STEPS";

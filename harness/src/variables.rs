@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use reqwalk::internal::{Observations, squashed};
+use reqwalk::internal::{Observations, squashed, suggestion};
 use serde_json::Value;
 
 thread_local! {
@@ -26,13 +26,16 @@ thread_local! {
 ///
 /// # Panics
 ///
-/// If its value is not a `T`, or there is no such variable and `T` is not an `Option`.
+/// If its value is not a `T`, or there is no such variable. For an `Option`, it is then `None`
+/// unless another variable has nearly that name.
 #[track_caller]
 pub fn variable<T: serde::de::DeserializeOwned>(name: &str) -> T {
     let variables = VARIABLES.with_borrow(Clone::clone);
     let alike = || variables.iter().find(|(own, _)| squashed(own) == squashed(name));
     let Some((_, value)) = variables.get_key_value(name).or_else(alike) else {
-        if let Ok(none) = T::deserialize(&Value::Null) {
+        // A slip of the pen must not pass for a variable that the scenario lacks.
+        let near = suggestion(name, variables.keys().map(String::as_str));
+        if let Some(none) = T::deserialize(&Value::Null).ok().filter(|_| near.is_empty()) {
             return none;
         }
         let names: Vec<_> = variables.keys().collect();
