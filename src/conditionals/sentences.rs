@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::lock::{self, Lock};
 use crate::project::Project;
 use crate::requirement::Requirement;
-use crate::statements::{Statement, is_remark, statements};
+use crate::statements::{Statement, is_remark, is_reservation, statements};
 use crate::text::{counted, shortened};
 
 /// Which sentences the model reads.
@@ -101,13 +101,13 @@ pub fn read_all(
             let known = [Some(requirement.id.as_str()), None]
                 .into_iter()
                 .find_map(|id| locked.get(&(&text[..], id)).copied());
-            // A note that was locked as a remark is read anew if it is no longer taken for one.
-            let known =
-                known.filter(|(_, known)| known.reading.get_ref() != REMARK || is_remark(&text));
+            let was_remark = known.is_some_and(|(_, known)| known.reading.get_ref() == REMARK);
             if let Some(reading) = correction {
                 sentence.reading = reading;
             } else if index > 0 && known.is_none() && is_remark(&text) {
                 sentence.reading = Reading::Remark;
+            } else if index > 0 && is_reservation(&text) || was_remark && !is_remark(&text) {
+                sentence.reading = Reading::NotConditional;
             } else if let Some((lock, known)) = known {
                 let malformed =
                     |why| Error::new(why, lock::REMEDY).at_line(lock::FILE, lock.line_of(known));

@@ -5,7 +5,7 @@ mod remarks;
 use crate::requirement::list_item;
 use crate::text::{is_one_of, mentions, opens_with, regex};
 
-pub use remarks::{as_note, excepts, is_nothing, is_remark, note, qualifies};
+pub use remarks::{as_note, excepts, is_nothing, is_remark, is_reservation, note, qualifies};
 
 const MODALS: &str = "shall must should will";
 

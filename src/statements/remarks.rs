@@ -101,6 +101,16 @@ pub fn is_remark(sentence: &str) -> bool {
         && !mentions(sentence, "shall must should will if when whenever unless while once upon")
 }
 
+/// Whether a sentence only limits those before it, as "This does not apply if the lid is off" does.
+/// Read as a rule of its own, it would have the effect "this applies", which no system has.
+pub fn is_reservation(sentence: &str) -> bool {
+    let is_aside = match note(sentence) {
+        Some(_) => excepts(sentence) || !sentence.contains(", "),
+        None => opens_with(sentence, "this that these") && excepts(sentence),
+    };
+    is_aside && !is_remark(sentence) && !mentions(sentence, "shall must should will")
+}
+
 /// The exceptions and limits that a sentence has in brackets, each as a note. A condition in
 /// brackets is none, since it is read with its sentence.
 pub fn in_brackets(sentence: &str) -> Vec<String> {
@@ -160,6 +170,13 @@ mod tests {
         ] {
             assert!(!is_remark(sentence), "{sentence}");
         }
+    }
+
+    #[test]
+    fn an_exception_to_the_sentence_before_is_no_rule_of_its_own() {
+        assert!(is_reservation("Note: this does not apply if the override is set."));
+        assert!(is_reservation("This does not apply when the lid is off."));
+        assert!(!is_reservation("Note: if the lid is off, the mill shall stop."));
     }
 
     #[test]

@@ -239,7 +239,7 @@ fn another_rule_brings_about_the_opposite_first() {
     ];
     assert_eq!(
         scenarios(&rules, "")[0],
-        "j comes, the count increases by 1, j does not come, k comes, the count is 0"
+        "j comes, k does not come, the count increases by 1, j does not come, k comes, the count is 0"
     );
     let rules =
         ["when [k | comes] then [the count | is 0]", "if [the count | is above 3] then [b | runs]"];
