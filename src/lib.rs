@@ -93,8 +93,8 @@ pub mod internal {
     pub use crate::features::skeleton::Skeletons;
     pub use crate::files::locked;
     pub use crate::plan::{
-        Contrast, Failure, Keyword, Observations, Outcome, Probed, Probing, Role, Simulation, Step,
-        System, Test, Verdict, is_negative,
+        Contrast, Failure, FurtherValue, Keyword, Observations, Outcome, Probed, Probing, Role,
+        Simulation, Step, System, Test, Verdict, is_negative,
     };
     pub use crate::project::Project;
     pub use crate::report::Report;

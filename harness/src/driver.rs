@@ -54,6 +54,11 @@ impl<'a, W: World + WorldInventory + Debug> Driver<'a, W> {
         driver
     }
 
+    /// All that the world shows of itself.
+    pub fn snapshot(&self) -> Result<String, Failure> {
+        self.watched("showing the world", async { format!("{:?}", self.world) })
+    }
+
     /// The longest run of steps that passed in one world, if the test has checks to probe.
     pub fn into_trace(self) -> Vec<Step> {
         self.longest

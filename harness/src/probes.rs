@@ -9,7 +9,7 @@ use std::fmt::Debug;
 use cucumber::World;
 use cucumber::codegen::WorldInventory;
 use reqwalk::internal::{
-    Contrast, Failure, Keyword, Observations, Probed, Role, Step, System, Test,
+    Contrast, Failure, FurtherValue, Keyword, Observations, Probed, Role, Step, System, Test,
 };
 
 use crate::driver::Driver;
@@ -49,7 +49,7 @@ pub fn run<W: World + WorldInventory + Debug>(
         findings: Vec::new(),
     };
     let probed = probe.repeat(trace).and_then(|()| probe.contrast(trace));
-    let probed = probed.and_then(|()| probe.try_elsewhere());
+    let probed = probed.and_then(|()| probe.vary(trace)).and_then(|()| probe.try_elsewhere());
     _ = probe.driver.end_world();
     probed.map(|()| probe.findings)
 }
@@ -152,6 +152,57 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
             self.findings.extend(Probed::held_before(effect, self.test, place.as_deref(), true));
         }
         Ok(())
+    }
+
+    /// Repeats the scenario with each further value that its steps can take.
+    fn vary(&mut self, trace: &[Step]) -> Result<(), Failure> {
+        for (position, given) in trace.iter().enumerate() {
+            for value in &given.further_values {
+                if let Some(check) = self.failing_with(value, trace.split_at(position))? {
+                    let place = self.place(check);
+                    self.findings.extend(Probed::fails_at(
+                        check,
+                        self.test,
+                        place.as_deref(),
+                        value,
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The stated check that fails where the first step of `rest` has this value.
+    fn failing_with<'a>(
+        &mut self,
+        value: &FurtherValue,
+        (before, rest): (&[Step], &'a [Step]),
+    ) -> Result<Option<&'a Step>, Failure> {
+        let set_to = |probe: &mut Self, text: &str| {
+            let given = Step::new(rest[0].keyword, text);
+            let is_defined = probe.runner.definitions.missing(&given).is_none();
+            is_defined.then(|| probe.driver.new_world()).transpose()?;
+            Ok::<_, Failure>(
+                is_defined && before.iter().chain([&given]).all(|step| probe.passes(step)),
+            )
+        };
+        if !set_to(self, &value.text)? {
+            return Ok(None);
+        }
+        let mut stated = rest[1..].iter().filter(|step| !step.is_assumed);
+        let Some(check) = stated.find(|step| !self.passes(step)).filter(|step| is_check(step))
+        else {
+            return Ok(None);
+        };
+        // A step that casts 2.1 to 2 leaves the world as 2 does, and the system never saw the value.
+        if let Some(cast) = &value.when_cast {
+            let mut world_at =
+                |text| Ok::<_, Failure>((set_to(self, text)?, self.driver.snapshot()?));
+            if world_at(&value.text)? == world_at(cast)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(check))
     }
 
     /// Takes the checks that have not failed yet through the states of other tests.

@@ -26,6 +26,9 @@ const EXCEPTIONS: [&str; 10] = [
 
 /// Why a person should check the reading.
 pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
+    if lost_words::adds_to_earlier(rule) {
+        return Some("its \"also\" may add to the condition of the sentence before".to_owned());
+    }
     let causes = rule.condition.variables();
     let in_cause = causes.iter().find_map(|cause| in_cause(&cause.clause, &statement.sentence));
     in_cause.or_else(|| rule.clauses().find_map(exception)).or_else(|| {
@@ -42,7 +45,9 @@ fn in_cause(clause: &Clause, sentence: &str) -> Option<String> {
         return found.doubt;
     }
     let plain = english::unquoted(&text).to_lowercase().replace("one or more", "any");
-    let what = if english::has_limit(&text) && !english::has_only_a_deadline(&text) {
+    let what = if english::has_limit(&text) && !english::has_only_a_deadline(&text)
+        || english::has_moment(&text)
+    {
         "a limit that is not understood, so no case lies on it"
     } else if words(&subject)
         .take(3)

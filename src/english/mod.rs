@@ -10,7 +10,7 @@ mod quantity;
 mod units;
 mod verbs;
 
-pub use comparison::{Comparison, comparison, has_limit, has_only_a_deadline, lasting};
+pub use comparison::{Comparison, comparison, has_limit, has_moment, has_only_a_deadline, lasting};
 pub use force::{Force, may_mean_no_change};
 pub use fragment::{Setting, complete, unreduced};
 pub use negation::{negated_verb, negative};

@@ -19,7 +19,7 @@ pub use probing::{Probed, Probing};
 pub use procedure::{
     Failure, Observations, Outcome, Procedure, Script, Simulation, System, Verdict,
 };
-pub use step::{Contrast, Keyword, Parameter, Phrase, Port, Step, is_negative};
+pub use step::{Contrast, FurtherValue, Keyword, Parameter, Phrase, Port, Step, is_negative};
 
 use crate::config::Config;
 use crate::requirement::{Requirement, Span};

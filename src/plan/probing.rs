@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Test};
+use super::{FurtherValue, Step, Test};
 use crate::text::{quoted, shortened};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -35,6 +35,8 @@ pub enum Question {
     CanFail(String),
     /// With the name of the test, where each test must show that.
     CameAbout(String, Option<String>),
+    /// With the step that sets another value.
+    HoldsAt(String, String),
 }
 
 impl Probing {
@@ -93,6 +95,24 @@ impl Probed {
         })
     }
 
+    pub fn fails_at(
+        check: &Step,
+        test: &Test,
+        place: Option<&str>,
+        value: &FurtherValue,
+    ) -> Vec<Self> {
+        let question = Question::HoldsAt(check.text.clone(), value.text.clone());
+        Self::each(check, test, question, |_| {
+            vec![
+                format!("{} fails where {}", named(check, place), shortened(&value.text, 50)),
+                format!(
+                    "mend the system or, if it has no such value, declare: {}",
+                    value.declaration
+                ),
+            ]
+        })
+    }
+
     /// Whether it is about a check that cannot fail.
     pub fn is_hollow(&self) -> bool {
         matches!(self.question, Question::CanFail(_))
@@ -104,7 +124,8 @@ impl Probed {
     }
 
     pub fn check(&self) -> &str {
-        let (Question::CanFail(text) | Question::CameAbout(text, _)) = &self.question;
+        let (Question::CanFail(text) | Question::CameAbout(text, _) | Question::HoldsAt(text, _)) =
+            &self.question;
         text
     }
 

@@ -32,6 +32,8 @@ pub struct Step {
     pub is_optional: bool,
     /// Where its phrase must not hold, for the scenario to show that an effect came about.
     pub contrast: Option<Contrast>,
+    /// Other values of its parameter, with which the scenario's stated checks must pass too.
+    pub further_values: Vec<FurtherValue>,
     /// Those to which its failure is laid, where that is not all of its test's.
     pub requirements: Vec<String>,
     /// The model's variables at this point, for the step's definition to read. A procedure sets them
@@ -48,6 +50,17 @@ pub enum Contrast {
     After(Vec<Vec<Step>>),
     /// Just before the When step, at one of the times that the test takes this step.
     BeforeTrigger,
+}
+
+/// A value that the system's type may not have, such as 2.1 or -1. So only a probe tries it.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct FurtherValue {
+    /// The step with this value.
+    pub text: String,
+    /// The step with the value that a cast would make of it.
+    pub when_cast: Option<String>,
+    /// The line of reqwalk.toml that says which values there are.
+    pub declaration: String,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -91,6 +104,7 @@ impl Step {
             is_assumed: false,
             is_optional: false,
             contrast: None,
+            further_values: Vec::new(),
             requirements: Vec::new(),
             variables: Observations::new(),
             ports: Vec::new(),

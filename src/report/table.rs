@@ -37,11 +37,12 @@ fn lines(rows: &[Row]) -> Vec<String> {
             "-".to_owned()
         };
         // A line to paste stays whole.
-        let shown =
-            |why: &String| match row.settings.contains(why) || why.contains(": requirement.\"") {
-                true => why.clone(),
-                false => shortened(why, 130),
-            };
+        let shown = |why: &String| match row.settings.contains(why)
+            || [": requirement.\"", ": variable.\""].iter().any(|line| why.contains(line))
+        {
+            true => why.clone(),
+            false => shortened(why, 130),
+        };
         let mut whys = row.reasons.iter().chain(&row.notes).map(shown);
         lines.push(line(
             &row.id,

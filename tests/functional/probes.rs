@@ -93,3 +93,15 @@ fn a_transition_whose_effect_held_before_is_partial_until_it_has_a_set_up() {
     project.test(&[]).ok().never_says("the sum is cleared");
     with_fault(&project, "no reset").exits(101);
 }
+
+#[test]
+fn a_system_that_drops_a_fraction_is_noticed_but_not_a_step_that_does() {
+    let project = Project::empty();
+    let reading = "if [the load | is above 2 kg] then [the hoist | stops]";
+    project.require(&[("L-1", "If the load is above 2 kg, the hoist shall stop.", reading)]);
+    project.test(&[]).ok().says("1 verified");
+    with_fault(&project, "whole kilograms").ok().says("1 verified");
+    with_fault(&project, "truncated").ok().says("1 partial").says("fails where the load is 2.1 kg");
+    project.write("reqwalk.toml", "variable.'the load'.step = 1");
+    with_fault(&project, "truncated").ok().says("1 verified");
+}

@@ -15,11 +15,30 @@ pub type Denial = (Clause, String);
 pub fn restored(rule: &Rule, sentence: &str) -> (Rule, Vec<Denial>) {
     let (mut rule, mut denials) = (rule.clone(), Vec::new());
     let sentence = sentence.replace(['*', '`'], "").replace('’', "'").to_lowercase();
+    rule.condition = rule.condition.substitute(&mut |cause| {
+        Expr::Var(Cause { clause: without_also(&cause.clause), ..*cause })
+    });
     rule.condition = with_scopes(&rule.condition, &sentence, &mut denials);
     for effects in [&mut rule.then, &mut rule.otherwise] {
         effects.retain(|effect| !is_exempted(effect, &sentence));
+        effects.iter_mut().for_each(|effect| effect.clause = without_also(&effect.clause));
     }
     (rule, denials)
+}
+
+/// Whether its condition adds to that of the sentence before, as "if the payee is also abroad" does.
+pub fn adds_to_earlier(rule: &Rule) -> bool {
+    let first = rule.condition.variables().first().map(|cause| &cause.clause);
+    rule.sequel.is_none() && first.is_some_and(|clause| without_also(clause) != *clause)
+}
+
+/// "Also opens the vent" is the same event as "opens the vent".
+fn without_also(clause: &Clause) -> Clause {
+    let mut words: Vec<_> = clause.predicate.split(' ').collect();
+    let found = words.iter().take(3).position(|word| is_one_of(word, "also additionally"));
+    let Some(position) = found.filter(|_| words.len() > 1) else { return clause.clone() };
+    words.remove(position);
+    Clause { subject: clause.subject.clone(), predicate: words.join(" ") }
 }
 
 /// Whether the sentence only says that the effect need not occur.

@@ -65,7 +65,9 @@ pub fn join(
                         rule.sequel.is_some() || own.place.0 == position && open.is_some()
                     });
                     let next = Joined::new(rule, before, (position, index), sentence);
-                    open = Some(match rule.sequel.zip(open) {
+                    let adds = index > 0 && lost_words::adds_to_earlier(rule);
+                    let sequel = rule.sequel.or(adds.then_some(Sequel::InThatCase));
+                    open = Some(match sequel.zip(open) {
                         Some((sequel, open)) => open.continued(sequel, next, &mut all),
                         None => Open::after(next, Vec::new(), &mut all),
                     });

@@ -51,13 +51,16 @@ impl Writer<'_> {
         let quiet =
             self.tests.iter().filter(|test| is_quiet(test) && checks(test, start, opposite));
         let shown: Vec<_> = quiet.map(before_trigger).collect();
+        // Where other rules bring the trigger about, a case's Given steps are what makes it happen.
+        let is_linked = |variable: &usize| self.whole.links[*variable].is_some();
+        let is_shown_at_all = !shown.is_empty() && self.graph.triggers().iter().any(is_linked);
         for test in &mut self.tests {
             let mut way = before_trigger(test);
             if let Some(assumed) = check_of(test, start, opposite).filter(|check| check.is_assumed)
             {
                 assumed.contrast = Some(Contrast::After(vec![self.setup.clone()]));
-            } else if let Some(check) =
-                check_of(test, start, effect).filter(|_| !shown.contains(&way))
+            } else if let Some(check) = check_of(test, start, effect)
+                .filter(|_| !is_shown_at_all && !shown.iter().any(|quiet| is_same(quiet, &way)))
             {
                 way.push(steps::reaction());
                 check.contrast = Some(Contrast::After(vec![way]));
@@ -74,6 +77,11 @@ impl Writer<'_> {
             attempts.map(|attempt| [&self.setup[..], &steps::setting(&attempt.situation)].concat());
         settings.chain([[self.setup.clone(), vec![steps::reaction()]].concat()]).collect()
     }
+}
+
+fn is_same(first: &[Step], second: &[Step]) -> bool {
+    first.len() == second.len()
+        && first.iter().zip(second).all(|(first, second)| first.is_like(second))
 }
 
 fn is_check(step: &Step, text: &str) -> bool {

@@ -4,6 +4,7 @@ mod attempts;
 pub mod chains;
 mod contrasts;
 mod expectations;
+mod further_values;
 mod setup;
 mod shortfalls;
 pub mod steps;
@@ -11,7 +12,7 @@ pub mod steps;
 use std::collections::{HashSet, VecDeque};
 
 use super::cases::{self, MOST_CASES, MOST_CAUSES, MOST_ENUMERATED_CAUSES};
-use super::specification::{Graph, Specification};
+use super::specification::{Graph, Situation, Specification};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::expression::Operator;
@@ -157,6 +158,21 @@ impl Writer<'_> {
         }
     }
 
+    fn add_further_values(&self, cause: usize, situation: &Situation, setting: &mut [Step]) {
+        let atom = &self.graph.causes[cause].atom;
+        let variable = &self.whole.vocabulary.variables[atom.variable];
+        let Some(value) = situation.value(atom.variable).filter(|_| !variable.is_flag()) else {
+            return;
+        };
+        // The setting has the situation's steps in their order.
+        let position = situation.steps().iter().position(|&(set, _)| set == atom.variable);
+        if let Some(step) = position.map(|position| &mut setting[position])
+            && let Some(parameter) = step.parameter.clone()
+        {
+            step.further_values.extend(further_values::beside(variable, atom, value, &parameter));
+        }
+    }
+
     fn write(&mut self, attempt: &Attempt, branch: bool, deciding: &[usize]) {
         let (id, situation) = (&self.graph.id, &attempt.situation);
         let wording = |cause: usize| {
@@ -207,7 +223,13 @@ impl Writer<'_> {
             _ => wordings.iter().map(|own| format!("{}decided by \"{own}\"", self.label)).collect(),
         };
         let is_assumed = checks.iter().any(|check| check.is_assumed);
-        let steps = [self.setup.clone(), steps::setting(situation), checks].concat();
+        let mut setting = steps::setting(situation);
+        if checks.iter().any(|check| !check.is_assumed) {
+            deciding
+                .iter()
+                .for_each(|&cause| self.add_further_values(cause, situation, &mut setting));
+        }
+        let steps = [self.setup.clone(), setting, checks].concat();
         let is_same = |own: &Test| {
             own.steps.len() == steps.len()
                 && steps.iter().all(|step| own.steps.iter().any(|own| own.is_like(step)))

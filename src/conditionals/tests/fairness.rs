@@ -193,6 +193,9 @@ fn logic_that_no_case_follows_is_listed_for_review() {
     for requirement in [
         "if [x | is about 5 s] then [b | runs]",
         "if [x | is above 1.000 kg] then [b | runs]",
+        "if [x | is longer than a week] then [b | runs]",
+        "if [the guest | leaves after 11 am] then [b | runs]",
+        "if [the payee | is also abroad] then [b | runs]",
         "if [most of the fans | are on] then [b | runs]",
         "when [the user | presses Enter or Space] then [b | runs]",
         "if [a | is on] then [b | charges a fee except on Sundays]",
@@ -271,4 +274,26 @@ fn one_line_drops_one_assumption() {
     assert_eq!(scenarios(&rule, advice.lines().last().unwrap()), kept);
     assert_eq!(scenarios(&rule, "requirement.R-1.assume.'b does not run' = false"), kept[..1]);
     assert!(project(&rule, "requirement.R-1.assume.'b does not ring' = false").is_err());
+}
+
+#[test]
+fn a_condition_with_also_adds_to_the_one_before() {
+    let rule = "if [a | is new] then [b | warns] // if [a | is also abroad] then [b | also holds]";
+    assert!(scenarios(&[rule], "").contains(&"a is new, a is abroad, b holds".to_owned()));
+}
+
+#[test]
+fn further_values_lie_where_no_rule_says_otherwise() {
+    let further = |rules: &[&str], settings| {
+        let plan = project(rules, settings).unwrap().plan;
+        let values = plan.tests[0].steps.iter().flat_map(|step| &step.further_values);
+        values.map(|value| value.text.clone()).collect::<Vec<_>>()
+    };
+    let size = "if [x | is above 2 GB] then [b | runs]";
+    assert_eq!(further(&[size], ""), ["x is 2.1 GB", "x is 4 GB"]);
+    assert_eq!(further(&[size], "variable.x = { step = 1, range = [0, 3] }"), [""; 0]);
+    assert_eq!(further(&[size, "if [x | is at least 4 GB] then [c | runs]"], ""), ["x is 2.1 GB"]);
+    assert_eq!(further(&["if [x | has 2 or more faults] then [b | runs]"], ""), ["x has 3 faults"]);
+    assert_eq!(further(&["if [x | is below 1] then [b | runs]"], ""), [""; 0]);
+    assert_eq!(further(&["if not [the total | is 0] then [b | runs]"], ""), ["the total is -1"]);
 }

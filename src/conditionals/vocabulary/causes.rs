@@ -116,6 +116,7 @@ impl<'a> Causes<'a> {
             scale.periods.iter().map(|period| Arc::new(period.parameter.clone())).collect();
         let periods: Vec<_> = scale.periods.iter().map(|period| period.words.clone()).collect();
 
+        let is_measured = scale.unit.is_known();
         let range = declared.and_then(Declared::range);
         let variable = self.variable((key.clone(), Vec::new()), || Kind::Quantity {
             parameter: Arc::clone(&wordings[0]),
@@ -140,6 +141,12 @@ impl<'a> Causes<'a> {
             Expr::Var(Atom { variable, operator, value, unit: digit, lacks_direction })
                 .negated_if(written == Operator::Unequal)
         });
+        let compared = &mut self.variables[variable];
+        compared.is_measured = is_measured;
+        for atom in condition.variables() {
+            let operators = compared.boundaries.entry(atom.value).or_default();
+            operators.extend((!operators.contains(&atom.operator)).then_some(atom.operator));
+        }
         if period == 0 {
             return Some(condition);
         }

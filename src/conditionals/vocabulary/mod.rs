@@ -16,7 +16,7 @@ use indexmap::IndexSet;
 
 #[cfg(feature = "cli")]
 pub use keys::words;
-pub use variable::{Atom, Kind, Variable, Wording};
+pub use variable::{Atom, Kind, Variable, Wording, written};
 
 use super::joining::Joined;
 use super::reading::Cause;

@@ -1,5 +1,6 @@
 //! What a case can set, and the values that are worth trying.
 
+use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
@@ -60,10 +61,14 @@ pub struct Variable {
     pub is_period: bool,
     /// A trigger that no rule wants absent. Where it does not happen, there is nothing to do.
     pub is_optional: bool,
+    /// The comparisons of a quantity, by their number.
+    pub boundaries: BTreeMap<Number, Vec<Operator>>,
+    /// Its unit measures and does not count, so it may have values between the written ones.
+    pub is_measured: bool,
 }
 
 /// In plain digits, however small it is.
-fn written(number: Number) -> String {
+pub fn written(number: Number) -> String {
     Value::Number(number).as_float().unwrap_or_default().to_string()
 }
 
@@ -107,6 +112,8 @@ impl Variable {
             lasting: None,
             is_period: false,
             is_optional: false,
+            boundaries: BTreeMap::new(),
+            is_measured: false,
         }
     }
 
@@ -229,7 +236,7 @@ impl Variable {
         samples
     }
 
-    fn admits(&self, value: Number) -> bool {
+    pub fn admits(&self, value: Number) -> bool {
         self.domain(true).contains(&Value::Number(value / self.scale(true)))
     }
 

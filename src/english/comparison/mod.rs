@@ -137,7 +137,9 @@ fn is_misleading(before: &[&str], first: &str, after: &[&str]) -> bool {
     let has_digit = |word: &&str| is_numeral(word) && word.contains(char::is_numeric);
     let last = before.last().copied().unwrap_or_default();
     let is_direction = match first {
-        "up" => !is_one_of(last, "is are was were has have for of"),
+        "up" => {
+            !is_one_of(last, "is are was were has have for of weighs weighing costs lasts takes")
+        }
         "over" | "under" => is_participle(last) && !is_one_of(last, BEING),
         _ => false,
     };
@@ -173,9 +175,29 @@ pub fn has_limit(clause: &str) -> bool {
         is_numeral(word) && !is_any && near().any(|word| is_one_of(word, COMPARING))
             || is_numeral(word) && before.last().is_some_and(|word| is_one_of(word, HEDGES))
             || is_numeral(word) && near().any(|word| *word == "from") && after.contains(&"to")
+            || is_one_unit(&words[position..])
+                && before.last().is_some_and(|word| is_one_of(word, COMPARING))
             || word.starts_with(['~', '≈', '±'])
     };
     words.iter().enumerate().any(is_limit)
+}
+
+/// Whether something in it is before or after a time, a date or a count, as in "after 11 am".
+pub fn has_moment(clause: &str) -> bool {
+    let text = unquoted(clause);
+    let words: Vec<_> = text.split(' ').collect();
+    let is_moment = |rest: &[&str]| {
+        rest.iter().take(2).any(|word| is_numeral(word) || is_one_of(word, "noon midday midnight"))
+            || is_one_unit(rest)
+    };
+    (1..words.len()).any(|next| {
+        is_one_of(words[next - 1], "before after past since") && is_moment(&words[next..])
+    })
+}
+
+/// As in "longer than a week", where one more would be far from the boundary.
+fn is_one_unit(words: &[&str]) -> bool {
+    matches!(words, ["a" | "an", unit @ ..] if Unit::at_start(unit).is_some())
 }
 
 /// Splits "is open for 5 s" into "is open" and the time, in seconds or else in whatever it counts.
