@@ -7,21 +7,26 @@ use super::reading::{Arrow, Rule};
 use crate::english::{self, Clause};
 use crate::expression::Expr;
 use crate::statements::Statement;
-use crate::text::{is_one_of, regex, shortened, words};
+use crate::text::{is_one_of, opens_with, regex, shortened, words};
 
 /// The last is what is left of "n't".
 const NEGATIONS: &str = "not no never none neither nor cannot unless except without nothing t";
-const EXCEPTIONS: [&str; 10] = [
+const EXCEPTIONS: [&str; 15] = [
     " except ",
     " excluding ",
     " apart from ",
     " aside from ",
     " save for ",
     " but not ",
+    " but never ",
+    " but only ",
     " unless ",
     " until ",
     " provided that ",
     " as long as ",
+    " regardless ",
+    " irrespective ",
+    " no matter ",
 ];
 
 /// Why a person should check the reading.
@@ -53,6 +58,7 @@ fn in_cause(clause: &Clause, sentence: &str) -> Option<String> {
         .take(3)
         .any(|word| is_one_of(&word, "most many few several half majority"))
         && !subject.starts_with("the most ")
+        || opens_with(&subject, "exactly only")
     {
         "a quantifier that no case counts"
     } else if plain.contains(" or ") || plain.contains(" and/or ") {

@@ -5,7 +5,7 @@ use crate::text::{is_one_of, words};
 
 const PERMITTING: &str = "may might can could optionally allow permit let support tolerate";
 const PERMITTED: &str =
-    "able allowed permitted free capable possible entitled optional available supported";
+    "able allowed permitted capable possible entitled optional available supported";
 const KEEPING: &str =
     "keep continue remain stay retain maintain preserve persist still ignore survive";
 const GUARANTEEING: &str = "ensure guarantee prevent avoid refrain protect comply conform always";
@@ -44,7 +44,7 @@ impl Force {
             return if is_emptying && opens_with("have") { Self::Change } else { Self::Promise };
         }
         let is_capability = is_be && all.get(main).is_some_and(|word| is_one_of(word, PERMITTED))
-            || opens_with("enable") && has("to")
+            || opens_with("enable free") && has("to")
             || has("ability capability");
         let is_promise = [PERMITTING, KEEPING, GUARANTEEING].into_iter().any(opens_with)
             || is_capability

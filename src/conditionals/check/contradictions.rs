@@ -28,8 +28,7 @@ pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Cl
                 let claims = if claim.occurs { [claim, other] } else { [other, claim] };
                 let [first, second] = claims.map(|own| own.rule);
                 // Two values of one variable forbid each other, which is one fault.
-                let set =
-                    whole.vocabulary.alternatives.iter().find(|own| own.contains(&claim.effect));
+                let set = whole.vocabulary.alternatives_to(claim.effect);
                 let key = set.map_or(([first, second], claim.effect), |own| {
                     ([first.min(second), first.max(second)], own[0])
                 });
@@ -45,6 +44,7 @@ pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Cl
                 let witness = match situation
                     .require(&Expr::And(claims.map(|own| scope.fires(own)).into()))
                 {
+                    Ok(()) if claims[1].is_derived && may_be_exclusive(whole, claims) => continue,
                     Ok(()) => Some(
                         situation
                             .steps()
@@ -65,6 +65,22 @@ pub fn contradictions(whole: &Specification) -> (Vec<Contradiction<'_>>, Vec<&Cl
     (found, crowded)
 }
 
+/// Whether each rule says something else of one thing, as "the room is too cold" and "the room is
+/// too warm" do. Their opposite effects are then a sign that the two do not hold together.
+fn may_be_exclusive(whole: &Specification, claims: [&Claim; 2]) -> bool {
+    let [first, second] = claims.map(|claim| {
+        let variables = claim.when.variables().into_iter().map(|input| input.atom.variable);
+        let is_needed = |variable: &usize| {
+            claim.when.evaluate(&|input| (input.atom.variable == *variable).then_some(false))
+                == Some(false)
+        };
+        variables.filter(is_needed).collect::<HashSet<_>>()
+    });
+    let subject = |&variable: &usize| whole.vocabulary.variables[variable].subject.as_ref();
+    let subjects: HashSet<_> = first.difference(&second).filter_map(subject).collect();
+    second.difference(&first).filter_map(subject).any(|subject| subjects.contains(subject))
+}
+
 impl Contradiction<'_> {
     /// What is wrong, and what to do about it.
     pub fn account(&self, whole: &Specification) -> String {
@@ -72,18 +88,10 @@ impl Contradiction<'_> {
         let wording = &whole.vocabulary.effects[self.claims[0].effect];
         let effect = wording.text(true);
         // A rule that only gives another value is better told by that value.
-        let mut rival = whole.rules[self.claims[1].rule].claims.iter();
-        let is_alternative = |claim: &&Claim| {
-            let mut sets = whole.vocabulary.alternatives.iter();
-            self.claims[1].is_derived
-                && sets
-                    .any(|set| set.contains(&claim.effect) && set.contains(&self.claims[0].effect))
-        };
-        let forbids = match rival.find(is_alternative) {
-            Some(claim) => {
-                format!("demands \"{}\"", whole.vocabulary.effects[claim.effect].text(true))
-            }
-            None => "forbids it".to_owned(),
+        let rival = whole.as_written(self.claims[1]);
+        let forbids = match rival.occurs {
+            true => format!("demands \"{}\"", whole.vocabulary.effects[rival.effect].text(true)),
+            false => "forbids it".to_owned(),
         };
         let Some(witness) = &self.witness else {
             return format!(

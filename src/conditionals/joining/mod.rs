@@ -28,6 +28,7 @@ pub struct Joined {
     pub denials: Vec<lost_words::Denial>,
     /// Its sentence says "shall have no …".
     pub names_absence: bool,
+    pub is_doubted: bool,
 }
 
 /// What an "Otherwise" or an "In that case" would continue.
@@ -169,6 +170,7 @@ impl Joined {
             otherwise: each(&rule.otherwise),
             tables: listing.map(|own| (own.clone(), items.to_vec())).collect(),
             denials,
+            is_doubted: sentence.doubt.is_some() && !sentence.accepted,
             names_absence: text.to_lowercase().contains(" have no "),
         }
     }

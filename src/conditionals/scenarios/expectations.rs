@@ -70,7 +70,10 @@ pub fn expectations(
 
 fn others_resting(scope: &Scope, claim: &Claim, occurs: bool) -> Vec<Goal> {
     let rivals = scope.rivals(claim.effect, occurs).into_iter().flatten();
-    rivals.filter(|own| own.rule != claim.rule).map(|own| scope.rests(own)).collect()
+    // "Not in stock" need not be set beside "not out of stock" only because its rule undoes this one.
+    let is_other =
+        |rival: &&Claim| rival.rule != claim.rule && (!rival.is_derived || occurs == claim.occurs);
+    rivals.filter(is_other).map(|rival| scope.rests(rival)).collect()
 }
 
 fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) -> Expectation {

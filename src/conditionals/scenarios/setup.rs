@@ -42,6 +42,8 @@ fn undoing<'a>(whole: &'a Specification, claim: &'a Claim) -> impl Iterator<Item
     opposed
         .chain(raising.take(MOST_RIVALS))
         .filter(|other| !other.is_mask && is_triggered(whole, other))
+        .filter(|other| !whole.rules[other.rule].is_doubted)
+        .map(|other| whole.as_written(other))
 }
 
 /// The steps that make `other` apply, unless they also do something that the rule's cases check.
@@ -59,17 +61,7 @@ fn case(whole: &Specification, claim: &Claim, other: &Claim) -> Option<Vec<Step>
     }
     let mut steps = steps::setting(&situation);
     steps.retain(|step| !step.is_optional);
-    let mut written =
-        whole.rules[other.rule].claims.iter().filter(|written| written.branch == other.branch);
-    let set = whole
-        .vocabulary
-        .alternatives
-        .iter()
-        .find(|set| other.is_derived && set.contains(&other.effect));
-    let shown = written
-        .find(|written| set.is_some_and(|set| set.contains(&written.effect)))
-        .unwrap_or(other);
-    steps.push(steps::check(whole, shown.effect, shown.occurs));
+    steps.push(steps::check(whole, other.effect, other.occurs));
     // A world that only notes what has happened is told that it is over.
     let causes = whole.rules[other.rule].causes.iter().filter(|cause| happens(whole, cause));
     for variable in causes.map(|cause| cause.atom.variable) {

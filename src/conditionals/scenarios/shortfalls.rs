@@ -5,7 +5,7 @@ use super::expectations::{Basis, Expectation};
 use crate::conditionals::specification::{MOST_RIVALS, Refusal};
 use crate::english::has_limit;
 use crate::plan::Gap;
-use crate::text::shortened;
+use crate::text::{mentions, shortened};
 
 impl Writer<'_> {
     pub(super) fn cause(&self, cause: usize, holds: bool) -> String {
@@ -44,9 +44,11 @@ impl Writer<'_> {
                     variable.text(cause.atom.value)
                 ));
             }
-            if variable.is_flag() && has_limit(&variable.text(1.into())) {
+            let compares =
+                |text: &str| has_limit(text) || mentions(text, "than exceeds exceed above below");
+            if variable.is_flag() && compares(&variable.text(1.into())) {
                 self.note(format!(
-                    "\"{}\" is only true or false, so its step must choose the values",
+                    "\"{}\" is only true or false, so its step must choose values on the boundary",
                     shortened(&variable.text(1.into()), 60)
                 ));
             }

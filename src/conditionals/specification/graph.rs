@@ -20,6 +20,8 @@ pub struct Graph {
     /// The sentences that it is made of.
     pub depends_on: Vec<Place>,
     pub logic: Logic,
+    /// The model doubts its reading, so no other rule's case relies on it for a set-up.
+    pub is_doubted: bool,
     /// The steps that reqwalk.toml puts before each of its cases.
     pub setup: Vec<Step>,
     /// Each distinct one once.
@@ -125,6 +127,7 @@ impl Graph {
             place: rule.place,
             depends_on: rule.depends_on.clone(),
             logic,
+            is_doubted: rule.is_doubted,
             setup: config.setup(id),
             causes,
             condition,

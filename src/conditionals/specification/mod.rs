@@ -128,6 +128,17 @@ impl Specification {
             || !other.is_mask && self.priorities.contains(&[requirement(claim), requirement(other)])
     }
 
+    /// For a derived claim, the one from which it follows.
+    pub fn as_written<'a>(&'a self, claim: &'a Claim) -> &'a Claim {
+        let set = self.vocabulary.alternatives_to(claim.effect).filter(|_| claim.is_derived);
+        let is_source = |written: &&Claim| {
+            written.branch == claim.branch
+                && written.occurs
+                && set.is_some_and(|set| set.contains(&written.effect))
+        };
+        self.rules[claim.rule].claims.iter().find(is_source).unwrap_or(claim)
+    }
+
     /// The requirements that override each other in a circle, by their positions.
     pub fn circles(&self) -> Vec<Vec<usize>> {
         let edges = self.priorities.iter().map(|&[first, second]| (first, second));
@@ -172,7 +183,7 @@ impl Specification {
 }
 
 /// Marks the triggers whose absence needs no step. "When the sensor does not respond" needs one,
-/// and so does "when the room is dark", since a new world may be dark already.
+/// as "only when the key is shown" does, and so does "when the room is dark", since a new world may be dark already.
 fn mark_optional(rules: &[Graph], vocabulary: &mut Vocabulary) {
     fn denied(part: &Expr<Input>, holds: bool, all: &mut HashSet<usize>) {
         match part {
@@ -182,7 +193,8 @@ fn mark_optional(rules: &[Graph], vocabulary: &mut Vocabulary) {
         }
     }
     let mut wanted_absent = HashSet::new();
-    rules.iter().for_each(|rule| denied(&rule.inputs(&rule.condition), true, &mut wanted_absent));
+    let claims = rules.iter().flat_map(|rule| &rule.claims);
+    claims.for_each(|claim| denied(&claim.when, true, &mut wanted_absent));
     for (position, variable) in vocabulary.variables.iter_mut().enumerate() {
         variable.is_optional &= !variable.is_state && !wanted_absent.contains(&position);
     }
@@ -211,12 +223,9 @@ fn claims(rules: &[Graph], vocabulary: &Vocabulary) -> Vec<[Claims; 2]> {
         }
         claims.all.push(claim);
     };
-    let sets = vocabulary.alternatives.iter();
-    let set_of: HashMap<_, _> =
-        sets.flat_map(|set| set.iter().map(move |effect| (effect, set))).collect();
     for claim in rules.iter().flat_map(|rule| &rule.claims) {
         add(claim.clone());
-        let set = set_of.get(&claim.effect).copied().filter(|_| claim.occurs);
+        let set = vocabulary.alternatives_to(claim.effect).filter(|_| claim.occurs);
         for &effect in set.into_iter().flatten().filter(|&&other| other != claim.effect) {
             add(Claim {
                 effect,

@@ -297,3 +297,18 @@ fn further_values_lie_where_no_rule_says_otherwise() {
     assert_eq!(further(&["if [x | is below 1] then [b | runs]"], ""), [""; 0]);
     assert_eq!(further(&["if not [the total | is 0] then [b | runs]"], ""), ["the total is -1"]);
 }
+
+#[test]
+fn a_trigger_that_does_not_happen_needs_a_step_only_where_a_rule_speaks_of_that() {
+    for (rule, is_needed) in [
+        ("when [a card | is shown] then [b | opens]", false),
+        ("when [the user | presses Up] then [b | opens]", false),
+        ("only when [a card | is shown] then [b | opens]", true),
+        ("when not [the hub | responds] then [b | opens]", true),
+        ("when [the room | is dark] then [b | opens]", true),
+    ] {
+        let plan = project(&[rule], "").unwrap().plan;
+        let mut steps = plan.tests.iter().flat_map(|test| &test.steps);
+        assert_eq!(steps.all(|step| !step.is_optional), is_needed, "{rule}");
+    }
+}

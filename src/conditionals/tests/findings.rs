@@ -163,6 +163,11 @@ fn two_values_of_one_thing_contradict_without_a_declaration() {
         let all = found(&[&rules[0], &rules[1]], "");
         assert!(all.len() == 1 && effects.iter().all(|effect| all[0].contains(effect)), "{all:?}");
     }
+    let rooms = [
+        "if [the room | is too cold] then [the hub | opens the valve]",
+        "if [the room | is too warm] then [the hub | closes the valve]",
+    ];
+    assert_eq!(found(&rooms, ""), [""; 0]);
     let same =
         ["5 s", "5000 ms"].map(|time| format!("if [a | is on] then [the delay | is {time}]"));
     assert_eq!(found(&[&same[0], &same[1]], ""), [""; 0]);

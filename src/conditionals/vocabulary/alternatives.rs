@@ -1,6 +1,8 @@
 //! Effects whose words show that they undo each other: "sets the speed to 5" and "to 7", or
 //! "locks the door" and "unlocks the door".
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::families::OPPOSITES;
@@ -9,6 +11,8 @@ use crate::english::{self, Clause};
 use crate::expression::Wide;
 use crate::text::is_one_of;
 
+/// Each value forbids all others, and a case can hold only so many rules still.
+const MAX_VALUES: usize = 32;
 const OPPOSITE_VERBS: [&str; 10] = [
     "open close",
     "lock unlock",
@@ -86,10 +90,19 @@ pub fn alternatives(effects: &[(usize, &Clause)], together: &[Vec<usize>]) -> Ve
         }
     }
     let sets = things.into_values().map(|values| values.into_values().collect::<IndexSet<_>>());
+    let mut companions = HashMap::<usize, Vec<usize>>::new();
+    for (&effect, all) in
+        together.iter().flat_map(|all| all.iter().map(move |effect| (effect, all)))
+    {
+        companions.entry(effect).or_default().extend(all.iter().filter(|&&other| other != effect));
+    }
     let is_sequence = |set: &IndexSet<usize>| {
-        together.iter().any(|all| all.iter().filter(|&effect| set.contains(effect)).count() > 1)
+        set.iter()
+            .filter_map(|effect| companions.get(effect))
+            .flatten()
+            .any(|other| set.contains(other))
     };
-    sets.filter(|set| set.len() > 1 && !is_sequence(set)).collect()
+    sets.filter(|set| (2..=MAX_VALUES).contains(&set.len()) && !is_sequence(set)).collect()
 }
 
 /// The thing that an effect brings to zero.

@@ -88,6 +88,7 @@ impl<'a> Causes<'a> {
             .variable((words, own.items.to_vec()), || Kind::Flag(Wording::new(own, is_inverted)));
         let known = &mut self.variables[variable];
         known.is_event |= own.clause.is_event();
+        known.subject.get_or_insert_with(|| parts.subject.clone());
         known.is_optional |= own.clause.may_be_event();
         // The wording that others are declared to stand for is the one to show.
         if synonyms.is_meant(&parts.key())

@@ -50,7 +50,9 @@ pub struct Vocabulary {
     /// Each holds in any situation that can occur.
     pub constraints: Vec<Expr<Atom>>,
     /// Effects that give one variable different values.
-    pub alternatives: Vec<IndexSet<usize>>,
+    alternatives: Vec<IndexSet<usize>>,
+    /// For an effect, the position of its alternatives.
+    set_of: HashMap<usize, usize>,
     /// An effect, and one that it keeps from occurring.
     pub masks: Vec<[(usize, bool); 2]>,
     /// For an effect that resets a number, the effects that raise it.
@@ -148,6 +150,11 @@ impl<'a> Meanings<'a> {
 }
 
 impl Vocabulary {
+    /// The effects that give one thing its different values, if this is one of them.
+    pub fn alternatives_to(&self, effect: usize) -> Option<&IndexSet<usize>> {
+        self.set_of.get(&effect).map(|&position| &self.alternatives[position])
+    }
+
     /// With `is_whole`, a line of reqwalk.toml about words that are not there is an error.
     pub fn new<'a>(
         rules: &'a [Joined],
@@ -215,6 +222,12 @@ impl Vocabulary {
             &Vec::from_iter(undeclared),
             &meanings.effects_together(rules),
         );
+        let alternatives: Vec<_> = sets.into_values().chain(alternatives).collect();
+        let members = alternatives
+            .iter()
+            .enumerate()
+            .flat_map(|(position, set)| set.iter().map(move |&effect| (effect, position)));
+        let set_of = members.collect();
         let (raisers, other_values) = undoing(&plain_effects, &causes, &synonyms);
         let mut resolver = Resolver {
             causes: &mut causes,
@@ -230,7 +243,8 @@ impl Vocabulary {
                 effects: effects.wordings,
                 sources,
                 constraints,
-                alternatives: sets.into_values().chain(alternatives).collect(),
+                alternatives,
+                set_of,
                 raisers,
                 other_values,
                 doubts: causes.doubts,

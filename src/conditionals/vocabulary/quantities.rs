@@ -62,7 +62,9 @@ fn split_period(found: &Comparison) -> (&str, Option<Wide>) {
 
 impl Identity {
     fn of(found: &Comparison, synonyms: &Synonyms) -> Self {
-        let counted = keys::words(split_period(found).0);
+        let mut counted = keys::words(split_period(found).0);
+        // "Is 12 characters long" is "is 12 characters".
+        counted.pop_if(|word| is_one_of(word, "long old"));
         Self {
             name: name(&found.before, synonyms),
             dimension: found.unit.dimension.clone(),

@@ -52,6 +52,8 @@ pub struct Variable {
     pub is_state: bool,
     /// Flags whose words show that at most one of them holds.
     pub family: Option<usize>,
+    /// What a flag is said of.
+    pub subject: Option<Vec<String>>,
     /// What must hold once it is set, as a door that has been open for 5 s must be open.
     pub premise: Option<Expr<Atom>>,
     /// For a quantity whose value is to last: the variable that says how long, and the wording of
@@ -108,6 +110,7 @@ impl Variable {
             is_event: false,
             is_state: false,
             family: None,
+            subject: None,
             premise: None,
             lasting: None,
             is_period: false,

@@ -40,7 +40,7 @@ impl<'a> Bound<'a> {
         let number = quantity(words)?;
         let (suffix, mut rest) = (number.suffix.trim_end_matches(','), &words[number.length..]);
         // The "k" of "5k" is no unit, and the step "6k" would be far from the boundary.
-        if matches!(suffix, "k" | "M" | "G" | "bn" | "+") {
+        if matches!(suffix, "k" | "M" | "G" | "bn") || suffix.contains('+') {
             return None;
         }
         let mut unit_as_written = suffix.to_owned();

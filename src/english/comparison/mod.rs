@@ -234,6 +234,9 @@ fn spaced(clause: &str) -> String {
         let signs = regex!(r"[<>!=]?=|[<>≥≤≠]");
         text = signs.replace_all(&text.replace('`', ""), " $0 ").into_owned();
     }
+    if text.contains('+') {
+        text = regex!(r"([0-9])\+( |$)").replace_all(&text, "$1 or more$2").into();
+    }
     if text.contains(['–', '±']) || text.contains("..") || text.contains("+/-") {
         text = regex!(r"([0-9]) ?(?:–|\.\.) ?(-?[0-9])").replace_all(&text, "$1 to $2").into();
         text = regex!(r"([0-9]) ?(?:±|\+/-) ?").replace_all(&text, "$1 ± ").into();

@@ -35,6 +35,7 @@ fn a_range_has_the_ends_that_its_words_give_it() {
         ("outside the range of 0 to 10", "not AtLeast 0 & AtMost 10"),
         ("not between 0 and 10", "not AtLeast 0 & AtMost 10"),
         ("below 0 or above 10", "Less 0 | Greater 10"),
+        ("65+", "AtLeast 65"),
         ("between -5 and -10", "AtLeast -10 & AtMost -5"),
     ] {
         assert_eq!(read(&format!("x is {range}")), format!("x is N: {condition}"), "{range}");
