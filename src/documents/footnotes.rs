@@ -21,6 +21,7 @@ pub fn marks(text: &str) -> impl Iterator<Item = (usize, &str)> {
             && !after.starts_with(char::is_alphanumeric);
         match mark.chars().next() {
             Some('[' | '(' | '†' | '‡') => at > 0,
+            Some('*') if is_closing(before, mark) => false,
             // A digit that is raised after a number is an exponent.
             _ => ends_word && !before.ends_with(|c: char| c.is_ascii_digit()),
         }
@@ -33,7 +34,22 @@ pub fn definition(text: &str) -> Option<(&str, &str)> {
     let form =
         regex!(r"(?s)^(\[\^[^\]\s]+\]|\[[0-9]{1,3}\]|\(\*+\)|[†‡]+|[⁰¹²³⁴-⁹]+|\*+)[:)]? *(.+)$");
     let (_, [mark, rest]) = form.captures(text)?.extract();
-    (mark.starts_with("[^") || ids::leading(rest).is_none()).then_some((mark, rest))
+    let is_emphasis = mark.starts_with('*') && opens_emphasis(text, mark) && rest.contains(mark);
+    (mark.starts_with("[^") || ids::leading(rest).is_none() && !is_emphasis).then_some((mark, rest))
+}
+
+/// Whether stars after this text end an emphasis. That is short, so only the text's end is searched.
+fn is_closing(before: &str, stars: &str) -> bool {
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
+    let start = near.rfind(stars).map(|at| near[..at].rfind(' ').unwrap_or(0));
+    start.is_some_and(|start| opens_emphasis(&near[start..], stars))
+}
+
+/// Whether these stars stand before a word somewhere in the text, as those of "**not**" do.
+fn opens_emphasis(text: &str, stars: &str) -> bool {
+    text.split_whitespace().any(|word| {
+        word.strip_prefix(stars).is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+    })
 }
 
 impl Footnotes {

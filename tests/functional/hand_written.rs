@@ -340,7 +340,7 @@ fn deleting_the_lock_clears_no_review() {
 
 #[test]
 fn a_scenario_about_the_given_when_then_does_not_stand_for_the_sentence_beside_it() {
-    let sum = "Given I add 2, when the system reacts, then the total is 2.";
+    let sum = "Given I add 2, when e_Add, then the total is 3.";
     for (scenario, expected) in [(CHECKS_TOTAL, "partial both"), (CHECKS_BELL, "verified both")] {
         let project = with_sentences(&[QUIET], &format!("@L-1\n{scenario}"));
         project.append("requirements/lamp.md", &format!("\n  {sum}\n"));
