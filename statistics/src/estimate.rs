@@ -11,7 +11,7 @@ use crate::regression::{Figure, Fit};
 use crate::selection::{Response, Selection, refuse_few};
 use crate::series::{distinct, dot, spread};
 use crate::shapes::{Shape, change_of_spread, shapes};
-use crate::slopes::{Slope, slopes};
+use crate::slopes::{Slope, ladder, slopes};
 use crate::study::Study;
 use crate::table::{Column, Kind, Table};
 use crate::targets::{Reading, Targets};
@@ -60,6 +60,8 @@ pub struct Estimate {
     pub slopes: Vec<Slope>,
     /// No misfit of other variables can be behind the slopes.
     pub has_plain_slopes: bool,
+    /// Steps along the treatment's range. A sign passes only if each of them shows it.
+    pub ladder: Vec<Slope>,
 }
 
 impl Term {
@@ -99,6 +101,7 @@ impl Estimate {
             other_effect: None,
             slopes: Vec::new(),
             has_plain_slopes: false,
+            ladder: Vec::new(),
         }
     }
 
@@ -285,6 +288,10 @@ impl Estimate {
             let mut levels = Levels::new(study, richest, &neighbourhoods);
             let shapes = shapes(study, richest, &neighbourhoods, &mut levels);
             self.note_shapes(study, richest, &shapes, first);
+            let is_sign = matches!(question.claim, Claim::Positive | Claim::Negative);
+            if is_sign && question.holds_everywhere && comparison.is_none() {
+                self.ladder = ladder(study, richest, self.terms[first].figures[0]);
+            }
             let named = |level: Term| Term { name: term_name(study, &level.name), ..level };
             self.levels.extend(levels.terms.into_iter().map(named));
             self.doubt = self.doubt.take().or(levels.doubt);

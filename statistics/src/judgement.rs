@@ -157,7 +157,7 @@ impl Judge<'_> {
                 settled(Verdict::Inconclusive, format!("{found}, but {why}"))
             }
             (Verdict::Pass, ..)
-                if let Some(why) = self.uncleared_level().or_else(|| self.plateau()) =>
+                if let Some(why) = self.uncleared_level().or_else(|| self.levelling_off()) =>
             {
                 open(format!("{found}, but {why}"), Outlook::Runs(rows))
             }
@@ -178,8 +178,23 @@ impl Judge<'_> {
         self.estimate.doubt.clone().or_else(|| level.map(described))
     }
 
-    /// Where a claimed sign is not seen over two stretches in a row, as beyond a cap.
-    fn plateau(&self) -> Option<String> {
+    /// Where a claimed sign is not seen, as beyond a cap. The average says nothing of such a stretch.
+    fn levelling_off(&self) -> Option<String> {
+        let sign = self.estimate.terms[0].figures[0].value.signum();
+        let clarity = |step: &&Slope| sign * step.figure.value / step.figure.error;
+        // Each look gives a flat step another chance to seem steep.
+        let chance = self.question.alpha / self.settings.looks as f64;
+        let lacks_sign =
+            |step: &&Slope| step.figure.interval(chance).iter().any(|end| end * sign <= 0.0);
+        let steps = self.estimate.ladder.iter().filter(lacks_sign);
+        let weakest = steps.min_by(|a, b| clarity(a).total_cmp(&clarity(b)));
+        let Slope { figure, place, .. } = weakest.or_else(|| self.plateau())?;
+        let effect = self.described(figure);
+        Some(format!("it is {effect} {place}; if it may level off, claim it \"on average\""))
+    }
+
+    /// Two short stretches in a row that are seen to be flat, although the ladder's steps are longer.
+    fn plateau(&self) -> Option<&Slope> {
         let average = self.estimate.terms[0].figures[0].value;
         let is_flat = |slope: &Slope| {
             let [one, other] = slope.figure.interval(self.question.alpha).map(|end| end / average);
@@ -188,14 +203,10 @@ impl Judge<'_> {
                 && slope.figure.value / average < FLAT.0
                 && one.max(other) < FLAT.1
         };
-        let is_sign = matches!(self.question.claim, Claim::Positive | Claim::Negative);
-        let flat =
-            self.estimate.slopes.windows(2).find(|two| is_sign && two.iter().all(is_flat))?;
-        Some(format!(
-            "it is {} {}; if it may level off, claim it \"on average\"",
-            self.described(&flat[0].figure),
-            flat[0].place
-        ))
+        let Estimate { slopes, ladder, .. } = self.estimate;
+        let is_coarse =
+            (1..slopes.iter().filter(|slope| slope.is_along).count()).contains(&ladder.len());
+        slopes.windows(2).find(|two| is_coarse && two.iter().all(is_flat)).map(|two| &two[0])
     }
 
     /// A part of the ranges in which the claim does not hold.

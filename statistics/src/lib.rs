@@ -55,6 +55,8 @@ pub struct Settings {
     /// How many tests share `false_alarms`, and how often each may be judged.
     pub tests: usize,
     pub looks: usize,
+    /// How many runs the sample may grow to, or 0 if it is given.
+    pub budget: usize,
 }
 
 impl Settings {
@@ -68,6 +70,7 @@ impl Settings {
             margin: 0.2,
             tests,
             looks: 1,
+            budget: 0,
         }
     }
 }

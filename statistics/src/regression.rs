@@ -105,8 +105,14 @@ impl Fit {
     }
 
     /// With the larger of that error and HC3, which alone is too small for skewed variables.
-    /// The degrees of freedom are Satterthwaite's: about the number of rows that carry the estimate.
     pub fn robust(&self, value: f64, influence: &[f64]) -> Figure {
+        let figure = self.local(value, influence);
+        Figure { error: figure.error.max(self.classical(value, influence).error), ..figure }
+    }
+
+    /// With HC3, which owes nothing to the noise in rows that do not carry the estimate.
+    /// The degrees of freedom are Satterthwaite's: about the number of rows that carry it.
+    pub fn local(&self, value: f64, influence: &[f64]) -> Figure {
         let squares = |values: &[f64]| product(values, values);
         let carrying = |squares: &[f64]| {
             let sum: f64 = squares.iter().sum();
@@ -119,7 +125,7 @@ impl Fit {
         let scores = squares(&scores);
         Figure {
             value,
-            error: scores.iter().sum::<f64>().sqrt().max(self.classical(value, influence).error),
+            error: scores.iter().sum::<f64>().sqrt(),
             freedom: carrying(&squares(influence)).min(3.0 * carrying(&scores)).min(self.freedom()),
         }
     }

@@ -1,12 +1,22 @@
-//! The effect in parts of the ranges, where a shape says that its average is not all.
+//! The effect in parts of the ranges, since its average is not all.
 
 use crate::model::Model;
-use crate::regression::Figure;
-use crate::series::{centred, distinct, dot, mean, product, ranks, rounded};
+use crate::regression::{Figure, Fit};
+use crate::series::{centred, distinct, dot, mean, product, ranks, rounded, sorted};
 use crate::shapes::Shape;
 use crate::study::Study;
 
 const STRETCHES: f64 = 8.0;
+/// Into how many stretches the range is cut to show a sign all along it, the finest first.
+const LADDERS: [f64; 4] = [STRETCHES, 6.0, 4.0, 3.0];
+/// In standard errors, how clear a step of the average slope must become within the budget.
+/// So one of a third of that slope, as at the end of a concave curve, still shows.
+const CLEAR_STEP: f64 = 10.0;
+/// An error below this share of the textbook's is rounding, as in a flat stretch without noise.
+const ROUNDING: f64 = 1e-8;
+
+/// Gives a coefficient its error, from its influence.
+type Weighing = fn(&Fit, f64, &[f64]) -> Figure;
 
 pub struct Slope {
     /// Such as "where dose is between 1 and 2".
@@ -20,12 +30,44 @@ pub fn slopes(study: &Study, model: &Model, shapes: &[Shape]) -> Vec<Slope> {
     let [(_, doses)] = &study.columns([&study.question.treatment])[..] else { return Vec::new() };
     let mut slopes = Vec::new();
     if shapes.iter().any(|own| own.partner.is_none()) {
-        slopes.extend(along(study, model, doses));
+        slopes.extend(along(study, model, doses, STRETCHES, Fit::robust));
     }
     for (name, values) in shapes.iter().filter_map(|own| own.partner.as_ref()) {
         slopes.extend(across(study, model, doses, name, values));
     }
     slopes
+}
+
+/// The steps along the treatment's range that must each show a claimed sign. They are as short as
+/// the budget can resolve for an effect of this `average`.
+pub fn ladder(study: &Study, model: &Model, average: Figure) -> Vec<Slope> {
+    let [(_, doses)] = &study.columns([&study.question.treatment])[..] else { return Vec::new() };
+    if distinct(doses).len() < 3 {
+        return Vec::new();
+    }
+    // The noise at the high end of a steep curve must not hide the small steps at its low end.
+    let local: Weighing = |fit, value, influence| {
+        let figure = fit.local(value, influence);
+        Figure {
+            error: figure.error.max(ROUNDING * fit.classical(value, influence).error),
+            ..figure
+        }
+    };
+    let growth = (study.settings.budget as f64 / doses.len() as f64).max(1.0);
+    // An early look that underrates the effect must not get away with longer steps.
+    let size = average.value.abs() + average.error;
+    let mut steps = Vec::new();
+    for count in LADDERS {
+        steps = along(study, model, doses, count, local);
+        let errors = sorted(&Vec::from_iter(steps.iter().map(|step| step.figure.error)));
+        if errors
+            .get(errors.len() / 2)
+            .is_some_and(|usual| size * growth.sqrt() >= CLEAR_STEP * usual)
+        {
+            break;
+        }
+    }
+    steps
 }
 
 /// Each row's stretch, of up to so many with equally many rows.
@@ -38,8 +80,8 @@ fn indicator(stretches: &[f64], holds: impl Fn(f64) -> bool) -> Vec<f64> {
 }
 
 /// From the mean of one stretch to that of the next. Unlike a spline, steps invent no dips.
-fn along(study: &Study, model: &Model, doses: &[f64]) -> Vec<Slope> {
-    let stretches = stretches(doses, STRETCHES);
+fn along(study: &Study, model: &Model, doses: &[f64], count: f64, weigh: Weighing) -> Vec<Slope> {
+    let stretches = stretches(doses, count);
     let numbers = distinct(&stretches);
     let middle = |number: f64| {
         let is_inside = indicator(&stretches, |own| own == number);
@@ -54,7 +96,7 @@ fn along(study: &Study, model: &Model, doses: &[f64]) -> Vec<Slope> {
         );
         (place, indicator(&stretches, |own| own >= pair[1]), doses.to_vec())
     };
-    let slopes = fitted(study, model, Vec::new(), numbers.windows(2).map(step).collect());
+    let slopes = fitted(study, model, Vec::new(), numbers.windows(2).map(step).collect(), weigh);
     slopes.into_iter().map(|slope| Slope { is_along: true, ..slope }).collect()
 }
 
@@ -73,7 +115,7 @@ fn across(study: &Study, model: &Model, doses: &[f64], name: &str, values: &[f64
         )
     };
     let slopes = parts.iter().map(slope).collect();
-    fitted(study, model, parts, slopes)
+    fitted(study, model, parts, slopes, Fit::robust)
 }
 
 /// Each column takes the treatment's place, and its coefficient is set against that for its dose.
@@ -82,6 +124,7 @@ fn fitted(
     model: &Model,
     mut held: Vec<Vec<f64>>,
     parts: Vec<(String, Vec<f64>, Vec<f64>)>,
+    weigh: Weighing,
 ) -> Vec<Slope> {
     held.push(vec![1.0; study.outcome.len()]);
     let mut columns = model.design.columns();
@@ -94,7 +137,7 @@ fn fitted(
         let influence =
             fit.basis.influence(&(0..width).map(|own| f64::from(own == at)).collect::<Vec<_>>());
         let (figure, run) =
-            (fit.robust(fit.coefficients[at], &influence), dot(&influence, &fit.weighted(dose)));
+            (weigh(&fit, fit.coefficients[at], &influence), dot(&influence, &fit.weighted(dose)));
         (run > 0.0 && figure.freedom >= 1.0).then(|| Slope {
             place,
             is_along: false,

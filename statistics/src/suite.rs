@@ -112,7 +112,7 @@ pub fn answer_when_adequate<E>(
     mut grow: impl FnMut(usize) -> Result<Table, E>,
 ) -> Result<Vec<Answer>, E> {
     let sizes = looks(budget);
-    let settings = Settings { looks: sizes.len(), ..*settings };
+    let settings = Settings { looks: sizes.len(), budget, ..*settings };
     let is_hopeless =
         |own: &Answer| own.verdict == Verdict::Inconclusive && own.outlook == Outlook::Nothing;
     for &size in &sizes[..sizes.len() - 1] {

@@ -7,6 +7,7 @@ mod estimates;
 mod hidden_effects;
 mod identification;
 mod notation;
+mod signs;
 #[path = "../systems/mod.rs"]
 mod systems;
 mod verdicts;
