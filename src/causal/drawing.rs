@@ -7,7 +7,8 @@ use super::prose;
 use crate::documents::Source;
 use crate::error::{Error, Result};
 use crate::requirement::Span;
-use crate::text::{is_one_of, suggestion};
+use crate::statements::FreeText;
+use crate::text::{Lines, is_one_of, regex, suggestion};
 
 const KEYS: [&str; 5] = ["sign", "effect", "requirement", "instrument", "hidden"];
 
@@ -20,6 +21,8 @@ pub struct Drawing {
     pub labels: Vec<Option<String>>,
     /// For each variable, where it is first named.
     pub lines: Vec<usize>,
+    /// Its comments, labels and other quoted words, each with its last line.
+    pub free_text: Vec<(usize, FreeText)>,
 }
 
 #[derive(PartialEq)]
@@ -70,6 +73,7 @@ impl Drawing {
             arrows: graph.edges.iter().map(arrow).collect::<Result<_>>()?,
             labels: graph.nodes.values().map(|own| own.attributes.get("label").cloned()).collect(),
             lines: graph.nodes.values().map(|own| own.line).collect(),
+            free_text: free_text(&source.text),
             dag,
         })
     }
@@ -81,6 +85,16 @@ impl Drawing {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.dag.all().map(|own| self.dag.name(own))
     }
+}
+
+fn free_text(source: &str) -> Vec<(usize, FreeText)> {
+    let pieces = regex!(r#""((?s:[^"\\]|\\.)*)"|(?://|#)(.*)|/\*((?s:.*?))\*/|=\s*<(.*)>"#);
+    let lines = Lines::of(source);
+    let located = |found: regex::Captures| {
+        let words = found.extract::<1>().1[0].replace("\\n", " ");
+        (lines.at(found.get_match().end() - 1), FreeText::Comment(words))
+    };
+    pieces.captures_iter(source).map(located).collect()
 }
 
 /// A slip would silently weaken a test. Graphviz has no attribute that is so like one of these.

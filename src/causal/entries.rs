@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::plan::{Gap, Obligation, Picture, Plan, Test};
 use crate::project::Project;
 use crate::requirement::Requirement;
+use crate::statements::stray_demands;
 
 const TECHNIQUE: &str = "causal";
 
@@ -104,6 +105,19 @@ pub fn extend(plan: &mut Plan, suites: Vec<Suite>, project: &Project) -> Vec<Str
                     "no runs can tell that \"{}\", since hidden variables tie them; record those, or take it on trust with requirement.{id:?}.waived = \"the reason\"",
  entry.requirement.text.trim_end_matches('.')
                 )));
+            }
+        }
+        for (line, text) in &drawing.free_text {
+            // It is for what is claimed in its line, or else in the nearest one, below rather than above.
+            let is_drawn = |(test, _): &(&CausalTest, _)| test.span.file == drawing.file;
+            let distance = |(test, _): &(&CausalTest, _)| {
+                (test.span.line.abs_diff(*line), test.span.line < *line)
+            };
+            let nearest = tests.iter().zip(&ids).filter(is_drawn).min_by_key(distance);
+            for id in nearest.into_iter().flat_map(|(_, ids)| ids) {
+                let entry = entries.get_mut(id).expect("it was claimed");
+                let tested = format!("{id} {}", entry.requirement.text);
+                stray_demands(text, &tested).into_iter().for_each(|gap| entry.add_gap(gap));
             }
         }
         let mut running = Vec::new();

@@ -5,7 +5,7 @@ use reqwalk_statistics::{Claim, Effect, Question};
 use super::drawing::Drawing;
 use super::test::{self, CausalTest, Owner};
 use crate::requirement::Requirement;
-use crate::statements::{is_remark, statements};
+use crate::statements::{demands, is_remark, statements};
 use crate::text::{is_one_of, mentions, regex, shortened, squashed, suggestion};
 
 /// No other sentence is worth a closer look.
@@ -180,6 +180,56 @@ fn variable(drawing: &Drawing, words: &str) -> Option<usize> {
     (found.len() == 1).then(|| found[0])
 }
 
+/// A sentence for each claim of one such as "More X shall reduce Y and increase Z", or "… Y and Z".
+fn single_claims(text: &str) -> Option<Vec<String>> {
+    let (mut claims, mut subject) = (Vec::<String>::new(), "");
+    for demand in demands(text) {
+        let modal = regex!(r"(?i-u)\b(?:shall|must|should) ").find(demand)?;
+        if !is_one_of(demand[..modal.start()].trim(), "it") && modal.start() > 0 {
+            subject = &demand[..modal.start()];
+        }
+        let start = format!("{subject}{}", modal.as_str());
+        let mut parts = regex!(",? and (?:also )?|, ").split(&demand[modal.end()..]);
+        let first = format!("{start}{}", parts.next()?);
+        // In "shall not affect Y and increase Z", it is open how far the "not" reaches.
+        let is_denial = Sentence::read(&first)?.claim == Claim::NONE;
+        claims.push(first);
+        for part in parts {
+            let with_verb = format!("{start}{part}");
+            claims.push(if Sentence::read(&with_verb).is_some() {
+                Some(with_verb).filter(|_| !is_denial)?
+            } else {
+                // An amount may be meant for each of the objects, or for one.
+                let before = claims.last().filter(|_| !mentions(part, "by"))?;
+                let Sentence { cause, outcome, .. } = Sentence::read(before)?;
+                let lead = before.strip_suffix(outcome).or(before.strip_suffix(cause))?;
+                format!("{lead}{part}")
+            });
+        }
+    }
+    Some(claims)
+}
+
+/// With the position of each one's drawing. Empty unless each claim of the sentence has a test.
+fn tests_of(
+    text: &str,
+    requirement: &Requirement,
+    drawings: &[Drawing],
+) -> Vec<(usize, CausalTest)> {
+    let of_claim = |claim: &str| {
+        let sentence = Sentence::read(claim)?;
+        let test = |(at, drawing)| Some((at, sentence.test(drawing, requirement)?));
+        Some(Vec::from_iter(drawings.iter().enumerate().filter_map(test)))
+            .filter(|all| !all.is_empty())
+    };
+    let of_several = || {
+        let all: Option<Vec<_>> =
+            single_claims(text)?.iter().map(|claim| of_claim(claim)).collect();
+        Some(all?.into_iter().flatten().collect())
+    };
+    of_claim(text).or_else(of_several).unwrap_or_default()
+}
+
 /// Takes the sentences that give tests out of the prose. Returns each test with its drawing's position.
 pub fn take(
     requirement: &mut Requirement,
@@ -198,14 +248,9 @@ pub fn take(
     let (mut tests, mut rest) = (Vec::new(), Vec::new());
     for (at, statement) in statements(&requirement.prose).into_iter().enumerate() {
         let (text, before) = (statement.text(), tests.len());
-        if let Some(sentence) = Sentence::read(&text) {
-            tests.extend(
-                drawings
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, own)| Some((at, sentence.test(own, requirement)?))),
-            );
-            let complaint = sentence.complaint(&text, drawings).filter(|_| tests.len() == before);
+        tests.extend(tests_of(&text, requirement, drawings));
+        if let Some(sentence) = Sentence::read(&text).filter(|_| tests.len() == before) {
+            let complaint = sentence.complaint(&text, drawings);
             warnings.extend(complaint.map(|own| format!("{}: {own}", requirement.span)));
         }
         // A remark is known as one only after another sentence.

@@ -7,11 +7,14 @@ use indexmap::IndexSet;
 
 use super::model::{Model, export};
 use super::running::{self, Shared, Travel};
+use super::specification::Scenario;
 use super::suites::{self, Duty, Fate, Purpose, Suite};
 use super::{shortfalls, writing};
 use crate::config::Pickles;
 use crate::error::Result;
-use crate::plan::{Obligation, Picture, Plan, Role, Test};
+use crate::plan::{Entry, Obligation, Picture, Plan, Role, Test};
+use crate::requirement::Requirement;
+use crate::statements::stray_demands;
 use crate::text::digest;
 
 const TECHNIQUE: &str = "pickles";
@@ -24,10 +27,13 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result
     for model in models {
         suites::refuse_too_many_pairs(&model, settings)?;
         let suite = suites::plan(&model, settings);
-        for id in model.specification.scenarios.iter().flat_map(|own| &own.ids) {
-            let Some(entry) = entries.get_mut(id) else { continue };
-            entry.technique = Some(TECHNIQUE.to_owned());
-            modelled.extend(entry.stand_for_prose());
+        for scenario in &model.specification.scenarios {
+            for id in &scenario.ids {
+                let Some(entry) = entries.get_mut(id) else { continue };
+                entry.technique = Some(TECHNIQUE.to_owned());
+                modelled.extend(entry.stand_for_prose());
+                review_free_text(entry, scenario, &model.specification.source);
+            }
         }
         let obligations = obligations(&model, &suite);
         let draws = draws(&model, &suite);
@@ -72,6 +78,16 @@ pub fn extend(plan: &mut Plan, models: Vec<Model>, settings: &Pickles) -> Result
         plan.tests.extend(tests);
     }
     Ok(modelled)
+}
+
+/// What only repeats the scenario, or the prose that it stands for, needs no review.
+fn review_free_text(entry: &mut Entry, scenario: &Scenario, source: &str) {
+    let steps = scenario.actions.iter().map(|action| &source[action.extent.clone()]);
+    let Requirement { id, prose, .. } = &entry.requirement;
+    let tested = Vec::from_iter(steps.chain([&scenario.title[..], id, prose])).join("\n");
+    for gap in scenario.free_text.iter().flat_map(|text| stray_demands(text, &tested)) {
+        entry.add_gap(gap);
+    }
 }
 
 /// One for each of the scenario's requirements.

@@ -47,6 +47,8 @@ pub struct Scenario {
     pub criticality: Criticality,
     pub span: Span,
     pub text: String,
+    /// Its documentation, and the comments and other words in or above it.
+    pub free_text: Vec<crate::statements::FreeText>,
     /// It may be the first of a test.
     pub is_initial: bool,
     /// In the order Given, When, Then.

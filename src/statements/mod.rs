@@ -1,10 +1,14 @@
 //! Splits a requirement into sentences, each with the list that it leads into.
 
+mod demands;
+mod free_text;
 mod remarks;
 
 use crate::requirement::list_item;
 use crate::text::{is_one_of, mentions, opens_with, regex};
 
+pub use demands::demands;
+pub use free_text::{FreeText, stray_demands};
 pub use remarks::{as_note, excepts, is_nothing, is_remark, is_reservation, note, qualifies};
 
 const MODALS: &str = "shall must should will";

@@ -133,3 +133,14 @@ fn an_effect_of_one_needs_a_path_like_any_other() {
     project.reqwalk(&["check"]).exits(1).says("contradiction").says("no path");
     project.reqwalk(&["steps"]).ok().never_says("#[");
 }
+
+#[test]
+fn a_demand_in_a_comment_or_label_of_a_dag_awaits_review() {
+    let project = Project::empty();
+    let dag = "digraph {\n// Drawn from the lab's notes.\na -> b\n// The lab must be told.\nb -> c\n\
+        c -> d [label=\"d shall stay below 5\"]\n}";
+    project.write("requirements/g.dot", dag);
+    project.reqwalk(&["explain", "g/a-on-b"]).ok().never_says("no test is made");
+    project.reqwalk(&["explain", "g/b-on-c"]).ok().says("\"The lab must be told.\"");
+    project.reqwalk(&["explain", "g/c-on-d"]).ok().says("\"d shall stay below 5\"");
+}

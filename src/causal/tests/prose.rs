@@ -67,6 +67,9 @@ fn a_sentence_that_says_more_than_its_test_would_is_left_as_prose() {
         "If it is dark, lamps shall affect the height.",
         "Each extra lamp shall raise height by 2 ± 10 %.",
         "Each extra lamp shall raise height by at least 2.",
+        "More water shall raise height and please the gardener.",
+        "Water shall not affect lamps and affect height.",
+        "Each extra water shall raise leaf area and height by 2 ± 1.",
         "The operator shall change the password.",
     ] {
         let (tests, rest, _) = taken(prose);
@@ -80,4 +83,20 @@ fn other_sentences_stay_and_a_misspelt_variable_is_named() {
         taken("Lamps shall affect height. Increasing watter shall increase height.");
     assert_eq!((tests.len(), rest.as_str()), (1, "Increasing watter shall increase height."));
     assert!(warnings[0].contains("\"watter\"") && warnings[0].contains("water"), "{warnings:?}");
+}
+
+#[test]
+fn a_sentence_with_several_claims_gives_the_test_of_each() {
+    let apart = taken("More water shall raise the leaf area. More water shall raise the height.");
+    assert_eq!(apart.0.len(), 2);
+    for prose in [
+        "More water shall raise the leaf area and increase the height.",
+        "More water shall raise the leaf area and the height.",
+        "More water shall raise the leaf area, and shall raise the height.",
+        "More water shall raise the leaf area; less water shall lower the height.",
+    ] {
+        assert_eq!(taken(prose), apart, "{prose}");
+    }
+    let opposed = taken("More water shall reduce the leaf area and increase the height.").0;
+    assert!(opposed[0].contains("negative") && opposed[1].contains("positive"), "{opposed:?}");
 }

@@ -5,6 +5,7 @@ mod comparisons;
 mod conditions;
 mod declarations;
 mod faults;
+mod free_text;
 mod headings;
 mod meaning;
 mod operands;
@@ -25,8 +26,10 @@ pub fn read(file: &Source, warnings: &mut Vec<String>) -> Result<Specification> 
     let tokens = tokens::of(&source);
     let outline = outline::of(&source, &tokens, &mut faults);
     let mut declared = declarations::read(&source, &outline.declarations, &mut faults);
-    let scenarios = scenarios::read(file, &source, &outline.scenarios, &mut declared, &mut faults);
+    let mut scenarios =
+        scenarios::read(file, &source, &outline.scenarios, &mut declared, &mut faults);
     warnings.append(&mut faults.finish()?);
+    free_text::add(&mut scenarios, &outline, &file.text, &source);
     Ok(Specification {
         document: file.document.clone(),
         source,

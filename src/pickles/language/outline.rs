@@ -9,12 +9,15 @@ use crate::plan::Keyword;
 pub struct Outline<'a> {
     pub declarations: Vec<Token<'a>>,
     pub scenarios: Vec<Section<'a>>,
+    /// The lines above the declarations.
+    pub title: Vec<Extent>,
 }
 
 pub struct Section<'a> {
     pub tags: Vec<&'a [Token<'a>]>,
     pub heading: &'a [Token<'a>],
     pub steps: Vec<Lines<'a>>,
+    pub documentation: Vec<Extent>,
     /// From its heading on.
     pub extent: Extent,
 }
@@ -53,6 +56,7 @@ pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> 
                 tags,
                 heading: line,
                 steps: Vec::new(),
+                documentation: Vec::new(),
                 extent: extent(line),
             });
             place = Place::Scenario;
@@ -64,6 +68,7 @@ pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> 
             }
             if cursor.sees("documentation :|description :") {
                 place = Place::Documentation(first.indent);
+                section.documentation.push(line[1].extent.end..extent(line).end);
             } else if !matches!(place, Place::Documentation(indent) if first.indent > indent)
                 || resembles_step(line)
                 || first.is_any("and but")
@@ -71,6 +76,8 @@ pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> 
             {
                 section.add(line, faults);
                 place = Place::Scenario;
+            } else {
+                section.documentation.push(extent(line));
             }
         } else if first.is_any("given when then") {
             let remedy = "put a line such as `Scenario 01: a title` above it";
@@ -78,6 +85,8 @@ pub fn of<'a>(source: &'a str, tokens: &'a [Token<'a>], faults: &mut Faults) -> 
         } else if place == Place::Declarations || first.kind == Kind::Name {
             outline.declarations.extend_from_slice(line);
             place = Place::Declarations;
+        } else {
+            outline.title.push(extent(line));
         }
     }
     if let Some(line) = tags.first() {

@@ -230,3 +230,33 @@ fn scenarios_with_other_preparations_do_not_apply_together() {
     let plan = plan(text, "");
     assert_eq!(plan.tests.iter().map(|own| own.steps.len()).collect::<Vec<_>>(), [3, 3]);
 }
+
+#[test]
+fn a_demand_in_free_text_awaits_review() {
+    let reviews = |above: &str, within: &str| {
+        let scenario = |number, within| {
+            format!(
+                "Scenario {number}: Long rides\n{within}\nWhen ride {number} ends\nThen the fare is shown\n"
+            )
+        };
+        let plan = plan(&format!("{}{above}\n{}", scenario(1, ""), scenario(2, within)), "");
+        Vec::from_iter(plan.entries.iter().map(|entry| entry.to_review().count()))
+    };
+    for demand in [
+        "Documentation: Long rides must also be reported to the fleet team.",
+        "Documentation: Long rides are also reported.",
+        "Description: For the reader.\n  The fleet team has to\n  hear of it.",
+        "Documentation: This does not apply to members.",
+        "# The fleet team shall be told.",
+    ] {
+        assert_eq!(reviews("", demand), [0, 1], "{demand}");
+    }
+    assert_eq!(reviews("# The fleet team shall be told.", ""), [0, 1]);
+    for remark in [
+        "Documentation: Agreed with the fleet team.",
+        "Documentation: The fare must be shown when a long ride ends.",
+        "# Not sure if this is the best order.",
+    ] {
+        assert_eq!(reviews("", remark), [0, 0], "{remark}");
+    }
+}
