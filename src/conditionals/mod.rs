@@ -186,21 +186,15 @@ fn refuse_unknown_assumptions(entry: &Entry, whole: &Specification, config: &Con
 fn add_unread(entry: &mut Entry, sentences: &[Sentence]) {
     for (index, sentence) in sentences.iter().enumerate() {
         if sentence.reading == Reading::NotConditional {
-            entry.add_gap(Gap::Untested(
-                index,
-                match sentences.len() > 1 {
-                    true => {
-                        format!(
-                            "no scenario tests \"{}\"",
-                            shortened(&sentence.statement.text(), 60)
-                        )
-                    }
-                    false => format!(
-                        "not conditional; tag a hand-written scenario @{}",
-                        entry.requirement.id
-                    ),
-                },
-            ));
+            let (text, requirement) = (sentence.statement.text(), &entry.requirement);
+            let untested = format!("no scenario tests \"{}\"", shortened(&text, 60));
+            let remedy = format!("tag a hand-written scenario @{}", requirement.id);
+            let why = match sentences.len() {
+                1 if requirement.prose == requirement.text => format!("not conditional; {remedy}"),
+                1 => format!("{untested}; {remedy}"),
+                _ => untested,
+            };
+            entry.add_gap(Gap::Untested(index, why));
         }
         if let Some(doubt) = sentence.open_doubt() {
             entry.add_gap(Gap::ToReview(format!("{}{doubt}", label(sentences, index))));

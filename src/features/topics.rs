@@ -13,12 +13,33 @@ pub struct Topics(Vec<(usize, HashSet<String>)>);
 
 /// Without inflection, and without those that any sentence may have.
 pub fn telling_words(text: &str) -> HashSet<String> {
-    words(text).filter(|word| !is_one_of(word, FILLER)).map(|word| lemma(&word)).collect()
+    words(text).filter(|word| !is_one_of(word, FILLER)).map(|word| stem(&word)).collect()
+}
+
+/// The lemma of a verb that the grammar does not know may lack its last letter, as "quarantin" does.
+fn stem(word: &str) -> String {
+    let mut letters = Vec::from_iter(lemma(word).chars());
+    match letters[..] {
+        [.., _, _, _, 'e'] => drop(letters.pop()),
+        [.., _, _, before, last] if before == last && last.is_alphabetic() => drop(letters.pop()),
+        [.., _, _, _, ref mut last @ 'y'] => *last = 'i',
+        _ => {}
+    }
+    String::from_iter(letters)
 }
 
 impl Topics {
     pub fn of(sentences: Vec<(usize, &str)>) -> Self {
         Self(sentences.into_iter().map(|(number, text)| (number, telling_words(text))).collect())
+    }
+
+    /// Whether the text has at least half of the words that set this sentence apart from the others.
+    pub fn is_named(&self, number: usize, text: &str) -> bool {
+        let (this, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|topic| topic.0 == number);
+        let is_special = |word: &&String| others.iter().all(|other| !other.1.contains(*word));
+        let special = Vec::from_iter(this.iter().flat_map(|topic| &topic.1).filter(is_special));
+        let words = telling_words(text);
+        2 * special.iter().filter(|&&word| words.contains(word)).count() >= special.len()
     }
 
     /// Those that share the most words with the text. `None` if all share as many.

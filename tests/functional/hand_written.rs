@@ -347,3 +347,51 @@ fn a_scenario_about_the_given_when_then_does_not_stand_for_the_sentence_beside_i
         assert_eq!(verdict(&project), expected);
     }
 }
+
+#[test]
+fn each_demand_of_one_sentence_needs_a_check() {
+    for sentence in [
+        "The total shall start at zero; the bell shall be quiet.",
+        "The total shall start at zero, and the bell shall be quiet.",
+    ] {
+        let project = with_sentences(&[sentence], &format!("@L-1\n{CHECKS_TOTAL}"));
+        project.test(&[]).ok().says("check \"the bell shall be quiet.\"");
+        assert_eq!(verdict(&project), "partial written");
+        project.append("features/meter.feature", &format!("@L-1\n{CHECKS_BELL}"));
+        assert_eq!(verdict(&project), "verified written");
+    }
+}
+
+#[test]
+fn the_sentence_that_a_scenario_may_not_test_is_always_named() {
+    let sentences = [
+        "The system SHALL quarantine infected attachments.",
+        "The system SHALL notify the security team of each quarantined attachment.",
+    ];
+    let listed = |when: &str, then: &str| {
+        let scenario = format!("@L-1\nScenario: s\nWhen {when}\nThen {then}\n");
+        with_sentences(&sentences, &scenario).reqwalk(&["explain", "L-1"]).ok()
+    };
+    listed("an infected file comes", "the file is quarantined").says("@L-1:2").never_says("@L-1:1");
+    listed("the security team is notified", "a file is infected").says("@L-1:1").says("@L-1:2");
+}
+
+#[test]
+fn a_table_needs_a_check_for_each_row_but_its_header() {
+    let rows = ["The total shall be as below.", "Added | Total", "1 | 1", "2 | 2"];
+    let scenario = |sum| format!("@L-1\nScenario: s\nGiven I add {sum}\nThen the total is {sum}\n");
+    let project = with_sentences(&rows, &scenario(1));
+    let table = "| Added | Total |\n|---|---|\n| 1 | 1 |\n| 2 | 2 |\n";
+    project.write("requirements/lamp.md", &format!("### L-1: Sums\n\n{}\n\n{table}", rows[0]));
+    project.test(&[]).ok().says("@L-1:4").never_says("@L-1:2").never_says("@L-1:1");
+    project.append("features/meter.feature", &scenario(2).replace(": s", ": t"));
+    assert_eq!(verdict(&project), "verified written");
+}
+
+#[test]
+fn a_sentence_beside_given_when_then_is_quoted() {
+    let project = with_sentences(&[QUIET], "");
+    let sum = "Given I add 2, when the system reacts, then the total is 2.";
+    project.append("requirements/lamp.md", &format!("\n  {sum}\n"));
+    project.test(&[]).ok().says(&format!("no scenario tests \"{QUIET}\"; tag"));
+}

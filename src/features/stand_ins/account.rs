@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::error::{Error, Result};
-use crate::features::topics::Topics;
+use crate::features::topics::{Topics, telling_words};
 use crate::plan::{Basis, Entry, Gap, Keyword, MOST_REASONS, Step};
 use crate::requirement::{Requirement, Scenario, Span, Subject};
-use crate::statements::{Statement, is_remark, statements};
-use crate::text::{digest, shortened};
+use crate::statements::{Statement, demands, is_remark, statements};
+use crate::text::{digest, mentions, shortened};
 
 /// A hand-written scenario, a scenario below the prose, or the part of a model that has the ID.
 pub struct StandIn {
@@ -73,6 +73,7 @@ impl Account {
         let id = entry.requirement.id.clone();
         let (checking, idle): (Vec<_>, Vec<_>) =
             self.stand_ins.iter().partition(|stand_in| !stand_in.checks.is_empty());
+        entry.gaps.retain(|gap| !gap.untested_sentence().is_some_and(|at| self.is_header(at)));
         let mut open = BTreeSet::from_iter(entry.gaps.iter().filter_map(Gap::untested_sentence));
         let is_needed =
             checking.is_empty() && (!open.is_empty() || entry.basis == Some(Basis::Written));
@@ -90,14 +91,60 @@ impl Account {
             // The missing Then is the reason, and no further tag would help.
             entry.close_untested();
         } else if !checking.is_empty() && !open.is_empty() {
-            self.close(&mut open, &checking, &self.beside_prose(&entry.requirement));
+            let untested = open.clone();
+            open.retain(|&at| {
+                !self.is_row(at) || !checking.iter().any(|one| one.has_all_of(&self.sentences[at]))
+            });
+            self.close(&mut open, &untested, &checking, &self.beside_prose(&entry.requirement));
             entry.close_untested();
+            for &sentence in untested.difference(&open) {
+                for demand in self.unchecked_demands(sentence, &checking) {
+                    let text = shortened(demand, 60);
+                    entry.add_gap(Gap::ToReview(format!(
+                        "no Then seems to check \"{text}\", one of several demands in its sentence"
+                    )));
+                }
+            }
             for sentence in open {
                 let (number, text) = (sentence + 1, self.quoted(sentence));
                 let why = format!("no scenario is tagged @{id}:{number}, for {text}");
                 entry.add_gap(Gap::ToReview(why));
             }
         }
+    }
+
+    fn is_row(&self, sentence: usize) -> bool {
+        self.sentences.get(sentence).is_some_and(|text| text.contains(" | "))
+    }
+
+    /// The first row of a table only names its columns, unless it has a value or a demand.
+    fn is_header(&self, sentence: usize) -> bool {
+        self.is_row(sentence)
+            && self.is_row(sentence + 1)
+            && !sentence.checked_sub(1).is_some_and(|before| self.is_row(before))
+            && !self.sentences[sentence].contains(char::is_numeric)
+            && !mentions(&self.sentences[sentence], "shall must should")
+    }
+
+    /// Of a sentence with several demands, those to which the words of no stand-in point.
+    fn unchecked_demands(&self, sentence: usize, stand_ins: &[&StandIn]) -> Vec<&str> {
+        let all = Vec::from_iter(demands(&self.sentences[sentence]).into_iter().enumerate());
+        if all.len() < 2 {
+            return Vec::new();
+        }
+        let topics = Topics::of(all.clone());
+        let is_checked = |at: usize| {
+            let is_nearest =
+                |text: &String| topics.nearest(text).is_some_and(|nearest| nearest == [at]);
+            stand_ins.iter().filter(|one| one.candidates.contains(&sentence)).any(|one| {
+                is_nearest(&one.text())
+                    || one
+                        .checks
+                        .iter()
+                        .any(|check| is_nearest(check) || topics.is_named(at, check))
+            })
+        };
+        all.into_iter().filter(|&(at, _)| !is_checked(at)).map(|(_, demand)| demand).collect()
     }
 
     /// The parts of the text that another technique has read, and so has tests for.
@@ -114,7 +161,14 @@ impl Account {
     }
 
     /// All that have the same candidates together stand for one of them.
-    fn close(&self, open: &mut BTreeSet<usize>, stand_ins: &[&StandIn], others: &[String]) {
+    /// `by_hand` has the sentences without a generated test, whether they are still open or not.
+    fn close(
+        &self,
+        open: &mut BTreeSet<usize>,
+        by_hand: &BTreeSet<usize>,
+        stand_ins: &[&StandIn],
+        others: &[String],
+    ) {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for stand_in in stand_ins {
             // Those with the least choice choose first.
@@ -122,6 +176,11 @@ impl Account {
             groups.entry((candidates.len(), candidates)).or_default().push(stand_in);
         }
         for ((_, candidates), group) in groups {
+            // Where there is a choice, they are for the sentence that a table only spells out.
+            let mut candidates = candidates.clone();
+            if candidates.iter().any(|at| by_hand.contains(at) && !self.is_row(*at)) {
+                candidates.retain(|&at| !self.is_row(at));
+            }
             let untested =
                 Vec::from_iter(candidates.iter().copied().filter(|at| open.contains(at)));
             let sentences = candidates.iter().map(|&at| (at, self.sentences[at].as_str()));
@@ -135,7 +194,10 @@ impl Account {
                 untested.first().copied()
             } else {
                 let topics = Topics::of(rivals);
-                group.iter().filter_map(|stand_in| stand_in.choice(&topics, &untested)).min()
+                group
+                    .iter()
+                    .filter_map(|stand_in| stand_in.choice(&topics, &untested, by_hand))
+                    .min()
             };
             open.retain(|&sentence| Some(sentence) != chosen);
         }
@@ -164,18 +226,34 @@ impl StandIn {
         digest(&self.text())
     }
 
+    fn has_all_of(&self, row: &str) -> bool {
+        let words = telling_words(row);
+        !words.is_empty() && words.is_subset(&telling_words(&self.text()))
+    }
+
     /// Any of its checks, or all its words, may tell what it is about. If none does, it is for the
-    /// only sentence that is left.
-    fn choice(&self, topics: &Topics, untested: &[usize]) -> Option<usize> {
-        let whole = self.text();
-        let texts = self.checks.iter().chain([&whole]);
-        let mut signs: Vec<_> = texts.filter_map(|text| topics.nearest(text)).collect();
+    /// only sentence that is left. A wrong guess would hide a gap, so where its checks and all its
+    /// words disagree, it is for none.
+    fn choice(
+        &self,
+        topics: &Topics,
+        untested: &[usize],
+        by_hand: &BTreeSet<usize>,
+    ) -> Option<usize> {
+        let only = |nearest: &Vec<usize>| Some(nearest[0]).filter(|_| nearest.len() == 1);
+        let whole = topics.nearest(&self.text());
+        let mut signs =
+            Vec::from_iter(self.checks.iter().filter_map(|check| topics.nearest(check)));
+        let checked =
+            Vec::from_iter(signs.iter().filter_map(only).filter(|at| by_hand.contains(at)));
+        let subject = whole.as_ref().and_then(only).filter(|at| by_hand.contains(at));
+        if subject.is_some_and(|subject| !checked.is_empty() && !checked.contains(&subject)) {
+            return None;
+        }
+        signs.extend(whole);
         if signs.is_empty() {
             signs.push(untested.to_vec());
         }
-        signs.iter().find_map(|nearest| match nearest[..] {
-            [only] if untested.contains(&only) => Some(only),
-            _ => None,
-        })
+        signs.iter().filter_map(only).find(|at| untested.contains(at))
     }
 }
