@@ -33,13 +33,13 @@ impl Topics {
         Self(sentences.into_iter().map(|(number, text)| (number, telling_words(text))).collect())
     }
 
-    /// Whether the text has at least half of the words that set this sentence apart from the others.
+    /// Whether the text has two, or half, of the words that set this sentence apart from the others.
     pub fn is_named(&self, number: usize, text: &str) -> bool {
         let (this, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|topic| topic.0 == number);
         let is_special = |word: &&String| others.iter().all(|other| !other.1.contains(*word));
         let special = Vec::from_iter(this.iter().flat_map(|topic| &topic.1).filter(is_special));
         let words = telling_words(text);
-        2 * special.iter().filter(|&&word| words.contains(word)).count() >= special.len()
+        2 * special.iter().filter(|&&word| words.contains(word)).count() >= special.len().min(4)
     }
 
     /// Those that share the most words with the text. `None` if all share as many.

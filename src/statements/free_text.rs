@@ -8,6 +8,7 @@ use crate::text::{mentions, one_line, regex, shortened};
 #[derive(Clone, Debug, PartialEq)]
 pub enum FreeText {
     /// It is for those who read the requirement, so it may limit that as a note does.
+    #[cfg_attr(not(feature = "pickles"), expect(dead_code))]
     Documentation(String),
     /// It is mostly about the model itself, so only a plain demand counts.
     Comment(String),

@@ -1,6 +1,7 @@
 //! Splits a requirement into sentences, each with the list that it leads into.
 
 mod demands;
+#[cfg(any(feature = "pickles", feature = "statistics"))]
 mod free_text;
 mod remarks;
 
@@ -8,6 +9,7 @@ use crate::requirement::list_item;
 use crate::text::{is_one_of, mentions, opens_with, regex};
 
 pub use demands::demands;
+#[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use free_text::{FreeText, stray_demands};
 pub use remarks::{as_note, excepts, is_nothing, is_remark, is_reservation, note, qualifies};
 

@@ -133,18 +133,9 @@ impl Account {
             return Vec::new();
         }
         let topics = Topics::of(all.clone());
-        let is_checked = |at: usize| {
-            let is_nearest =
-                |text: &String| topics.nearest(text).is_some_and(|nearest| nearest == [at]);
-            stand_ins.iter().filter(|one| one.candidates.contains(&sentence)).any(|one| {
-                is_nearest(&one.text())
-                    || one
-                        .checks
-                        .iter()
-                        .any(|check| is_nearest(check) || topics.is_named(at, check))
-            })
-        };
-        all.into_iter().filter(|&(at, _)| !is_checked(at)).map(|(_, demand)| demand).collect()
+        let stand_ins = stand_ins.iter().filter(|one| one.candidates.contains(&sentence));
+        let checked = Vec::from_iter(stand_ins.flat_map(|one| one.checked(&topics, all.len())));
+        all.into_iter().filter(|(at, _)| !checked.contains(at)).map(|(_, demand)| demand).collect()
     }
 
     /// The parts of the text that another technique has read, and so has tests for.
@@ -224,6 +215,14 @@ impl StandIn {
 
     pub fn digest(&self) -> String {
         digest(&self.text())
+    }
+
+    /// Those of so many demands that its checks name. Only if they name none may a stray word tell.
+    fn checked(&self, demands: &Topics, count: usize) -> Vec<usize> {
+        let is_named = |&at: &usize| self.checks.iter().any(|check| demands.is_named(at, check));
+        let named = Vec::from_iter((0..count).filter(is_named));
+        let nearest = || demands.nearest(&self.text()).filter(|nearest| nearest.len() == 1);
+        if named.is_empty() { nearest().unwrap_or_default() } else { named }
     }
 
     fn has_all_of(&self, row: &str) -> bool {
