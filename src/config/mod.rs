@@ -128,6 +128,7 @@ struct Settings {
     overrides: Option<Spanned<Texts>>,
     setup: Option<Spanned<Texts>>,
     probes: Option<bool>,
+    chain: Option<bool>,
     /// From an assumption to whether it is made.
     assume: BTreeMap<Spanned<String>, bool>,
     /// From a sentence to its reading.
@@ -279,6 +280,11 @@ impl Config {
             .get(id)
             .and_then(|settings| settings.probes)
             .unwrap_or(self.probes_by_default())
+    }
+
+    /// Whether walks may come to a requirement's scenarios from others, and go on from them.
+    pub fn chains(&self, id: &str) -> bool {
+        self.requirement.get(id).and_then(|settings| settings.chain) != Some(false)
     }
 
     pub fn probes_by_default(&self) -> bool {

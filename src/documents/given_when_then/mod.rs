@@ -1,5 +1,6 @@
 //! Finds Given-When-Then in a text, on one line or on several.
 
+mod examples;
 mod titles;
 
 use super::block::{Block, Kind};
@@ -22,16 +23,26 @@ pub fn joined(blocks: Vec<Block>) -> Vec<Block> {
     let mut reached = None;
     // The depth of a keyword that stands alone above a list of its steps.
     let mut lead_in = None;
-    for block in blocks {
+    for mut block in blocks {
         let is_text = matches!(block.kind, Kind::Paragraph | Kind::Quote | Kind::Item(_));
+        let above = joined.last().map_or("", |open| &open.text);
+        if is_text && let Some(text) = examples::unfolded(&block.text, above) {
+            block.text = text;
+        }
         let more = reached.and_then(|reached| match &block.kind {
             Kind::Code => Some(UNREAD_CODE.to_owned()),
-            Kind::Table(rows) if block.depth > 0 => Some(
-                rows.iter()
-                    .map(|row| format!("| {} |", row.cells.join(" | ")))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
+            Kind::Table(rows) => {
+                let is_examples = examples::fills(&rows.first()?.cells, above);
+                let lacks_label =
+                    is_examples && !above.lines().last().is_some_and(examples::is_label);
+                let rows = rows.iter().map(|row| format!("| {} |", row.cells.join(" | ")));
+                let lines = lacks_label.then(|| examples::LABEL.to_owned()).into_iter().chain(rows);
+                (is_examples || block.depth > 0).then(|| lines.collect::<Vec<_>>().join("\n"))
+            }
+            // A label in bold or as a heading need have no colon.
+            _ if is_one_of(block.text.trim_end_matches(':'), "examples") && above.contains('<') => {
+                Some(examples::LABEL.to_owned())
+            }
             _ if is_text && goes_on(&block.text, reached) => Some(block.text.clone()),
             Kind::Item(_) if lead_in.is_some_and(|depth| block.depth > depth) => {
                 Some(format!("And {}", block.text))
@@ -77,10 +88,12 @@ fn goes_on(line: &str, reached: Keyword) -> bool {
     let is_apart =
         is_sentence || reached == Keyword::Then && opens_with(line, "when") && line.contains(", ");
     opens_with(line, FOLLOWERS) && !is_apart
-        || reached == Keyword::Given && opens_with(line, "given") && !line.contains([',', '=']) && !mentions(line, "then")
-        // Examples stay with the scenario, so that they are shown as untested and not lost.
+        || reached == Keyword::Given
+            && opens_with(line, "given")
+            && !line.contains([',', '='])
+            && !mentions(line, "then")
         || line.starts_with('|')
-        || line.starts_with("Examples:")
+        || line.starts_with(examples::LABEL)
 }
 
 fn last_keyword(text: &str, before: Option<Keyword>) -> Option<Keyword> {
@@ -106,12 +119,10 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
         let (mut end, mut rows) = (next, Vec::new());
         while let Some(&(reached, _)) = own.last().filter(|_| end < lines.len())
             && goes_on(bare(end), reached)
-            && !bare(end).starts_with("Examples:")
+            && !bare(end).starts_with(examples::LABEL)
         {
-            match bare(end).strip_prefix('|').and_then(|row| row.strip_suffix('|')) {
-                Some(row) => {
-                    rows.push((own.len() - 1, row.split('|').map(one_line).collect::<Vec<_>>()))
-                }
+            match examples::cells(bare(end)) {
+                Some(row) => rows.push((own.len() - 1, row)),
                 None if bare(end).starts_with('|') => break,
                 None => own.extend(pieces(bare(end), Some(reached))),
             }
@@ -140,6 +151,7 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
         // Of the lines below an earlier scenario, only the last may be the title of this one.
         let leftovers = if scenarios.is_empty() { 0 } else { above.len().saturating_sub(2) };
         prose.extend(titles::sentences(above, leftovers, &steps));
+        let earlier = scenarios.len();
         for (position, &(keyword, piece)) in own.iter().enumerate() {
             if position == 0 || keyword == Keyword::Given && own[position - 1].0 != keyword {
                 scenarios.push(Scenario { subjects: subjects.clone(), ..Scenario::default() });
@@ -153,6 +165,9 @@ pub fn separate(text: &str) -> (Vec<Scenario>, String) {
             table.iter_mut().for_each(|row| row.resize(width, String::new()));
             steps.extend(tidy(step).map(|step| Step { table, ..Step::new(keyword, &step) }));
         }
+        let mut outlines = scenarios.split_off(earlier);
+        next += examples::expand(&mut outlines, &lines[next..]);
+        scenarios.append(&mut outlines);
         fresh = prose.len();
     }
     prose.retain(|line| scenarios.is_empty() || !line.starts_with("Scenario: "));

@@ -52,6 +52,7 @@ pub fn of(graph: &Graph, edges: &[usize]) -> (Vec<Aim>, Vec<Boundary>) {
             }
         }
         aims.extend(of_actions(graph, edge));
+        aims.extend(of_kept(graph, edge));
     }
     (aims, loose)
 }
@@ -165,6 +166,20 @@ fn of_actions(graph: &Graph, edge: usize) -> Vec<Aim> {
         }
     }
     aims
+}
+
+/// A system that goes back to the start value also seems to keep that one.
+fn of_kept(graph: &Graph, edge: usize) -> impl Iterator<Item = Aim> {
+    graph.edges[edge].kept.iter().filter_map(move |(requirement, name)| {
+        let variable = graph.program.variables.iter().position(|known| known.name == *name)?;
+        let start = &graph.program.initial[variable];
+        let differs = Term::binary(Operator::Unequal, Term::Var(variable), start.clone().into());
+        let manner = format!("with {name} other than {}", start.json());
+        Some(Aim {
+            requirements: vec![requirement.clone()],
+            ..Aim::optional(graph, edge, differs, manner)
+        })
+    })
 }
 
 fn need(graph: &Graph, element: Element, effect: &Effect, aim: &Aim) -> Need {

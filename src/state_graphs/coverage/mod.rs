@@ -7,12 +7,14 @@ mod aims;
 mod boundaries;
 mod lapses;
 mod planner;
+mod tallies;
 
 use std::collections::{BTreeSet, HashSet};
 
 use aims::{Aim, Need};
 use lapses::Lapse;
 use planner::Planner;
+pub use tallies::find_first_ways;
 
 use super::generators::Settings;
 use super::graph::{Effect, Element, Graph, Rivals, Walk};
@@ -85,6 +87,7 @@ impl Covering {
             planner.walks.iter().map(|walk| planner.shown_on(walk)).collect::<Result<_>>()?;
         let mut covering = Self { walks: planner.walks, shows, gaps };
         covering.show_unchecked(graph, &visited, settings);
+        covering.show_tallies(graph, &taken);
         Ok(covering)
     }
 
@@ -148,5 +151,7 @@ fn cut(graph: &Graph, mut walks: Vec<Walk>) -> Vec<Walk> {
     walks
 }
 
+#[cfg(test)]
+mod stories;
 #[cfg(test)]
 mod tests;

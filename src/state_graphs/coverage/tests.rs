@@ -8,7 +8,7 @@ use crate::state_graphs::fixtures::planned;
 const COVER_ONLY: &str = "walks.explore = 0";
 
 /// A world, and a function that runs a step in it and tells whether that passes.
-struct Steps<W, F>(W, F);
+pub struct Steps<W, F>(pub W, pub F);
 
 impl<W: Default, F: Fn(&mut W, &Step) -> bool> System for Steps<W, F> {
     fn new_world(&mut self) -> Result<(), Failure> {
@@ -23,7 +23,7 @@ impl<W: Default, F: Fn(&mut W, &Step) -> bool> System for Steps<W, F> {
 }
 
 /// The IDs that fail, and those that have a gap or an obligation that is not discharged.
-fn run<W: Default>(plan: &Plan, step: impl Fn(&mut W, &Step) -> bool) -> [String; 2] {
+pub fn run<W: Default>(plan: &Plan, step: impl Fn(&mut W, &Step) -> bool) -> [String; 2] {
     let (mut system, mut failed, mut shown) =
         (Steps(W::default(), step), HashSet::new(), HashSet::new());
     for test in &plan.tests {
@@ -45,7 +45,7 @@ fn run<W: Default>(plan: &Plan, step: impl Fn(&mut W, &Step) -> bool) -> [String
     ]
 }
 
-fn numbered(requirements: &[&str], config: &str) -> Plan {
+pub fn numbered(requirements: &[&str], config: &str) -> Plan {
     let items = requirements.iter().zip(1..).map(|(text, id)| format!("- R-{id}: {text}.\n"));
     planned(&items.collect::<String>(), config)
 }

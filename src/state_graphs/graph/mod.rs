@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use petgraph::unionfind::UnionFind;
 
-pub use model::{Edge, Effect, Element, Label, Model, Properties, Vertex};
+pub use model::{Edge, Effect, Element, Label, Model, Properties, Vertex, speaks_of};
 pub use moves::{Position, Values, Walk};
 pub use program::Program;
 pub use rivals::{Rivals, event};

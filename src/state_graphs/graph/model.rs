@@ -1,6 +1,7 @@
 //! A state graph as its source gives it.
 
 use crate::plan::Step;
+use crate::text::{squashed, words};
 
 pub type Properties = serde_json::Map<String, serde_json::Value>;
 
@@ -85,6 +86,21 @@ pub struct Edge {
     pub setup: Vec<Step>,
     /// It has steps that set something up which the model does not follow, and which may last.
     pub has_unknown_effect: bool,
+    /// That of its scenario, or empty.
+    pub title: String,
+    /// Each requirement that says of a variable that it stays as it is, with that variable.
+    pub kept: Vec<(String, String)>,
+    /// Its checks of a tally that the model does not follow. They hold only at the end of `first_way`.
+    pub tallies: Vec<String>,
+    /// The shortest walk that takes it, if it has tallies.
+    pub first_way: Option<Vec<Element>>,
+}
+
+/// Whether some of its words spell the variable.
+pub fn speaks_of(step: &Step, variable: &str) -> bool {
+    let (words, name) = (Vec::from_iter(words(&step.text)), squashed(variable));
+    (0..words.len())
+        .any(|start| (start..words.len()).any(|end| squashed(&words[start..=end].concat()) == name))
 }
 
 impl Element {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Folder, saved, script, shrink};
+use super::{Folder, chaining, saved, script, shrink};
 use crate::config::seed_of_environment;
 use crate::error::{Error, Result};
 use crate::features::generated;
@@ -173,12 +173,15 @@ impl Walking {
                 Err(error) => format!("It could not be saved: {error}"),
             });
         }
+        let assumption = chaining::assumption(&self.graph, &stop, system);
+        let only_assumed = assumption.is_some();
+        lines.extend(assumption);
         // A covering walk that fails leaves its model uncovered. Any other would leave it verified.
         let blamed = match self.route {
             Route::Planned(..) => blamed,
             _ => script::with_model(&self.graph, &stop.walk, &blamed),
         };
-        Outcome { blamed, ..Outcome::new(Verdict::Failed, lines.join("\n")) }
+        Outcome { blamed, only_assumed, ..Outcome::new(Verdict::Failed, lines.join("\n")) }
     }
 
     fn gherkin(&self, stop: &Stop) -> String {

@@ -17,7 +17,13 @@ pub fn strides(graph: &Graph, walk: &[Element], with_variables: bool) -> Result<
         let (stride, label) = (&mut strides[number], graph.label(element));
         let edge =
             stride.elements.last().filter(|own| own.edge().is_some()).map(|&own| graph.label(own));
-        let is_check = |step: &&Step| step.keyword == Keyword::Then;
+        let taken = walk[number].edge().map(|edge| &graph.edges[edge]);
+        let late = taken
+            .filter(|edge| edge.first_way.as_ref().is_some_and(|way| **way != walk[..=number]));
+        let is_check = |step: &&Step| {
+            step.keyword == Keyword::Then
+                && !late.is_some_and(|edge| edge.tallies.contains(&step.text))
+        };
         let mut blamed: Vec<_> =
             edge.iter().chain([&label]).flat_map(|own| &own.requirements).collect();
         let steps: Vec<_> = match element {

@@ -77,7 +77,7 @@ impl<'a> Suite<'a> {
         self.graph.models[self.graph.label(element).model].requirement.as_ref()
     }
 
-    /// A scenario that stands alone is named after its event. Other walks are numbered. Each
+    /// A scenario that stands alone is named after its title, or else its event. Other walks are numbered. Each
     /// comes with its start.
     pub fn covering(
         &self,
@@ -97,7 +97,14 @@ impl<'a> Suite<'a> {
             let Some(&first) = ids.first() else { continue };
             let event = steps.iter().find(|step| step.keyword == Keyword::When).or(steps.last());
             let (group, title) = match event.filter(|_| whole.is_none() && ids.len() == 1) {
-                Some(event) => (first.clone(), event.text.clone()),
+                Some(event) => {
+                    let edges = walk.iter().filter_map(|chosen| chosen.edge());
+                    let title = edges.map(|edge| &self.graph.edges[edge].title).next();
+                    (
+                        first.clone(),
+                        title.filter(|title| !title.is_empty()).unwrap_or(&event.text).clone(),
+                    )
+                }
                 None => {
                     let group = whole.cloned().unwrap_or_else(|| document(first));
                     let count =

@@ -20,7 +20,7 @@ pub const NEW_WORLD: &str = "a new world";
 pub struct State {
     /// Those of its phrases, in order.
     pub groups: Vec<usize>,
-    /// The Background that it presumes, as text.
+    /// The Background that it presumes, as text, and its place in a scenario that chains with no other.
     background: String,
 }
 
@@ -48,14 +48,14 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
     let mut known = IndexMap::new();
     let mut counts = HashMap::new();
     for ((requirement, transition), source) in transitions.iter().zip(&sources) {
-        let named = target(transition, source, &by_group, states);
-        let mut steps = steps(transition, &source.groups, named.is_none(), states);
+        let behind = State { background: background(transition, 1), ..source.clone() };
+        let named = target(transition, &behind, &by_group, states);
+        let mut steps = steps(transition, &source.groups, named.as_deref(), states);
         // A scenario that stands for a sentence is a person's word that it shows that sentence.
         if requirement.scenarios.iter().all(|scenario| scenario.subjects.is_empty()) {
             mark_changes(&mut steps, transition, states);
         }
-        let target =
-            State { groups: named.unwrap_or_else(|| source.groups.clone()), ..source.clone() };
+        let target = State { groups: named.unwrap_or_else(|| source.groups.clone()), ..behind };
         let ends = [source, &target]
             .map(|state| chain.vertex(state, requirement, &transition.background, states));
         let cause = event(&steps);
@@ -74,7 +74,16 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
         }
         let is_set_up = |step| !source.groups.contains(&states.of(step));
         chain.model.edges[edge].has_unknown_effect |= transition.given.iter().any(is_set_up);
-        let label = &mut chain.model.edges[edge].label;
+        let Edge { label, kept, tallies, .. } = &mut chain.model.edges[edge];
+        kept.extend(transition.kept.iter().map(|name| (requirement.id.clone(), name.clone())));
+        // The model does follow a tally that is all of a state from which scenarios go on.
+        let checks = transition.then.iter().map(|(step, _)| step);
+        let groups = checks
+            .filter(|step| transition.tallies.contains(&step.text))
+            .map(|step| states.of(step));
+        let groups = groups
+            .filter(|&group| target.groups != [group] || !states.is_used_in(group, Keyword::Given));
+        tallies.extend(groups.map(|group| states.step(group, Keyword::Then).text));
         label.effects.extend(transition.effects.iter().cloned());
         add_steps(label, steps, is_new, &requirement.id);
         chain.edges.push(edge);
@@ -91,7 +100,13 @@ fn source(transition: &Transition, states: &States) -> State {
         .collect();
     state.sort_unstable();
     state.dedup();
-    State { groups: state, background: format!("{:?}", event(&transition.background)) }
+    State { groups: state, background: background(transition, 0) }
+}
+
+/// That of its source, or one move ahead that of its target.
+fn background(transition: &Transition, ahead: usize) -> String {
+    let place = transition.apart.map(|(scenario, place)| (scenario, place + ahead));
+    format!("{:?}", (event(&transition.background), place))
 }
 
 /// The groups of the state that its Then steps name. `None` if they name none.
@@ -118,12 +133,17 @@ fn target(
     fullest.map(|state| state.groups.clone()).or(is_state.then(|| vec![first]))
 }
 
-fn steps(transition: &Transition, source: &[usize], stays: bool, states: &States) -> Vec<Step> {
+fn steps(
+    transition: &Transition,
+    source: &[usize],
+    target: Option<&[usize]>,
+    states: &States,
+) -> Vec<Step> {
     let set_up =
         transition.given.iter().map(|step| states.of(step)).filter(|group| !source.contains(group));
     let mut steps: Vec<_> = set_up.map(|group| states.step(group, Keyword::Given)).collect();
     steps.extend(transition.setup.iter().chain(&transition.when).cloned());
-    if stays {
+    if target.is_none() {
         let why = "Its Then names no state, so it is taken to stay in that of its Given. If it does not, name the new one.";
         let again = |&group: &usize| Step {
             on_failure: Some(why.to_owned()),
@@ -132,7 +152,13 @@ fn steps(transition: &Transition, source: &[usize], stays: bool, states: &States
         steps.extend(source.iter().map(again));
     }
     let check = |(step, names_state): &(Step, bool)| {
-        if *names_state { states.step(states.of(step), Keyword::Then) } else { step.clone() }
+        let is_entered =
+            |group| target.is_some_and(|it| it.contains(&group)) && !source.contains(&group);
+        match names_state.then(|| states.of(step)) {
+            Some(group) if is_entered(group) => states.entry_check(group),
+            Some(group) => states.step(group, Keyword::Then),
+            None => step.clone(),
+        }
     };
     steps.extend(transition.then.iter().map(check));
     steps
@@ -168,7 +194,13 @@ fn new_edge(
         actions: transition.actions.clone(),
         ..Label::default()
     };
-    let mut edge = Edge { label, source: Some(source), target, ..Edge::default() };
+    let mut edge = Edge {
+        label,
+        source: Some(source),
+        target,
+        title: transition.title.clone(),
+        ..Edge::default()
+    };
     transition.guards.iter().for_each(|guard| add_guard(&mut edge, guard));
     edge
 }

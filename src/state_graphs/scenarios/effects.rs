@@ -5,7 +5,7 @@ use super::phrases::Phrase;
 use super::variables::Variables;
 use crate::english;
 use crate::plan::Keyword;
-use crate::state_graphs::graph::Effect;
+use crate::state_graphs::graph::{Effect, speaks_of};
 use crate::text::{is_one_of, squashed, words};
 
 /// One for each variable that the Then phrases assign.
@@ -33,6 +33,22 @@ pub fn effects(requirement: &str, phrases: &[Phrase], variables: &Variables) -> 
         }
     }
     effects
+}
+
+/// The variables of which a Then says that they keep whatever value they have.
+pub fn kept(phrases: &[Phrase], variables: &Variables) -> Vec<String> {
+    let says_so = |phrase: &&Phrase| {
+        let text = &phrase.step.text;
+        phrase.step.keyword == Keyword::Then
+            && english::may_mean_no_change(text)
+            && phrase.formula.as_ref().is_none_or(|formula| formula.amounts.is_empty())
+    };
+    let checks: Vec<_> = phrases.iter().filter(says_so).collect();
+    let names = variables.all().take_while(|_| !checks.is_empty());
+    let names = names.filter(|name| checks.iter().any(|check| speaks_of(&check.step, name)));
+    let mut names: Vec<_> = names.map(str::to_owned).collect();
+    names.sort_unstable();
+    names
 }
 
 fn assignment<'a>(phrase: &'a Phrase, variables: &Variables) -> Option<&'a Formula> {

@@ -1,6 +1,7 @@
 //! From Given-When-Then to a state graph.
 
 mod additions;
+mod alternatives;
 mod amounts;
 mod chain;
 #[cfg(feature = "cli")]
@@ -14,7 +15,9 @@ mod rewording;
 mod slips;
 mod start_values;
 mod states;
+mod titles;
 mod transitions;
+mod unfollowed;
 mod variables;
 
 #[cfg(feature = "cli")]
@@ -41,9 +44,7 @@ pub fn add(
     options: &Options,
 ) -> Result<()> {
     let tested = requirements.iter().filter(|own| config.waiver(&own.id).is_none());
-    let drafts: Vec<_> = tested
-        .flat_map(|own| own.scenarios.iter().map(move |scenario| Draft::new(own, scenario)))
-        .collect();
+    let drafts: Vec<_> = tested.flat_map(|requirement| Draft::all(requirement, config)).collect();
     let variables = Variables::new(&drafts);
     let parts = transitions::sort(&drafts, &variables);
     slips::note(found, &drafts, &variables);

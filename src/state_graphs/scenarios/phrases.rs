@@ -1,11 +1,22 @@
 //! Splits the steps of a scenario into phrases, each of which says one thing.
 
+use super::alternatives::alternatives;
 use super::formula::{Formula, formula};
+use super::titles::titles;
+use crate::config::Config;
 use crate::english;
 use crate::plan::{Keyword, Step};
-use crate::requirement::{Requirement, Scenario};
+use crate::requirement::Requirement;
 use crate::text::{is_one_of, mentions, opens_with, outside_quotes, regex, words};
 
+pub const HELPERS: &str = "is are was were has have does do can cannot should shall must will";
+/// A part that opens with one of these leans on the clause beside it.
+const LEANING: &str = "if unless except when whenever while until once after before as because since so \
+    though although where which who that then or nor otherwise provided with without within for on in at by to up down";
+/// A scenario whose alternatives make more cases than this keeps the further ones as they are written.
+const MOST_CASES: usize = 64;
+
+#[derive(Clone)]
 pub struct Phrase {
     pub step: Step,
     pub formula: Option<Formula>,
@@ -16,19 +27,34 @@ pub struct Draft<'a> {
     pub background: Vec<Phrase>,
     pub phrases: Vec<Phrase>,
     pub about: Option<&'a str>,
+    /// Empty if it has none.
+    pub title: &'a str,
+    /// A person says that it stands for a sentence.
+    pub is_a_word: bool,
+    pub chains: bool,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(requirement: &'a Requirement, scenario: &'a Scenario) -> Self {
-        let phrases = |steps: &[Step]| {
-            steps.iter().flat_map(|step| split(step, scenario.is_gherkin)).collect()
-        };
-        Self {
-            requirement,
-            background: phrases(&scenario.background),
-            phrases: phrases(&scenario.steps),
-            about: scenario.about.as_deref(),
+    /// One for each scenario, or for each way to choose among its alternatives.
+    pub fn all(requirement: &'a Requirement, config: &Config) -> Vec<Self> {
+        let mut drafts = Vec::new();
+        for (scenario, title) in requirement.scenarios.iter().zip(titles(requirement)) {
+            let background = scenario.background.iter();
+            let background: Vec<_> =
+                background.flat_map(|step| split(step, scenario.is_gherkin)).collect();
+            drafts.extend(cases(&scenario.steps, scenario.is_gherkin).into_iter().map(|phrases| {
+                Self {
+                    requirement,
+                    background: background.clone(),
+                    phrases,
+                    about: scenario.about.as_deref(),
+                    title,
+                    is_a_word: !scenario.subjects.is_empty() && !requirement.prose.is_empty(),
+                    chains: config.chains(&requirement.id),
+                }
+            }));
         }
+        drafts
     }
 
     pub fn has(&self, keyword: Keyword) -> bool {
@@ -52,13 +78,92 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// At each "and" or "but" that has a clause on both sides. A step of a feature file stays whole.
+impl Phrase {
+    fn new(step: &Step, text: &str) -> Self {
+        let has_argument = !step.table.is_empty() || step.docstring.is_some();
+        let step = Step { text: text.to_owned(), ..step.clone() };
+        Self { step, formula: formula(text).filter(|_| !has_argument) }
+    }
+}
+
+fn cases(steps: &[Step], is_gherkin: bool) -> Vec<Vec<Phrase>> {
+    let mut cases = vec![Vec::new()];
+    for step in steps {
+        let phrases = split(step, is_gherkin);
+        let is_alone = phrases.len() == 1;
+        for phrase in phrases {
+            let text = &phrase.step.text;
+            // "A and B or C" may be grouped in two ways, if all three are clauses.
+            let is_clear = is_alone || !text.split(" or ").all(|part| is_clause(part, false));
+            let may_split = !is_gherkin && step.keyword != Keyword::Then && is_clear;
+            let texts = may_split.then(|| alternatives(text)).flatten();
+            match texts.filter(|texts| texts.len() * cases.len() <= MOST_CASES) {
+                Some(texts) => {
+                    let with =
+                        |case: &Vec<_>, text| [&case[..], &[Phrase::new(step, text)]].concat();
+                    let all = cases
+                        .iter()
+                        .flat_map(|case| texts.iter().map(move |text| with(case, text)));
+                    cases = all.collect();
+                }
+                None => cases.iter_mut().for_each(|case| case.push(phrase.clone())),
+            }
+        }
+    }
+    cases
+}
+
+/// Between clauses. A step of a feature file stays whole.
 fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
-    let text = &step.text;
+    let parts = match is_gherkin {
+        true => vec![step.text.as_str()],
+        false => at_commas(&step.text).into_iter().flat_map(at_conjunctions).collect(),
+    };
+    parts.into_iter().map(|part| Phrase::new(step, part)).collect()
+}
+
+/// At each comma or semicolon of a list of clauses.
+fn at_commas(text: &str) -> Vec<&str> {
+    if !text.contains([',', ';']) || formula(text).is_some() {
+        return vec![text];
+    }
     let is_outside = outside_quotes(text);
-    let joints = regex!(",? (?:and|but) ")
-        .find_iter(text)
-        .filter(|joint| !is_gherkin && is_outside[joint.start()]);
+    let joints = regex!("[,;]? (?:and|but|or) |[,;] ").find_iter(text);
+    let joints: Vec<_> = joints.filter(|joint| is_outside[joint.start()]).collect();
+    let item = |at: usize| {
+        let start = at.checked_sub(1).map_or(0, |before| joints[before].end());
+        &text[start..joints.get(at).map_or(text.len(), |joint| joint.start())]
+    };
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (at, joint) in joints.iter().enumerate().filter(|(_, joint)| joint.len() == 2) {
+        let (before, next) = (&text[start..joint.start()], item(at + 1));
+        let closing = joints[at..].iter().find(|joint| joint.len() > 2);
+        let lists_alternatives = closing.is_some_and(|joint| joint.as_str().ends_with(" or "));
+        // "The search results" may be a clause or a thing, so the next item tells which the list has.
+        let lists_things = next.ends_with('s')
+            && !mentions(next, HELPERS)
+            && at + 1 < joints.len()
+            && !is_clause(item(at + 2), false);
+        if is_clause(before, true)
+            && is_clause(next, false)
+            && ![item(at), next].iter().any(|item| opens_with(item, LEANING))
+            && !lists_alternatives
+            && !lists_things
+            && !adds_limit(item(at), &format!("{}, {next}", item(at)))
+        {
+            parts.push(before);
+            start = joint.end();
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// At each "and" or "but" that has a clause on both sides.
+fn at_conjunctions(text: &str) -> Vec<&str> {
+    let is_outside = outside_quotes(text);
+    let joints =
+        regex!(",? (?:and|but) ").find_iter(text).filter(|joint| is_outside[joint.start()]);
     let joints: Vec<_> = joints.collect();
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, joint) in joints.iter().enumerate() {
@@ -70,12 +175,7 @@ fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
         }
     }
     parts.push(&text[start..]);
-    let has_argument = !step.table.is_empty() || step.docstring.is_some();
-    let phrase = |part: &str| Phrase {
-        step: Step { text: part.to_owned(), ..step.clone() },
-        formula: formula(part).filter(|_| !has_argument),
-    };
-    parts.into_iter().map(phrase).collect()
+    parts
 }
 
 /// As in "is above 2 but no more than 7", or "doubles but it never exceeds 20".
@@ -88,8 +188,7 @@ fn adds_limit(before: &str, whole: &str) -> bool {
 }
 
 /// Whether it has a subject and a verb of its own. After "and", a doubt means no.
-fn is_clause(text: &str, is_first: bool) -> bool {
-    const HELPERS: &str = "is are was were has have does do can cannot should shall must will";
+pub fn is_clause(text: &str, is_first: bool) -> bool {
     if formula(text)
         .is_some_and(|own| own.word.is_none() && own.code.contains(['=', '<', '>', '+', '-', '!']))
     {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::formula::Kind;
 use super::phrases::{Draft, Phrase};
+use super::unfollowed;
 use super::variables::Variables;
 use crate::english;
 use crate::plan::Keyword;
@@ -34,7 +35,10 @@ pub fn note(found: &mut StateGraphs, drafts: &[Draft], variables: &Variables) {
                     "{place}: \"{text}\" has a variable of its own; did you mean {other}?"
                 ));
             }
-            if let Some(why) = doubt(phrase, &names, variables) {
+            let is_followed =
+                phrase.formula.as_ref().is_some_and(|it| variables.code(it).is_some());
+            let logic = || unfollowed::logic(phrase).filter(|_| !is_followed && !draft.is_a_word);
+            if let Some(why) = doubt(phrase, &names, variables).or_else(logic) {
                 found.warnings.push(format!("{place}: {why}"));
                 found.to_review.push((requirement.id.clone(), why));
             }

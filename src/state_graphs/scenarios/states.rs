@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::plan::{Keyword, Step};
 use crate::requirement::Requirement;
 use crate::state_graphs::Remark;
-use crate::text::{one_line, quoted, suggestion};
+use crate::text::{mentions, one_line, quoted, suggestion};
 
 pub struct Wording<'a> {
     pub text: &'a str,
@@ -29,7 +29,7 @@ pub struct States<'a> {
     parted: Vec<(usize, usize)>,
     /// Pairs of wordings that it joins.
     joined: Vec<(usize, usize)>,
-    /// The first Given step and the first Then step of each group.
+    /// The Given step and the Then step of each group: its first plain one, or else its first.
     steps: HashMap<(usize, Keyword), &'a Step>,
 }
 
@@ -43,6 +43,11 @@ fn key(step: &Step) -> Key {
         .char_indices()
         .map(|(at, c)| if is_outside[at] { c.to_ascii_lowercase() } else { c });
     (cased.collect(), step.table.clone(), step.docstring.clone())
+}
+
+/// "Stays locked" also tells how things were before, so it cannot stand for "is locked".
+fn is_plain(step: &Step) -> bool {
+    !mentions(&crate::english::unquoted(&step.text), "stay stays remain remains still again")
 }
 
 impl<'a> States<'a> {
@@ -83,7 +88,9 @@ impl<'a> States<'a> {
         }
         states.group(&joined, config)?;
         states.joined = joined.iter().map(|&(first, second, _)| (first, second)).collect();
-        for &(_, step) in uses {
+        let (plain, others): (Vec<_>, Vec<_>) =
+            uses.iter().map(|&(_, step)| step).partition(|step| is_plain(step));
+        for step in plain.into_iter().chain(others) {
             states.steps.entry((states.of(step), step.keyword)).or_insert(step);
         }
         Ok(states)
@@ -167,6 +174,17 @@ impl<'a> States<'a> {
             .into_iter()
             .find_map(|own| self.steps.get(&(group, own)));
         Step { keyword, ..(*either.expect("a group has a step")).clone() }
+    }
+
+    /// The step that checks a group's state on the way into it.
+    pub fn entry_check(&self, group: usize) -> Step {
+        let [check, given] =
+            [Keyword::Then, Keyword::Given].map(|keyword| self.step(group, keyword));
+        if !is_plain(&check) && is_plain(&given) {
+            Step { keyword: Keyword::Then, ..given }
+        } else {
+            check
+        }
     }
 
     pub fn is_used_in(&self, group: usize, keyword: Keyword) -> bool {

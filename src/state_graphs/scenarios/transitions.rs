@@ -1,12 +1,14 @@
 //! Gives each phrase its part: state, event, check, guard, action or start value.
 
-use super::effects::effects;
+use super::effects::{effects, kept};
 use super::formula::Kind;
 use super::phrases::{Draft, Phrase};
-use super::variables::Variables;
+use super::unfollowed::is_tally;
+use super::variables::{Variables, names};
 use crate::plan::{Keyword, Step};
 use crate::requirement::Requirement;
 use crate::state_graphs::graph::Effect;
+use crate::text::mentions;
 
 #[derive(Default)]
 pub struct Transition {
@@ -23,6 +25,13 @@ pub struct Transition {
     pub effects: Vec<Effect>,
     /// It chains only with those that have the same.
     pub background: Vec<Step>,
+    /// Where its scenario is to chain with no other: a number for that, and its own place in it.
+    pub apart: Option<(usize, usize)>,
+    pub title: String,
+    /// The variables that are to stay as they are.
+    pub kept: Vec<String>,
+    /// The texts of its checks of a tally that the model does not follow.
+    pub tallies: Vec<String>,
 }
 
 /// The value that a variable has at the start.
@@ -153,8 +162,11 @@ impl<'a> Sorter<'a, '_> {
         for (number, phrases) in draft.phrases.chunk_by(goes_on).enumerate() {
             if let Some(last) = all.last().filter(|_| number > 0) {
                 let named = last.then.iter().find(|(_, names_state)| *names_state);
-                let given =
+                let mut given =
                     named.map_or_else(|| last.given.clone(), |(step, _)| vec![as_given(step)]);
+                // The scenario goes on from the tally that it has come to.
+                let checks = last.then.iter().map(|(step, _)| step);
+                given.extend(checks.filter(|step| last.tallies.contains(&step.text)).map(as_given));
                 all.push(Transition {
                     given,
                     background: background.clone(),
@@ -164,6 +176,9 @@ impl<'a> Sorter<'a, '_> {
             let own = &mut all[number];
             phrases.iter().for_each(|phrase| self.phrase(draft, phrase, place, own));
             own.effects = effects(&draft.requirement.id, phrases, self.variables);
+            own.kept = kept(phrases, self.variables);
+            own.title = draft.title.to_owned();
+            own.apart = (!draft.chains).then_some((self.parts.transitions.len(), number));
             if own.given.is_empty() && place == Place::Scenario {
                 own.given.extend(
                     background.last().filter(|last| last.keyword != Keyword::When).map(as_given),
@@ -202,7 +217,7 @@ impl<'a> Sorter<'a, '_> {
                 into.guards.extend(as_guard(&code).filter(|_| sets_it_anew));
                 self.parts.definitions.push(Definition {
                     requirement: draft.requirement,
-                    variables: super::variables::names(&code).map(str::to_owned).collect(),
+                    variables: names(&code).map(str::to_owned).collect(),
                     code: as_action(&code),
                     step: worded,
                     is_binding: place != Place::Scenario,
@@ -217,7 +232,19 @@ impl<'a> Sorter<'a, '_> {
                 into.actions.push(as_action(&code));
                 into.when.extend(worded.map(|step| Step { keyword: Keyword::When, ..step }));
             }
-            (Keyword::Then, Kind::Test | Kind::Is) if !equates => into.then.push((step, false)),
+            (Keyword::Then, Kind::Test | Kind::Is) if !equates => {
+                // "Is still 5" tells that it was 5, so it is no claim about any other value.
+                let name = self.variables.spelling(&formula.subjects[0]);
+                let mut codes = into.guards.iter().chain(&into.actions);
+                if mentions(&step.text, "still stays remains")
+                    && place == Place::Scenario
+                    && !formula.amounts.is_empty()
+                    && !codes.any(|code| names(code).any(|other| other == name))
+                {
+                    into.guards.push(code);
+                }
+                into.then.push((step, false));
+            }
             (Keyword::Then, _) => {
                 into.leads_with_action |= into.then.is_empty();
                 into.actions.push(as_action(&code));
@@ -233,6 +260,8 @@ impl<'a> Sorter<'a, '_> {
             Keyword::Then => {
                 into.then.push((step.clone(), true));
                 let action = formula.as_ref().and_then(|own| self.variables.side_effect(own));
+                into.tallies
+                    .extend((action.is_none() && is_tally(&step.text)).then(|| step.text.clone()));
                 into.actions.extend(action.as_deref().map(as_action));
             }
         }

@@ -225,7 +225,8 @@ impl<'a> Variables<'a> {
         let uses = self.subject(formula);
         // "The mode is turbo" gives a value, but "the mode is shown" does not.
         let is_value = |word: &str| {
-            uses.words.contains(&squashed(word)) || !word.split('_').any(english::is_participle)
+            uses.words.contains(&squashed(word))
+                || word != "same" && !word.split('_').any(english::is_participle)
         };
         let operand = match &formula.word {
             _ if !formula.subjects.iter().any(|name| self.is_variable(name)) => return None,
