@@ -122,7 +122,10 @@ pub fn read(documents: &mut Documents, config: &Config, options: &Options) -> Re
         documents.warnings.extend(graph.never_initialised());
         found.graphs.push(graph);
     }
-    found.graphs.iter_mut().for_each(|graph| add_setups(graph, config));
+    for graph in &mut found.graphs {
+        add_setups(graph, config);
+        coverage::find_first_ways(graph, &generators::Settings::of(config));
+    }
     match (options.start, found.graphs.first()) {
         (Some(name), Some(graph)) if options.needs_start && !found.has_named_start => {
             Err(graph.unknown("state or start edge", name))

@@ -77,3 +77,29 @@ fn a_failure_behind_other_scenarios_is_of_an_assumption_that_one_line_drops() {
         assert!(!failed.is_empty() && failed.iter().all(|outcome| !outcome.only_assumed));
     }
 }
+
+#[test]
+fn a_loop_that_the_system_counts_is_not_repeated() {
+    let plan = numbered(
+        &[
+            "Given it is open, when a PIN fails, then it is open",
+            "Given it is open, when a PIN fails 3 times, then it is locked",
+            "Given it is open, when a pen is bought, then it is open and the stock is 1",
+            "Given it is open, when the shelf is looked at, then it is open and I see 2 pens",
+        ],
+        "",
+    );
+    let verdicts = run(&plan, |[fails, sold]: &mut [u32; 2], step: &Step| {
+        match step.text.as_str() {
+            "a PIN fails" => *fails += 1,
+            "a PIN fails 3 times" => *fails += 3,
+            "a pen is bought" => *sold += 1,
+            "it is open" => return *fails < 3 && *sold <= 2,
+            "it is locked" => return *fails >= 3,
+            "the stock is 1" => return *sold == 1,
+            _ => return *sold == 0,
+        }
+        true
+    });
+    assert_eq!(verdicts, ["", ""]);
+}

@@ -19,7 +19,7 @@ use entries::Entries;
 use suite::Suite;
 
 use super::StateGraphs;
-use super::coverage::{Covering, find_first_ways};
+use super::coverage::Covering;
 use super::generators::{Choice, Criterion, Settings, Spec, Strategy, Walks, generate};
 use super::graph::Graph;
 use crate::config::Config;
@@ -43,8 +43,7 @@ pub fn extend(
         !graph.models.iter().all(|own| own.requirement.as_ref().is_some_and(is_waived))
     };
     let mut suites = Vec::new();
-    for mut graph in found.graphs.into_iter().filter(is_tested) {
-        find_first_ways(&mut graph, &Settings::of(config));
+    for graph in found.graphs.into_iter().filter(is_tested) {
         let Walks { walks, uncovered, .. } = walks(&graph, config)?;
         let is_shortest = config.walks.generator.is_none();
         let covering = Covering::new(&graph, walks, is_shortest, &Settings::of(config))?;

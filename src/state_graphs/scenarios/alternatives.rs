@@ -98,7 +98,7 @@ fn shared_start(first: &[&str], verb: usize, later: &[&str]) -> Option<usize> {
     let last_of = |list: &str| Some(verb + 1 + rest.iter().rposition(|it| is_one_of(it, list))?);
     let is_value = |word: &str| word.starts_with(['"', '“', '`']) || english::is_numeral(word);
     let is_copula = is_one_of(first[verb], "is are am was were");
-    // In "a coin or a token into the slot", the end may belong to both.
+    // In "a coin or a token into the slot" and "the name or the email empty", the end may belong to both.
     let has_tail = later[1..].iter().any(|word| is_one_of(word, PREPOSITIONS));
     let is_verb = opens_predicate(later)
         || is_one_of(first[0], "i we they") && later.len() > 1 && english::is_base(opening);
@@ -108,7 +108,9 @@ fn shared_start(first: &[&str], verb: usize, later: &[&str]) -> Option<usize> {
         (_, [_, _, ..]) if is_verb => Some(verb),
         _ if is_verb => None,
         ([.., last], [_]) if is_value(last) && is_value(opening) => Some(first.len() - 1),
-        _ if is_one_of(opening, DETERMINERS) => last_of(DETERMINERS).filter(|_| !has_tail),
+        _ if is_one_of(opening, DETERMINERS) => {
+            last_of(DETERMINERS).filter(|&start| !has_tail && later.len() <= first.len() - start)
+        }
         _ if is_one_of(opening, PREPOSITIONS) => {
             last_of(opening).or((is_copula && rest.len() == 1).then_some(verb + 1))
         }

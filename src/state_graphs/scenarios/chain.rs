@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::states::States;
 use super::transitions::Transition;
+use super::unfollowed::counts_times;
 use crate::english;
 use crate::plan::{Contrast, Keyword, Step};
 use crate::requirement::Requirement;
@@ -88,7 +89,27 @@ pub fn chain(transitions: &[(&Requirement, Transition)], states: &States) -> Cha
         add_steps(label, steps, is_new, &requirement.id);
         chain.edges.push(edge);
     }
+    mark_counted_loops(&mut chain, transitions);
     chain
+}
+
+/// A loop lasts if it adds to a tally, or if another scenario counts its event, as "for the third
+/// time" does. The model does not know how often the system will go round.
+fn mark_counted_loops(chain: &mut Chain, transitions: &[(&Requirement, Transition)]) {
+    let counting = transitions.iter().zip(&chain.edges).filter(|((_, transition), _)| {
+        transition.given.iter().chain(&transition.when).any(|step| counts_times(&step.text))
+    });
+    let name = |edge: usize| chain.model.edges[edge].label.name.clone();
+    let counting: Vec<_> = counting.map(|(_, &edge)| (edge, name(edge))).collect();
+    for (index, edge) in chain.model.edges.iter_mut().enumerate() {
+        if edge.source == Some(edge.target) && edge.guard.is_none() && edge.label.actions.is_empty()
+        {
+            let is_counted = counting
+                .iter()
+                .any(|(other, event)| *other != index && event.contains(&edge.label.name));
+            edge.has_unknown_effect |= is_counted || !edge.tallies.is_empty();
+        }
+    }
 }
 
 /// The first Given, and each further one that some Then brings about. Others are only set up.

@@ -57,21 +57,30 @@ fn has_boundary(Phrase { step, formula }: &Phrase, bare: &str) -> bool {
         if found.get(1).is_some() { " up to " } else { " " }
     });
     let is_example = |condition: &Expr<_>| matches!(condition, Expr::Var((Operator::Equal, _)));
-    let counts = regex!(
-        r"(?-u)\b(?:second|third|fourth|fifth|sixth|tenth|[0-9]+(?:nd|rd|th)) (?:\w+ )?(?:time|attempt|try)\b"
-    );
     english::has_limit(&text)
         || english::has_moment(&text)
         || english::comparison(&text).is_some_and(|found| !is_example(&found.condition))
-        || counts.is_match(bare)
+        || has_ordinal(bare)
         || formula.as_ref().is_some_and(|formula| formula.kind == Kind::Test)
             && mentions(bare, "than exceeds")
+}
+
+fn has_ordinal(text: &str) -> bool {
+    regex!(
+        r"(?-u)\b(?:second|third|fourth|fifth|sixth|tenth|[0-9]+(?:nd|rd|th)) (?:\w+ )?(?:time|attempt|try)\b"
+    )
+    .is_match(text)
+}
+
+/// Whether it tells how often something has happened.
+pub fn counts_times(text: &str) -> bool {
+    has_ordinal(text) || mentions(text, "twice times attempts")
 }
 
 /// Whether a check gives a tally, as "it has 1 book" does. That follows from all that came before.
 pub fn is_tally(text: &str) -> bool {
     let tally = regex!(
-        r"(?i-u)\b(?:has|have|contains?|holds?|lists?|shows?|there (?:is|are)|(?:count|total|subtotal|balance|quantity|score|number of [a-z ]+) (?:is|should be)) (?:now |only |exactly |a total of )?((?u:[^ ])+)"
+        r"(?i-u)\b(?:has|have|contains?|holds?|lists?|shows?|displays?|sees?|there (?:is|are)|(?:count|total|subtotal|balance|quantity|stock|score|number of [a-z ]+) (?:is|should be)) (?:now |only |exactly |a total of )?((?u:[^ ])+)"
     );
     tally.captures_iter(text).any(|found| {
         let word = found[1].trim_matches(['$', '€', '£', '"', ',']);

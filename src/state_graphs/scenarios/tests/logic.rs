@@ -74,6 +74,7 @@ fn logic_that_no_walk_follows_awaits_review() {
         ", when the user orders after 5 pm, then y",
         ", when the amount exceeds the balance, then y",
         ", when the PIN is wrong for the third time, then y",
+        ", when the user leaves the name or the email empty, then y",
         ", when the user opens or closes the door, then y",
         ", when the user pays by credit card or cash, then y",
         " and the lid is shut or the key is in, when x, then y",
