@@ -12,7 +12,7 @@ use super::vocabulary::Atom;
 use crate::config::{Config, DEFAULT_SEED, seed_of_environment};
 use crate::error::Result;
 use crate::expression::Expr;
-use crate::plan::{Contrast, Outcome, Plan, Procedure, Role, Script, Step, System, Test, Verdict};
+use crate::plan::{Outcome, Plan, Procedure, Role, Script, Step, System, Test, Verdict};
 use crate::text::counted;
 
 /// How many rules of a document one situation is about.
@@ -169,7 +169,7 @@ impl Exploration {
         let id = &whole.rules[*rules.first()?].id;
         let mut step = steps::assumed(steps::check(whole, effect, occurs), id, None);
         if !claims().any(Claim::is_standing) {
-            step.contrast = Some(Contrast::After(vec![Vec::new()]));
+            step.contrast = Some(steps::from_the_start(&[]));
         }
         blamed(&rules, step).filter(|_| is_assumed)
     }

@@ -224,7 +224,10 @@ fn load_from(project: &Project, sources: &[PathBuf], is_whole: bool) -> Result<D
                     folder.map_or(path.with_file_name("index"), |folder| folder.join("index"));
                 folders.entry(document_name(project, &index, source)).or_default().push(item)
             }
-            Content::Drawing(own) => documents.drawings.push(own),
+            Content::Drawing(drawing) => {
+                documents.warnings.extend(accounting::in_drawing(&drawing));
+                documents.drawings.push(drawing);
+            }
             Content::Pickles(own) => documents.pickles.push(own),
             Content::Dag(own) => documents.dags.push(own),
             Content::CausalTests(own) => documents.causal_tests.push(own),

@@ -335,3 +335,12 @@ fn check_refuses_a_generator_that_would_stop_the_tests() {
     project.write("reqwalk.toml", "walks.generator = 'random(never)'");
     project.reqwalk(&["check"]).exits(2).says("reqwalk.toml:1");
 }
+
+#[test]
+fn a_demand_in_the_description_of_a_vertex_gets_a_warning() {
+    let project = Project::empty();
+    let model = r#"{"models": [{"name": "m", "startElementId": "a", "edges": [],
+        "vertices": [{"id": "a", "name": "v_A", "description": "The door shall be locked."}]}]}"#;
+    project.write("requirements/m.json", model);
+    project.reqwalk(&["generate"]).ok().says("requirements/m.json:2: no walk tests this demand");
+}

@@ -58,7 +58,7 @@ impl Writer<'_> {
             let mut way = before_trigger(test);
             if let Some(assumed) = check_of(test, start, opposite).filter(|check| check.is_assumed)
             {
-                assumed.contrast = Some(Contrast::After(vec![self.setup.clone()]));
+                assumed.contrast = Some(steps::from_the_start(&self.setup));
             } else if let Some(check) = check_of(test, start, effect)
                 .filter(|_| !is_shown_at_all && !shown.iter().any(|quiet| is_same(quiet, &way)))
             {

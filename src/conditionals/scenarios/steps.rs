@@ -1,7 +1,7 @@
 //! The steps that set a situation up, and those that check an effect.
 
 use crate::conditionals::specification::{Situation, Specification};
-use crate::plan::{Keyword, Step};
+use crate::plan::{Contrast, Keyword, Step};
 use crate::text::quoted;
 
 /// The When step of a case in which no trigger happens.
@@ -9,6 +9,12 @@ pub const STANDARD_WHEN: &str = "the system reacts";
 
 pub fn reaction() -> Step {
     Step::new(Keyword::When, STANDARD_WHEN)
+}
+
+/// An effect has held from the start only if it does so before the system first reacts, and after.
+pub fn from_the_start(setup: &[Step]) -> Contrast {
+    let reaction = Step { is_optional: true, ..reaction() };
+    Contrast::After(vec![setup.to_vec(), [setup, &[reaction]].concat()])
 }
 
 /// The Given and When steps.
