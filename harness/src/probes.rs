@@ -154,8 +154,19 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
         Ok(())
     }
 
-    /// Repeats the scenario with each further value that its steps can take.
+    /// Tries each further situation that the steps can set up.
     fn vary(&mut self, trace: &[Step]) -> Result<(), Failure> {
+        for check in trace.iter().filter(|check| !check.further_case.is_empty()) {
+            self.driver.new_world()?;
+            if check.further_case.iter().all(|step| self.passes(step)) && !self.passes(check) {
+                let place = self.place(check);
+                self.findings.extend(Probed::fails_in_further_case(
+                    check,
+                    self.test,
+                    place.as_deref(),
+                ));
+            }
+        }
         for (position, given) in trace.iter().enumerate() {
             for value in &given.further_values {
                 if let Some(check) = self.failing_with(value, trace.split_at(position))? {

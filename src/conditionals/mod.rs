@@ -196,7 +196,16 @@ fn add_unread(entry: &mut Entry, sentences: &[Sentence]) {
             };
             entry.add_gap(Gap::Untested(index, why));
         }
-        if let Some(doubt) = sentence.open_doubt() {
+        let before = index.checked_sub(1).map(|before| &sentences[before].reading);
+        let lost_trigger = || match (before, &sentence.reading) {
+            (Some(Reading::Rule(before)), Reading::Rule(rule))
+                if !sentence.corrected && !sentence.accepted =>
+            {
+                unaccounted::lost_trigger(before, rule)
+            }
+            _ => None,
+        };
+        if let Some(doubt) = sentence.open_doubt().or_else(lost_trigger) {
             entry.add_gap(Gap::ToReview(format!("{}{doubt}", label(sentences, index))));
         }
     }

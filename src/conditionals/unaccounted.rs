@@ -34,6 +34,22 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
     if lost_words::adds_to_earlier(rule) {
         return Some("its \"also\" may add to the condition of the sentence before".to_owned());
     }
+    let sentence = english::unquoted(&statement.sentence).to_lowercase();
+    if sentence.matches(" instead").count() > sentence.matches(" instead of ").count()
+        && rule.sequel.is_none()
+        && rule.otherwise.is_empty()
+    {
+        return Some(
+            "its \"instead\" makes an exception to another rule, which no case tries".to_owned(),
+        );
+    }
+    let denied = rule.condition.parts().iter().filter(|part| matches!(part, Expr::Not(_)));
+    if matches!(rule.condition, Expr::And(_))
+        && denied.count() > 1
+        && regex!(r"(?:not|n't) (?:[a-z]+ )?both ").is_match(&sentence)
+    {
+        return Some("\"not both\" is read as \"neither\"".to_owned());
+    }
     let causes = rule.condition.variables();
     let in_cause = causes.iter().find_map(|cause| in_cause(&cause.clause, &statement.sentence));
     in_cause.or_else(|| rule.clauses().find_map(exception)).or_else(|| {
@@ -41,6 +57,22 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
         let is_whole = statement.items.is_empty() && rule.sequel.is_none();
         is_whole.then(|| dropped(&statement.sentence, rule)).flatten()
     })
+}
+
+/// For "When the user opens a file, …. If the file is binary, …", whose second rule has no trigger.
+pub fn lost_trigger(before: &Rule, rule: &Rule) -> Option<String> {
+    let causes = rule.condition.variables();
+    if rule.sequel.is_some() || causes.iter().any(|cause| cause.is_trigger) {
+        return None;
+    }
+    let triggers = before.condition.variables().into_iter().filter(|cause| cause.is_trigger);
+    let trigger = triggers.map(|cause| cause.clause.affirmative()).find(|trigger| {
+        let things = causes.iter().filter_map(|cause| cause.clause.subject.strip_prefix("the "));
+        let mut introduced =
+            things.flat_map(|thing| [format!(" a {thing} "), format!(" an {thing} ")]);
+        introduced.any(|thing| format!(" {trigger} ").contains(&thing))
+    })?;
+    Some(format!("it may apply only when {}, which its cases leave out", shortened(&trigger, 50)))
 }
 
 /// A cause is only made true and false, so no logic may be left inside it.

@@ -75,6 +75,11 @@ impl Clause {
         }
     }
 
+    /// Whether it tells of something that is over, as "has passed" does.
+    pub fn is_perfect(&self) -> bool {
+        self.is_event() && crate::text::opens_with(&self.predicate, "has have had was were")
+    }
+
     /// The same as [`Self::is_event`], but "is closed" counts too.
     pub fn may_be_event(&self) -> bool {
         self.is_event() || self.predicate.split(' ').take(3).any(verbs::is_participle)

@@ -19,7 +19,11 @@ pub fn is_base(word: &str) -> bool {
 
 pub fn is_adverb(word: &str) -> bool {
     is_one_of(word, "also still already then only always first just now again both either instead")
-        || word.len() > 4 && word.ends_with("ly") && !is_base(word) && word != "multiply"
+        || word.len() > 4
+            && word.ends_with("ly")
+            && !is_base(word)
+            && word != "multiply"
+            && !word.ends_with("-only")
 }
 
 pub fn is_participle(word: &str) -> bool {

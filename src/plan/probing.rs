@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FurtherValue, Step, Test};
+use super::{FurtherValue, Keyword, Step, Test};
 use crate::text::{quoted, shortened};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -35,7 +35,7 @@ pub enum Question {
     CanFail(String),
     /// With the name of the test, where each test must show that.
     CameAbout(String, Option<String>),
-    /// With the step that sets another value.
+    /// With the steps that set up another situation.
     HoldsAt(String, String),
 }
 
@@ -109,6 +109,17 @@ impl Probed {
                     "mend the system or, if it has no such value, declare: {}",
                     value.declaration
                 ),
+            ]
+        })
+    }
+
+    pub fn fails_in_further_case(check: &Step, test: &Test, place: Option<&str>) -> Vec<Self> {
+        let given = check.further_case.iter().filter(|step| step.keyword == Keyword::Given);
+        let case = given.map(|step| step.text.as_str()).collect::<Vec<_>>().join(" and ");
+        Self::each(check, test, Question::HoldsAt(check.text.clone(), case.clone()), |_| {
+            vec![
+                format!("{} fails where {case}", named(check, place)),
+                "mend the system or, if that cannot occur, declare a constraint".to_owned(),
             ]
         })
     }

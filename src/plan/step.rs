@@ -34,6 +34,8 @@ pub struct Step {
     pub contrast: Option<Contrast>,
     /// Other values of its parameter, with which the scenario's stated checks must pass too.
     pub further_values: Vec<FurtherValue>,
+    /// The steps of one more situation in which this check must pass, if the system can be in it.
+    pub further_case: Vec<Step>,
     /// Those to which its failure is laid, where that is not all of its test's.
     pub requirements: Vec<String>,
     /// The model's variables at this point, for the step's definition to read. A procedure sets them
@@ -105,6 +107,7 @@ impl Step {
             is_optional: false,
             contrast: None,
             further_values: Vec::new(),
+            further_case: Vec::new(),
             requirements: Vec::new(),
             variables: Observations::new(),
             ports: Vec::new(),

@@ -36,12 +36,9 @@ fn lines(rows: &[Row]) -> Vec<String> {
         } else {
             "-".to_owned()
         };
-        // A line to paste stays whole.
-        let shown = |why: &String| match row.settings.contains(why)
-            || [": requirement.\"", ": variable.\""].iter().any(|line| why.contains(line))
-        {
-            true => why.clone(),
-            false => shortened(why, 130),
+        // A reason ends in its remedy, so only a very long one is cut.
+        let shown = |why: &String| {
+            if row.settings.contains(why) { why.clone() } else { shortened(why, 400) }
         };
         let mut whys = row.reasons.iter().chain(&row.notes).map(shown);
         lines.push(line(

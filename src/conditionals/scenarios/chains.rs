@@ -29,10 +29,33 @@ pub fn scenarios(whole: &Specification, rule: usize) -> Vec<Test> {
             let paths: Vec<_> =
                 std::iter::successors(Some(start), |own| longer(whole, own).into_iter().next())
                     .collect();
-            tests.extend(paths.iter().rev().find_map(|own| scenario(whole, own)));
+            let longest = paths.iter().rev().find_map(|path| scenario(whole, path));
+            let others = by_alternative(whole, &paths[0], longest.as_ref());
+            tests.extend(longest.into_iter().chain(others));
         }
     }
     tests
+}
+
+/// Where the first rule of the path has an "or", a scenario for each alternative that `known` lacks.
+/// A system may well pass one of them on, and forget another.
+fn by_alternative(whole: &Specification, path: &[Hop], known: Option<&Test>) -> Vec<Test> {
+    let Expr::Or(alternatives) = &path[0].claim.when else { return Vec::new() };
+    let narrowed = |chosen: usize| {
+        let each =
+            alternatives.iter().enumerate().map(|(at, part)| part.clone().negated_if(at != chosen));
+        let claim = Claim { when: Expr::And(each.collect()), ..path[0].claim.clone() };
+        let mut test =
+            scenario(whole, &[&[Hop { claim: &claim, ..path[0] }], &path[1..]].concat())?;
+        let title = format!("{}, by alternative {}", test.title, chosen + 1);
+        test.discharges.iter_mut().for_each(|obligation| obligation.description.clone_from(&title));
+        let named = Test::named(&test.requirements[0], &title, Vec::new());
+        Some(Test { name: named.name, title, ..test })
+    };
+    // The first is the one that a scenario takes by itself.
+    (usize::from(known.is_some())..alternatives.len().min(MOST_SOURCES))
+        .filter_map(narrowed)
+        .collect()
 }
 
 /// The path with each claim before it that gives its first one a cause.

@@ -12,7 +12,7 @@ pub mod steps;
 use std::collections::{HashSet, VecDeque};
 
 use super::cases::{self, MOST_CASES, MOST_CAUSES, MOST_ENUMERATED_CAUSES};
-use super::specification::{Graph, Situation, Specification};
+use super::specification::{Graph, Specification};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::expression::Operator;
@@ -82,6 +82,7 @@ pub fn scenarios(
     }
     writer.report_unchecked();
     writer.add_contrasts(&suite.cases);
+    writer.add_further_cases(&suite.cases);
     Ok(writer.tests)
 }
 
@@ -155,21 +156,6 @@ impl Writer<'_> {
             }
             shown.extend(&causes);
             self.write(&attempt, branch, &causes);
-        }
-    }
-
-    fn add_further_values(&self, cause: usize, situation: &Situation, setting: &mut [Step]) {
-        let atom = &self.graph.causes[cause].atom;
-        let variable = &self.whole.vocabulary.variables[atom.variable];
-        let Some(value) = situation.value(atom.variable).filter(|_| !variable.is_flag()) else {
-            return;
-        };
-        // The setting has the situation's steps in their order.
-        let position = situation.steps().iter().position(|&(set, _)| set == atom.variable);
-        if let Some(step) = position.map(|position| &mut setting[position])
-            && let Some(parameter) = step.parameter.clone()
-        {
-            step.further_values.extend(further_values::beside(variable, atom, value, &parameter));
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::Writer;
 use super::expectations::{Basis, Expectation};
-use crate::conditionals::specification::{MOST_RIVALS, Refusal};
+use crate::conditionals::specification::{Input, MOST_RIVALS, Refusal};
 use crate::english::has_limit;
+use crate::expression::Operator;
 use crate::plan::Gap;
 use crate::text::{mentions, shortened};
 
@@ -20,16 +21,23 @@ impl Writer<'_> {
     pub(super) fn report_causes(&mut self, pairs: &[Option<[usize; 2]>]) {
         let (whole, graph) = (self.whole, self.graph);
         for (cause, pair) in pairs.iter().enumerate() {
-            let phrase = || self.cause(cause, true);
+            let phrase = self.cause(cause, true);
+            if self.is_shadowed(cause) {
+                let why = format!(
+                    "{}\"{}\" is read as a second limit on one quantity",
+                    self.label, phrase
+                );
+                self.entry.add_gap(Gap::ToReview(why));
+            }
             if pair.is_none() {
                 self.entry.add_gap(Gap::Untested(
                     self.graph.place.1,
-                    format!("no case shows \"{}\" deciding the outcome", phrase()),
+                    format!("no case shows \"{}\" deciding the outcome", phrase),
                 ));
             } else if whole.vocabulary.variables[graph.causes[cause].atom.variable].has_items() {
                 self.entry.add_gap(Gap::Untested(
                     self.graph.place.1,
-                    format!("the items after \"{}\" are not tried one by one", phrase()),
+                    format!("the items after \"{}\" are not tried one by one", phrase),
                 ));
             }
         }
@@ -57,6 +65,21 @@ impl Writer<'_> {
 
     pub(super) fn note(&mut self, note: String) {
         self.entry.add_note(format!("{}{note}", self.label));
+    }
+
+    /// Whether only another number for the same quantity keeps this cause from deciding, as in
+    /// "above 5 or above 9". The two may then be about different things.
+    pub(super) fn is_shadowed(&self, cause: usize) -> bool {
+        let atom = self.graph.causes[cause].atom;
+        let is_rival = |other: &Input| {
+            other.atom != atom
+                && other.atom.variable == atom.variable
+                && other.atom.operator == atom.operator
+        };
+        atom.operator != Operator::Equal
+            && !self.is_sequel()
+            && self.graph.causes.iter().any(is_rival)
+            && self.graph.condition.parts().iter().all(|part| part.parts().is_empty())
     }
 
     /// The rule that a sequel continues has shown those causes already.

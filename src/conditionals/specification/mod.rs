@@ -42,6 +42,8 @@ pub struct Specification {
     constraints: Vec<Vec<usize>>,
     /// Pairs of requirements, of which the first prevails.
     priorities: HashSet<[usize; 2]>,
+    /// The second of each such pair.
+    overridden: HashSet<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -88,7 +90,7 @@ impl Specification {
         let positions: HashMap<_, _> =
             requirements.iter().map(|own| own.id.as_str()).zip(0..).collect();
         let pair = |(id, other): (&str, &str)| Some([*positions.get(id)?, *positions.get(other)?]);
-        let priorities = config.priorities().filter_map(pair).collect();
+        let priorities: HashSet<[usize; 2]> = config.priorities().filter_map(pair).collect();
         let claims = claims(&rules, &vocabulary);
         let mut whole = Self {
             vocabulary,
@@ -98,6 +100,7 @@ impl Specification {
             states,
             claims,
             constraints,
+            overridden: priorities.iter().map(|&[_, second]| second).collect(),
             priorities,
         };
         links::add(&mut whole);
@@ -126,6 +129,11 @@ impl Specification {
         let requirement = |own: &Claim| self.rules[own.rule].place.0;
         claim.is_mask
             || !other.is_mask && self.priorities.contains(&[requirement(claim), requirement(other)])
+    }
+
+    /// Whether reqwalk.toml lets another requirement prevail over this rule's.
+    pub fn is_overridden(&self, rule: &Graph) -> bool {
+        self.overridden.contains(&rule.place.0)
     }
 
     /// For a derived claim, the one from which it follows.
@@ -195,6 +203,10 @@ fn mark_optional(rules: &[Graph], vocabulary: &mut Vocabulary) {
     let mut wanted_absent = HashSet::new();
     let claims = rules.iter().flat_map(|rule| &rule.claims);
     claims.for_each(|claim| denied(&claim.when, true, &mut wanted_absent));
+    // Beside another trigger, "the test has passed" is a precondition.
+    let triggers =
+        rules.iter().map(Graph::triggers).filter(|triggers| triggers.len() > 1).flatten();
+    wanted_absent.extend(triggers.filter(|&trigger| vocabulary.variables[trigger].is_perfect));
     for (position, variable) in vocabulary.variables.iter_mut().enumerate() {
         variable.is_optional &= !variable.is_state && !wanted_absent.contains(&position);
     }

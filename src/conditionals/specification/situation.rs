@@ -76,6 +76,21 @@ impl<'a> Situation<'a> {
         goal.evaluate(&|atom| self.value(atom.variable).map(|own| atom.holds_at(own)))
     }
 
+    /// Whether all that was wanted of it would still hold if a quantity had this other value.
+    pub fn allows(&self, variable: usize, other: Number) -> bool {
+        let chosen = self.value(variable).map(|value| Atom::is(variable, value));
+        let holds = |atom: &Atom| match atom.variable == variable {
+            true => Some(Some(*atom) == chosen || atom.holds_at(other)),
+            false => self.value(atom.variable).map(|value| atom.holds_at(value)),
+        };
+        let duties = self
+            .values
+            .iter()
+            .flat_map(|(&set, &(_, depth))| self.duties(set, depth, self.values.len()));
+        let mut goals = self.goals.iter().chain(duties.map(|(goal, _)| goal));
+        goals.all(|goal| goal.evaluate(&holds) == Some(true) || self.holds(goal) != Some(true))
+    }
+
     /// Makes the goal hold beside the earlier ones, or changes nothing. Earlier values may change.
     pub fn require(&mut self, goal: &Goal) -> Result<(), Refusal> {
         if self.extend(goal) {
@@ -213,6 +228,7 @@ impl<'a> Situation<'a> {
             (
                 keyword(variable),
                 own.is_event,
+                own.is_event && !own.is_perfect,
                 own.premise.is_some(),
                 own.family.is_some_and(|own| denied.contains(&own)) && value == 1.into(),
                 std::cmp::Reverse(depth),

@@ -22,6 +22,23 @@ fn failure(tests: &[&Test], rules: &Rules, seed: u64) -> Option<Outcome> {
         .find(|own| own.verdict != Verdict::Passed)
 }
 
+fn further_scenarios(test: &Test) -> Vec<Test> {
+    let mut all = Vec::new();
+    for (position, step) in test.steps.iter().enumerate().filter(|_| test.role == Role::Scenario) {
+        for value in &step.further_values {
+            let mut steps = test.steps.clone();
+            steps[position].text.clone_from(&value.text);
+            steps.retain(|step| !step.is_assumed);
+            all.push(steps);
+        }
+        all.extend(
+            (!step.further_case.is_empty())
+                .then(|| [&step.further_case[..], std::slice::from_ref(step)].concat()),
+        );
+    }
+    all.into_iter().map(|steps| Test::named("", "", steps)).collect()
+}
+
 #[test]
 fn a_system_that_follows_the_rules_passes_every_scenario() {
     let (mut scenarios, mut chains) = (0, 0);
@@ -35,6 +52,16 @@ fn a_system_that_follows_the_rules_passes_every_scenario() {
                 rules.readings().join("\n"),
                 rules.settings(),
                 own.message
+            );
+        }
+        // What the probes add to a scenario must be as fair as the scenario.
+        let further: Vec<_> = tests.iter().flat_map(|test| further_scenarios(test)).collect();
+        if let Some(outcome) = failure(&Vec::from_iter(&further), &rules, 0) {
+            panic!(
+                "{seed}\n{}\n{}{}",
+                rules.readings().join("\n"),
+                rules.settings(),
+                outcome.message
             );
         }
         scenarios += tests.len();

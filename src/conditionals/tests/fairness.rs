@@ -196,6 +196,11 @@ fn logic_that_no_case_follows_is_listed_for_review() {
         "if [x | is longer than a week] then [b | runs]",
         "if [the guest | leaves after 11 am] then [b | runs]",
         "if [the payee | is also abroad] then [b | runs]",
+        "if [x | is above 5] or [x | is above 9] then [b | runs]",
+        "if [x | deviates from y by more than 5 %] then [b | runs]",
+        "If a is on, b shall run instead. => if [a | is on] then [b | runs instead]",
+        "If a is not both on and up, b shall run. => if not [a | is on] and not [a | is up] then [b | runs]",
+        "when [a user | opens a file] then [b | runs] // if [the file | is binary] then [c | runs]",
         "if [most of the fans | are on] then [b | runs]",
         "when [the user | presses Enter or Space] then [b | runs]",
         "if [a | is on] then [b | charges a fee except on Sundays]",
@@ -292,7 +297,16 @@ fn further_values_lie_where_no_rule_says_otherwise() {
     let size = "if [x | is above 2 GB] then [b | runs]";
     assert_eq!(further(&[size], ""), ["x is 2.1 GB", "x is 4 GB"]);
     assert_eq!(further(&[size], "variable.x = { step = 1, range = [0, 3] }"), [""; 0]);
-    assert_eq!(further(&[size, "if [x | is at least 4 GB] then [c | runs]"], ""), ["x is 2.1 GB"]);
+    assert_eq!(
+        further(&[size, "if [x | is at least 4 GB] then not [b | runs]"], ""),
+        ["x is 2.1 GB"]
+    );
+    let tiers = ["if [x | is below 20] then [b | runs]", "if [x | is below 5] then [c | runs]"];
+    assert_eq!(further(&tiers, ""), ["x is 18", "x is 4"]);
+    assert_eq!(further(&tiers, "requirement.R-2.overrides = 'R-1'"), ["x is 18"]);
+    assert!(
+        further(&["if [x | is below 2 °C] then [b | runs]"], "").contains(&"x is -2 °C".to_owned())
+    );
     assert_eq!(further(&["if [x | has 2 or more faults] then [b | runs]"], ""), ["x has 3 faults"]);
     assert_eq!(further(&["if [x | is below 1] then [b | runs]"], ""), [""; 0]);
     assert_eq!(further(&["if not [the total | is 0] then [b | runs]"], ""), ["the total is -1"]);
@@ -311,4 +325,42 @@ fn a_trigger_that_does_not_happen_needs_a_step_only_where_a_rule_speaks_of_that(
         let mut steps = plan.tests.iter().flat_map(|test| &test.steps);
         assert_eq!(steps.all(|step| !step.is_optional), is_needed, "{rule}");
     }
+}
+
+#[test]
+fn height_and_width_are_two_quantities() {
+    let rule = "if [it | is taller than 2 m] or [it | is wider than 120 cm] then [b | runs]"
+        .replace("it |", "x |");
+    assert_eq!(scenarios(&[&rule], "")[0], "x is 3 m tall, x is 120 cm wide, b runs");
+}
+
+#[test]
+fn a_precondition_comes_before_the_trigger_that_it_follows() {
+    for precondition in ["has passed", "is read-only"] {
+        let rule = format!("when [k | comes] and [the test | {precondition}] then [b | runs]");
+        assert_eq!(scenarios(&[&rule], "")[0], format!("the test {precondition}, k comes, b runs"));
+    }
+}
+
+#[test]
+fn a_chain_is_followed_from_each_alternative() {
+    let rules =
+        ["if [a | is on] or [c | is on] then [b | is on]", "if [b | is on] then [d | runs]"];
+    let plan = project(&rules, "").unwrap().plan;
+    let chains = plan.tests.iter().filter(|test| test.requirements.len() > 1);
+    let chains: Vec<_> = chains.map(super::examples::line).collect();
+    assert_eq!(chains, ["a is on, b is on, d runs", "a is not on, c is on, b is on, d runs"]);
+}
+
+#[test]
+fn all_alternatives_at_once_are_probed_where_they_can_occur() {
+    let further_case = |settings| {
+        let plan =
+            project(&["if [a | is on] or [c | is on] then [b | runs]"], settings).unwrap().plan;
+        let steps =
+            plan.tests.iter().flat_map(|test| &test.steps).flat_map(|step| &step.further_case);
+        steps.map(|step| step.text.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(further_case(""), ["a is on", "c is on", "the system reacts"]);
+    assert_eq!(further_case("constraints.exclusive = [['a is on', 'c is on']]"), [""; 0]);
 }

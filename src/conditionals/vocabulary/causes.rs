@@ -89,6 +89,7 @@ impl<'a> Causes<'a> {
         let known = &mut self.variables[variable];
         known.is_event |= own.clause.is_event();
         known.subject.get_or_insert_with(|| parts.subject.clone());
+        known.is_perfect |= own.clause.is_perfect();
         known.is_optional |= own.clause.may_be_event();
         // The wording that others are declared to stand for is the one to show.
         if synonyms.is_meant(&parts.key())
@@ -102,6 +103,7 @@ impl<'a> Causes<'a> {
 
     /// `None` if its numbers cannot be put into the unit of its variable.
     fn quantity(&mut self, found: &Comparison, synonyms: &Synonyms) -> Option<Expr<Atom>> {
+        let found = &self.quantities.with_aspect(found.clone(), synonyms);
         let name = self.quantities.find(found, synonyms)?.0.name.clone();
         let declared = self.declaration(&name);
         let (identity, scale) = self.quantities.find(found, synonyms)?;
@@ -117,7 +119,7 @@ impl<'a> Causes<'a> {
             scale.periods.iter().map(|period| Arc::new(period.parameter.clone())).collect();
         let periods: Vec<_> = scale.periods.iter().map(|period| period.words.clone()).collect();
 
-        let is_measured = scale.unit.is_known();
+        let (is_measured, is_temperature) = (scale.unit.is_known(), scale.unit.is_temperature());
         let range = declared.and_then(Declared::range);
         let variable = self.variable((key.clone(), Vec::new()), || Kind::Quantity {
             parameter: Arc::clone(&wordings[0]),
@@ -143,11 +145,8 @@ impl<'a> Causes<'a> {
                 .negated_if(written == Operator::Unequal)
         });
         let compared = &mut self.variables[variable];
-        compared.is_measured = is_measured;
-        for atom in condition.variables() {
-            let operators = compared.boundaries.entry(atom.value).or_default();
-            operators.extend((!operators.contains(&atom.operator)).then_some(atom.operator));
-        }
+        (compared.is_measured, compared.is_temperature) = (is_measured, is_temperature);
+        compared.boundaries.extend(condition.variables().iter().map(|atom| atom.value));
         if period == 0 {
             return Some(condition);
         }

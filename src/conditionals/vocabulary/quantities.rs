@@ -1,6 +1,6 @@
 //! The quantities that causes compare with numbers. Each is one variable, in one unit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
@@ -38,7 +38,9 @@ pub struct Period {
     pub parameter: Parameter,
 }
 
+#[derive(Default)]
 pub struct Quantities {
+    aspects: HashMap<Identity, HashSet<&'static str>>,
     scales: IndexMap<Identity, Scale>,
     /// For a name, the one quantity that has a unit. A number without one is meant in that.
     with_unit: HashMap<Words, Option<Identity>>,
@@ -125,10 +127,15 @@ impl Scale {
 
 impl Quantities {
     pub fn new(uses: &[Use], synonyms: &Synonyms) -> Self {
-        let compared = uses.iter().filter_map(|used| used.comparison());
+        let compared: Vec<_> = uses.iter().filter_map(|used| used.comparison()).collect();
+        let mut quantities = Self::default();
+        for found in &compared {
+            let Some(aspect) = found.aspect else { continue };
+            quantities.aspects.entry(Identity::of(found, synonyms)).or_default().insert(aspect);
+        }
+        let compared = compared.into_iter().map(|found| quantities.with_aspect(found, synonyms));
         let compared: Vec<_> =
             compared.map(|found| (Identity::of(&found, synonyms), found)).collect();
-        let mut quantities = Self { scales: IndexMap::new(), with_unit: HashMap::new() };
         for (identity, _) in compared.iter().filter(|(identity, _)| identity.has_unit()) {
             let known = quantities.with_unit.entry(identity.name.clone());
             known.or_insert_with(|| Some(identity.clone())).take_if(|known| known != identity);
@@ -155,6 +162,19 @@ impl Quantities {
             quantities.scales.insert(identity, scale);
         }
         quantities
+    }
+
+    /// Beside "is taller than 2 m", "is wider than 1 m" is about another quantity: "is 1 m wide".
+    pub fn with_aspect(&self, mut found: Comparison, synonyms: &Synonyms) -> Comparison {
+        let is_shared = |_: &&str| {
+            self.aspects.get(&Identity::of(&found, synonyms)).is_some_and(|all| all.len() > 1)
+        };
+        if let Some(aspect) = found.aspect.filter(is_shared) {
+            let unit = &found.after[..found.after.len() - found.rest.len()];
+            let rest = format!(" {aspect}{}", found.rest);
+            (found.after, found.rest) = (format!("{unit}{rest}"), rest);
+        }
+        found
     }
 
     fn completed(&self, identity: Identity) -> Identity {

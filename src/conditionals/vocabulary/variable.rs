@@ -1,6 +1,6 @@
 //! What a case can set, and the values that are worth trying.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
@@ -48,6 +48,8 @@ pub struct Variable {
     pub kind: Kind,
     /// Its words tell of something that happens, whatever its keyword.
     pub is_event: bool,
+    /// Its words tell that it has happened already, so it comes before any other event.
+    pub is_perfect: bool,
     /// Some rule has it as a state, so it may hold without a step having made it happen.
     pub is_state: bool,
     /// Flags whose words show that at most one of them holds.
@@ -63,10 +65,11 @@ pub struct Variable {
     pub is_period: bool,
     /// A trigger that no rule wants absent. Where it does not happen, there is nothing to do.
     pub is_optional: bool,
-    /// The comparisons of a quantity, by their number.
-    pub boundaries: BTreeMap<Number, Vec<Operator>>,
+    /// The numbers that rules compare a quantity with.
+    pub boundaries: BTreeSet<Number>,
     /// Its unit measures and does not count, so it may have values between the written ones.
     pub is_measured: bool,
+    pub is_temperature: bool,
 }
 
 /// In plain digits, however small it is.
@@ -108,6 +111,7 @@ impl Variable {
         Self {
             kind,
             is_event: false,
+            is_perfect: false,
             is_state: false,
             family: None,
             subject: None,
@@ -115,8 +119,9 @@ impl Variable {
             lasting: None,
             is_period: false,
             is_optional: false,
-            boundaries: BTreeMap::new(),
+            boundaries: BTreeSet::new(),
             is_measured: false,
+            is_temperature: false,
         }
     }
 

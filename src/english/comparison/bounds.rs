@@ -263,3 +263,15 @@ fn inclusion<'a, 'b>(words: &'b [&'a str]) -> (Option<bool>, &'b [&'a str]) {
         false => (None, words),
     }
 }
+
+/// "Shorter" and "higher" have none, as each serves for several.
+pub fn aspect(comparative: &str) -> Option<&'static str> {
+    const ASPECTS: [(&str, &str); 5] = [
+        ("taller", "tall"),
+        ("longer", "long"),
+        ("wider narrower", "wide"),
+        ("deeper shallower", "deep"),
+        ("thicker thinner", "thick"),
+    ];
+    ASPECTS.into_iter().find(|(all, _)| is_one_of(comparative, all)).map(|(_, aspect)| aspect)
+}

@@ -12,6 +12,7 @@ use bounds::Bound;
 /// Before a comparison, each of these says that the quantity is there now.
 const BEING: &str = "is are rises rise rose risen falls fall fell fallen drops drop dropped \
     climbs climb climbed sinks goes go went gone gets get becomes become stays stay remains remain";
+const DEVIATING: &str = "deviates deviate differs differ varies vary drifts drift changes change";
 /// Each blurs the number after it.
 const HEDGES: &str = "about around approximately approx approx. roughly nearly almost circa near \
     close well far just slightly significantly considerably much substantially";
@@ -32,6 +33,8 @@ pub struct Comparison {
     pub grain: Number,
     /// It says "reaches", so it may also hold on either side of its number.
     pub lacks_direction: bool,
+    /// What its comparative measures, as "wide" for "narrower than", where that tells.
+    pub aspect: Option<&'static str>,
     /// Why a person should check it, although it was read.
     pub doubt: Option<String>,
 }
@@ -58,7 +61,10 @@ pub fn comparison(clause: &str) -> Option<Comparison> {
     let is_quoted = opening.concat().matches(['"', '“', '”']).count() % 2 == 1;
     // "One or more files" is about whether there is any.
     let is_about_any = start == 0 && words[..3.min(words.len())].contains(&"one");
-    if is_quoted || is_about_any || is_misleading(opening, first, &found.rest) {
+    // Version 2.10 comes after 2.9.
+    let is_version = opening.iter().any(|word| is_one_of(word, "version revision release"))
+        && words[start..].iter().any(|word| is_numeral(word) && word.contains('.'));
+    if is_quoted || is_about_any || is_version || is_misleading(opening, first, &found.rest) {
         return None;
     }
 
@@ -81,6 +87,9 @@ pub fn comparison(clause: &str) -> Option<Comparison> {
     if let Some(word) = words[start..].iter().find(|word| may_group_thousands(word)) {
         doubt = Some(format!("\"{word}\" is read with a decimal point, and may mean thousands"));
     }
+    if opening.last() == Some(&"by") && opening.iter().any(|word| is_one_of(word, DEVIATING)) {
+        doubt = Some("it holds in two directions, and no case says which it tries".to_owned());
+    }
     // Only a temperature commonly comes up to zero from below.
     let counts_down = converted[0].0 == 0.into() && !shown.unit.is_temperature();
     if found.lacks_direction && counts_down {
@@ -101,6 +110,7 @@ pub fn comparison(clause: &str) -> Option<Comparison> {
         condition,
         grain: converted.iter().map(|&(_, grain)| grain).min()?,
         lacks_direction: found.lacks_direction && !counts_down,
+        aspect: words[start..].iter().find_map(|word| bounds::aspect(word)),
         doubt,
     })
 }
@@ -154,11 +164,7 @@ fn is_misleading(before: &[&str], first: &str, after: &[&str]) -> bool {
         || is_one_of(next, "or ± × x * plus minus")
         || is_one_of(next, "and but by") && after.len() > 1
         || after.iter().any(|word| word.contains("clusive") || word.contains("clud"));
-    is_direction
-        || is_relative
-        || goes_on
-        || is_one_of(last, HEDGES)
-        || before.iter().any(|word| is_one_of(word, "version revision release"))
+    is_direction || is_relative || goes_on || is_one_of(last, HEDGES)
 }
 
 /// Whether it seems to have a limit in it, or a number that is only approximate.

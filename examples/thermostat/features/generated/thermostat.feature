@@ -140,6 +140,16 @@ Feature: thermostat
       # TH-07
       And the thermostat opens the air damper
 
+    @TH-03 @TH-07
+    Scenario: end to end from TH-03 to TH-07: the thermostat opens the air damper, by alternative 2
+      Given the fan switch is not on
+      And the CO2 level is 1200 ppm
+      # TH-03
+      When the system reacts
+      Then the ventilator runs
+      # TH-07
+      And the thermostat opens the air damper
+
   Rule: TH-04
     > If the pipe temperature is below 5.0 °C, the thermostat shall open the frost valve and sound the buzzer.
 
