@@ -5,6 +5,7 @@
 
 mod aims;
 mod boundaries;
+mod extremes;
 mod lapses;
 mod planner;
 mod tallies;
@@ -82,6 +83,8 @@ impl Covering {
         {
             planner.shorten(&taken)?;
         }
+
+        planner.walks.extend(extremes::walks(graph, &planner.walks, settings.longest)?);
 
         let shows =
             planner.walks.iter().map(|walk| planner.shown_on(walk)).collect::<Result<_>>()?;

@@ -154,7 +154,8 @@ fn a_cap_is_reached_however_it_is_worded() {
     ] {
         let changing = format!("Given it is on, when x, then it is on and the delay {change}");
         let plan = numbered(&["Given the delay is 5 s", &changing], COVER_ONLY);
-        assert!(values_after(&plan, "x", "delay").ends_with(values), "{change}");
+        let taken = values_after(&plan, "x", "delay");
+        assert!(taken.windows(values.len()).any(|run| run == values), "{change}");
         assert_eq!(partial(&plan), "", "{change}");
     }
 }
@@ -400,4 +401,60 @@ fn walks_bring_the_greatest_value_that_brute_force_finds_and_a_reset_owes_one_ab
     }
     let draws = quickcheck::Gen::from_size_and_seed(8, 1);
     quickcheck::QuickCheck::new().rng(draws).tests(100).quickcheck(holds as fn(Rules) -> bool);
+}
+
+const HOB: [&str; 5] = [
+    "Given the hob is off, when Power, then the hob is on and the level is set to 1",
+    "Given the hob is on and the level is below 9, when Plus, then the level increases by 1",
+    "Given the hob is on and the level is 9, when Plus, then the level remains 9 and the hob beeps",
+    "Given the hob is on and the level is above 1, when Minus, then the level decreases by 1",
+    "Given the hob is on, when Power, then the hob is off and the level is reset to 0",
+];
+
+/// The world has the level, and that at which the hob was last switched off.
+fn hob([level, last]: &mut [u64; 2], step: &Step, fault: &str) -> bool {
+    match (step.text.as_str(), *level, fault) {
+        ("Minus", 9, "R-4") | ("Power", 9, "R-5") => {}
+        ("Power", 0, "R-1") if *last == 9 => *level = 9,
+        ("Power", 0, _) => *level = 1,
+        ("Power", ..) => *last = std::mem::take(level),
+        ("Plus", ..) => *level = 9.min(*level + 1),
+        ("Minus", ..) => *level -= 1,
+        (text, ..) if text.starts_with("the level") => return step.variables["level"] == *level,
+        _ => {}
+    }
+    true
+}
+
+#[test]
+fn faults_at_the_far_end_of_a_range_are_caught_by_short_walks_and_by_exploration() {
+    let (covering, mut exploring) = (numbered(&HOB, COVER_ONLY), numbered(&HOB, ""));
+    exploring.tests.retain(|test| test.role == Role::Exploration);
+    assert_eq!(run(&covering, |world, step| hob(world, step, "")), ["", ""]);
+    for fault in ["R-1", "R-4", "R-5"] {
+        for plan in [&covering, &exploring] {
+            assert_eq!(run(plan, |world, step| hob(world, step, fault))[0], fault);
+        }
+    }
+    let steps = covering.tests.iter().flat_map(|test| &test.steps);
+    assert!(steps.filter(|step| step.keyword == Keyword::When).count() <= 30);
+}
+
+#[test]
+fn a_machine_is_explored_alike_whatever_stands_beside_it() {
+    let touches = |requirements: &[&str]| {
+        let seen = std::cell::RefCell::new(Vec::new());
+        let mut plan = numbered(requirements, "");
+        plan.tests.retain(|test| test.role == Role::Exploration);
+        run(&plan, |(): &mut (), step| {
+            let is_touch = ["Power", "Plus", "Minus"].contains(&step.text.as_str());
+            seen.borrow_mut().extend(is_touch.then(|| step.text.clone()));
+            step.text != "y"
+        });
+        seen.into_inner()
+    };
+    let door =
+        ["Given it is shut, when x, then it is ajar", "Given it is ajar, when y, then it is shut"];
+    assert_eq!(touches(&HOB).len(), 250);
+    assert_eq!(touches(&[&door[..], &HOB].concat()), touches(&HOB));
 }

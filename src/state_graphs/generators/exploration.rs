@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::dice::Dice;
 use super::random::weights;
@@ -14,6 +14,12 @@ const MOVES_FOR_EACH_EDGE: usize = 50;
 const MOST_MOVES_BY_DEFAULT: usize = 2_000;
 /// By default there are at least so many walks, so that no trap takes all the moves.
 const LEAST_WALKS: usize = 2;
+/// One in so many loops that change a variable is repeated, since chance alone seldom gets far.
+const LOOPS_FOR_EACH_STREAK: usize = 5;
+const LONGEST_STREAK: usize = 30;
+
+/// The starts of a part of the graph that no edge joins to the rest.
+pub type Machine = IndexSet<Element>;
 
 /// Knows from the covering walks how far a random one may go.
 pub struct Explorer {
@@ -91,29 +97,42 @@ impl Explorer {
         })
     }
 
-    /// Whether there seems to be anything that the covering walks have not done.
-    pub fn finds_more(&self, graph: &Graph, longest: Option<usize>) -> bool {
-        !self.draw(graph, None, DEFAULT_SEED, longest).is_empty()
+    /// Each is explored alone, so that what is tried in it does not depend on the others. With
+    /// `takes_single_moves`, the starts from which nothing chains are one more.
+    pub fn machines(&self, graph: &Graph, takes_single_moves: bool) -> Vec<Machine> {
+        let (parts, mut machines) = (graph.topology.parts(), IndexMap::<_, Machine>::new());
+        for start in self.covering.iter().map(|walk| walk[0]) {
+            let part = self.chains_from(start).then(|| parts[graph.end_of(start)]);
+            if part.is_some() || takes_single_moves {
+                machines.entry(part).or_default().insert(start);
+            }
+        }
+        machines.into_values().collect()
     }
 
-    /// Without a number of edges it suits the graph, and repeats no walk.
+    /// Whether there seems to be anything that the covering walks have not done.
+    pub fn finds_more(&self, graph: &Graph, machine: &Machine, longest: Option<usize>) -> bool {
+        !self.draw(graph, machine, None, DEFAULT_SEED, longest).is_empty()
+    }
+
+    /// Without a number of edges it suits the machine, and repeats no walk.
     pub fn draw(
         &self,
         graph: &Graph,
+        machine: &Machine,
         edges: Option<usize>,
         seed: i64,
         longest: Option<usize>,
     ) -> Vec<Walk> {
         let mut dice = Dice::new(seed);
         if let Some(edges) = edges {
-            let starts: IndexSet<_> = self.covering.iter().map(|walk| walk[0]).collect();
-            return self.walks(graph, &starts, (edges, longest.unwrap_or(edges)), &mut dice);
+            return self.walks(graph, machine, (edges, longest.unwrap_or(edges)), &mut dice);
         }
-        let chained = self.covering.iter().filter(|walk| self.chains_from(walk[0])).flatten();
+        let chained = self.covering.iter().filter(|walk| machine.contains(&walk[0])).flatten();
         let chained: HashSet<_> = chained.filter_map(|chosen| chosen.edge()).collect();
         let edges = (MOVES_FOR_EACH_EDGE * chained.len()).min(MOST_MOVES_BY_DEFAULT);
         let longest = longest.unwrap_or(edges).min(edges / LEAST_WALKS);
-        let drawn = self.walks(graph, &self.chaining, (edges, longest), &mut dice);
+        let drawn = self.walks(graph, machine, (edges, longest), &mut dice);
         let is_new = |walk: &Walk| {
             let next = self.covering.get(self.covering.partition_point(|known| known < walk));
             next.is_none_or(|known| !known.starts_with(walk))
@@ -124,7 +143,7 @@ impl Explorer {
     fn walks(
         &self,
         graph: &Graph,
-        starts: &IndexSet<Element>,
+        starts: &Machine,
         (mut edges, longest): (usize, usize),
         dice: &mut Dice,
     ) -> Vec<Walk> {
@@ -138,6 +157,7 @@ impl Explorer {
                 .flatten()
                 .map(|position| (start, position));
             let (mut walk, mut lasting, mut length) = (Walk::new(), Vec::new(), 0);
+            let mut streak = 0;
             while let Some((chosen, position)) = next.take() {
                 walk.push(chosen);
                 lasting.extend(graph.lasts(chosen).then_some(chosen));
@@ -146,7 +166,17 @@ impl Explorer {
                     dice.roll();
                 }
                 if length < longest.min(edges) {
-                    next = self.next_move(graph, &position, &lasting, dice);
+                    let mut open = self.open_moves(graph, &position, &lasting);
+                    let again = open.iter().position(|(edge, after)| {
+                        *edge == chosen && after.values != position.values
+                    });
+                    streak = match again {
+                        Some(_) if streak > 0 => streak - 1,
+                        Some(_) if dice.below(LOOPS_FOR_EACH_STREAK) == 0 => LONGEST_STREAK,
+                        _ => 0,
+                    };
+                    let drawn = again.filter(|_| streak > 0).or_else(|| pick(graph, &open, dice));
+                    next = drawn.map(|drawn| open.swap_remove(drawn));
                 }
             }
             edges -= length.max(1);
@@ -155,13 +185,13 @@ impl Explorer {
         walks
     }
 
-    fn next_move(
+    /// The moves whose outcome the model knows, each with the position after it.
+    pub fn open_moves(
         &self,
         graph: &Graph,
         from: &Position,
         lasting: &[Element],
-        dice: &mut Dice,
-    ) -> Option<(Element, Position)> {
+    ) -> Vec<(Element, Position)> {
         let all = vec![true; from.values.len()];
         let after = |edge| graph.after(from, Element::Edge(edge), &all, |_, _| {}).ok().flatten();
         // Where the system may as well follow a rival, the model does not know what comes of it.
@@ -177,7 +207,7 @@ impl Explorer {
                     && after(rival).is_some()
             })
         };
-        let (open, mut positions): (Vec<_>, Vec<_>) = graph
+        graph
             .moves(from.vertex)
             .iter()
             .filter_map(|chosen| chosen.edge())
@@ -187,12 +217,15 @@ impl Explorer {
                 negative(&position.values).all(|variable| self.is_signed[variable])
                     && !is_contested(*edge)
             })
-            .unzip();
-        if open.is_empty() {
-            return None;
-        }
-        // `check` reports weights that are no probabilities. They are no fault of the system.
-        let drawn = dice.by_weight(&weights(graph, &open).unwrap_or(vec![1.0; open.len()]));
-        Some((Element::Edge(open[drawn]), positions.swap_remove(drawn)))
+            .map(|(edge, position)| (Element::Edge(edge), position))
+            .collect()
     }
+}
+
+/// The place of one of the moves, by their weights.
+fn pick(graph: &Graph, open: &[(Element, Position)], dice: &mut Dice) -> Option<usize> {
+    let edges: Vec<_> = open.iter().filter_map(|(chosen, _)| chosen.edge()).collect();
+    // `check` reports weights that are no probabilities. They are no fault of the system.
+    let weighed = || weights(graph, &edges).unwrap_or(vec![1.0; edges.len()]);
+    (!edges.is_empty()).then(|| dice.by_weight(&weighed()))
 }

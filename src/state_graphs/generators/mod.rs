@@ -14,7 +14,7 @@ mod targets;
 mod walker;
 
 pub use choice::Choice;
-pub use exploration::Explorer;
+pub use exploration::{Explorer, Machine};
 pub use progress::edge_count;
 #[cfg(feature = "cli")]
 pub use spec::DEFAULT;

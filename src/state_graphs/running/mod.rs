@@ -53,8 +53,8 @@ pub fn extend(
         let painted = Arc::clone(&suite.graph);
         plan.painters.push(Box::new(move || vec![Picture::Network(picture::network(&painted))]));
         let covering = suite.covering(covering, |id| entries.document(id))?;
-        let exploration = suite.exploration(&covering);
-        plan.tests.extend(covering.into_iter().map(|(_, test)| test).chain(exploration));
+        let explorations = suite.explorations(&covering, |id| entries.document(id));
+        plan.tests.extend(covering.into_iter().map(|(_, test)| test).chain(explorations));
         suites.push(suite);
     }
 

@@ -7,7 +7,7 @@ use crate::config::seed_of_environment;
 use crate::error::{Error, Result};
 use crate::features::generated;
 use crate::plan::{Failure, Obligation, Outcome, Procedure, Step, System, Test, Verdict};
-use crate::state_graphs::generators::{Explorer, Settings, edge_count};
+use crate::state_graphs::generators::{Explorer, Machine, Settings, edge_count};
 use crate::state_graphs::graph::{Element, Graph, Walk};
 use crate::text::counted;
 
@@ -26,8 +26,9 @@ pub enum Route {
     /// With what it shows beyond its elements, each once so many of its moves have passed.
     Planned(Walk, Vec<(usize, Obligation)>),
     Saved(Walk),
-    /// Without a number of edges, the size is that which suits the graph.
+    /// Without a number of edges, the size is that which suits the machine.
     Drawn {
+        machine: Machine,
         edges: Option<usize>,
         settings: Settings,
     },
@@ -125,12 +126,12 @@ impl Procedure for Walking {
 impl Walking {
     /// With the seed, if they were drawn.
     fn walks(&self) -> Result<(Vec<Walk>, Option<i64>)> {
-        let (edges, settings) = match &self.route {
+        let (machine, edges, settings) = match &self.route {
             Route::Planned(walk, _) | Route::Saved(walk) => return Ok((vec![walk.clone()], None)),
-            Route::Drawn { edges, settings } => (*edges, settings),
+            Route::Drawn { machine, edges, settings } => (machine, *edges, settings),
         };
         let seed = seed_of_environment()?.unwrap_or_else(|| settings.seed_for(&self.graph));
-        Ok((self.explorer.draw(&self.graph, edges, seed, settings.longest), Some(seed)))
+        Ok((self.explorer.draw(&self.graph, machine, edges, seed, settings.longest), Some(seed)))
     }
 
     fn outcome(&self, stop: Stop, seed: Option<i64>, system: &mut dyn System) -> Outcome {

@@ -1,4 +1,4 @@
-//! The tests of one graph: its covering walks, its exploration, and its saved failures.
+//! The tests of one graph: its covering walks, its explorations, and its saved failures.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -120,28 +120,37 @@ impl<'a> Suite<'a> {
         Ok(tests)
     }
 
-    /// It has the steps and the requirements of the walks that cover what it explores.
-    pub fn exploration(&self, covering: &[(Element, Test)]) -> Option<Test> {
-        let (edges, settings) = (self.config.walks.explore(), Settings::of(self.config));
-        let finds_more = match edges {
-            Some(edges) => edges > 0 && !covering.is_empty(),
-            None => self.explorer.finds_more(&self.graph, settings.longest),
-        };
-        if !finds_more {
-            return None;
+    /// One for each machine, with the steps and the requirements of the walks that cover it.
+    pub fn explorations(
+        &self,
+        covering: &[(Element, Test)],
+        document: impl Fn(&str) -> String,
+    ) -> Vec<Test> {
+        let (edges, (mut tests, mut counts)) =
+            (self.config.walks.explore(), (Vec::new(), HashMap::new()));
+        for machine in self.explorer.machines(&self.graph, edges.is_some()) {
+            let settings = Settings::of(self.config);
+            let finds_more = match edges {
+                Some(edges) => edges > 0,
+                None => self.explorer.finds_more(&self.graph, &machine, settings.longest),
+            };
+            let walked = covering.iter().filter(|(start, _)| finds_more && machine.contains(start));
+            let covering: Vec<_> = walked.map(|(_, test)| test).collect();
+            let mut seen = HashSet::new();
+            let steps = covering.iter().flat_map(|test| &test.steps);
+            let steps =
+                steps.filter(|&step| seen.insert((step.keyword, &step.text, &step.requirements)));
+            let ids: IndexSet<_> = covering.iter().flat_map(|test| &test.requirements).collect();
+            let Some(&first) = ids.first() else { continue };
+            let group = self.whole(machine[0]).cloned().unwrap_or_else(|| document(first));
+            let title = match counts.entry(group.clone()).and_modify(|it| *it += 1).or_insert(1) {
+                1 => "exploration".to_owned(),
+                count => format!("exploration {count}"),
+            };
+            let route = Route::Drawn { machine, edges, settings };
+            tests.push(self.test((&group, &title), steps.cloned().collect(), ids, route));
         }
-        let walked = covering
-            .iter()
-            .filter(|(start, _)| edges.is_some() || self.explorer.chains_from(*start));
-        let covering: Vec<_> = walked.map(|(_, test)| test).collect();
-        let mut seen = HashSet::new();
-        let steps = covering.iter().flat_map(|test| &test.steps);
-        let steps =
-            steps.filter(|&step| seen.insert((step.keyword, &step.text, &step.requirements)));
-        let ids = covering.iter().flat_map(|test| &test.requirements).collect();
-        let group = self.whole(self.graph.starts[0]).unwrap_or(&self.graph.models[0].name);
-        let route = Route::Drawn { edges, settings };
-        Some(self.test((group, "exploration"), steps.cloned().collect(), ids, route))
+        tests
     }
 
     /// It counts for the requirements of its last move, unless they are waived.

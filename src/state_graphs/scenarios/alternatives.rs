@@ -1,4 +1,4 @@
-//! The alternatives that "or" joins in a Given or a When.
+//! The alternatives that "or", a slash or a list in brackets joins in a Given or a When.
 
 use super::formula::formula;
 use super::phrases::{HELPERS, is_clause};
@@ -18,10 +18,45 @@ fn has_or(text: &str) -> bool {
         && formula(text).is_none()
 }
 
+/// Words that slashes join, unless they are a path, a media type or the name of one thing.
+fn slashed(text: &str) -> Option<regex::Match<'_>> {
+    let found = regex!(r"(?:^| )([A-Za-z-]{2,}(?:(?:/| / )[A-Za-z-]{2,})+)(?:$|[ ,])");
+    let found = found.captures(Some(text).filter(|text| text.contains('/'))?)?.get(1)?;
+    let is_name = regex!(
+        r"(?i-u)^(?:(?:application|text|image|audio|video|multipart|his|her|he|she|tcp|ci)/|read/write|[a-z/]+ (?:button|switch|key|toggle|pair|field|combination|page|tab|menu)s?\b)"
+    )
+    .is_match(&text[found.start()..]);
+    let is_path = mentions(
+        text,
+        "path folder directory branch repository url route endpoint topic zone timezone",
+    );
+    (outside_quotes(text)[found.start()] && !is_name && !is_path).then_some(found)
+}
+
+/// As in "an invalid title (empty, whitespace only)". A point or a record is one value.
+fn has_bracketed_list(text: &str) -> bool {
+    let is_list = |found: regex::Match| {
+        let inner = found.as_str();
+        outside_quotes(text)[found.start()]
+            && (inner.contains(", ")
+                || inner.contains("; ")
+                || inner.contains(" / ")
+                || has_or(inner))
+            && !inner.contains([':', '='])
+            && inner.split([',', ';']).any(|it| it.matches(char::is_alphabetic).count() > 1)
+    };
+    regex!(r" \([^()]+\)").find_iter(text).any(is_list)
+}
+
 /// Whether it tells of several cases. "Is not red or green" tells of one.
 pub fn offers_choice(text: &str) -> bool {
+    if has_bracketed_list(text) {
+        return true;
+    }
     if !has_or(text) {
-        return false;
+        return slashed(text)
+            .is_some_and(|found| !mentions(&text[..found.start()], "not no never"))
+            && formula(text).is_none_or(|formula| formula.word.is_some());
     }
     let items = items(text);
     let is_denied = mentions(&english::unquoted(items[0]), "not no never without neither cannot t");
@@ -49,7 +84,18 @@ fn tokens(text: &str) -> Vec<&str> {
 
 /// Each as a whole phrase. `None` if there is no choice, or it is not clear what they share.
 pub fn alternatives(text: &str) -> Option<Vec<String>> {
-    let items = Some(text).filter(|text| offers_choice(text)).map(items)?;
+    if !offers_choice(text) || has_bracketed_list(text) {
+        return None;
+    }
+    if let Some(found) = slashed(text) {
+        let (before, words) = (&text[..found.start()], found.as_str().split('/').map(str::trim));
+        let is_clear = found.end() == text.len()
+            && !has_or(text)
+            && is_one_of(before.split_whitespace().next_back()?, "is are am was were been")
+            && words.clone().any(english::is_participle);
+        return is_clear.then(|| words.map(|word| format!("{before}{word}")).collect());
+    }
+    let items = items(text);
     let (last, others) = items.split_last().filter(|(_, others)| !others.is_empty())?;
     if !text[..text.len() - last.len()].to_lowercase().ends_with(" or ") {
         return None;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::states::States;
+use super::states::{States, Wording};
 use super::transitions::Transition;
 use super::unfollowed::counts_times;
 use crate::english;
@@ -149,9 +149,18 @@ fn target(
         told.min_by_key(|state| Reverse((state.groups.contains(&first), state.groups.len())));
     // After "tries adds 1", "an error is shown" is only a check, unlike news of the same subject.
     let subject = |group: usize| states.wordings[group].meaning.sense.first();
-    let is_state = !transition.leads_with_action
-        || source.groups.iter().any(|&own| subject(own) == subject(first));
-    fullest.map(|state| state.groups.clone()).or(is_state.then(|| vec![first]))
+    let is_news = |group| source.groups.iter().any(|&other| subject(other) == subject(group));
+    // Beside a variable, "the hob beeps" tells of no state in which the system could be left.
+    let has_variable = !transition.kept.is_empty() || named.len() < transition.then.len();
+    let lasts = |&group: &usize| {
+        let Wording { text, meaning, .. } = &states.wordings[group];
+        let is_kept = !transition.kept.is_empty() && english::may_mean_no_change(text);
+        !has_variable
+            || !(meaning.is_signal() || (is_kept || meaning.is_refusal()) && !is_news(group))
+    };
+    let lasting = named.iter().copied().find(lasts);
+    let state = lasting.filter(|&group| !transition.leads_with_action || is_news(group));
+    fullest.map(|state| state.groups.clone()).or(state.map(|group| vec![group]))
 }
 
 fn steps(

@@ -11,6 +11,12 @@ const CHANGES_OF_STATE: &str = "start begin stop halt end finish complete open c
     pause resume restart reset expire load fill empty drain connect disconnect activate deactivate \
     show display light dim turn switch power log sign boot freeze break crash fail change update \
     refresh reload clear arm disarm engage disengage terminate suspend time ship move";
+/// These are over as soon as they have happened.
+const SIGNALS: &str = "beep bleep buzz chime chirp click ding ping ring sound flash blink vibrate \
+    shake honk warn emit";
+const SIGNAL_NAMES: &str = "beep tone chime sound click buzz";
+/// Nothing comes of a request that undergoes one of these.
+const REFUSALS: &str = "ignore refuse reject";
 const FILLER: &str = "be get become remain stay do now still currently again already successfully should shall must will";
 const PAGES: &str = "page screen view form dashboard menu homepage";
 
@@ -115,6 +121,21 @@ pub fn meaning(phrase: &str) -> Meaning {
 }
 
 impl Meaning {
+    /// Whether it tells only of a signal, as "the hob beeps twice" and "a tone is played" do.
+    pub fn is_signal(&self) -> bool {
+        let has = |list| self.lemmas.iter().any(|lemma| is_one_of(lemma, list));
+        let is_verb =
+            |(word, lemma): (&String, &String)| word != lemma && is_one_of(lemma, SIGNALS);
+        let is_given_off = !self.form.1 && self.words.iter().zip(&self.lemmas).skip(1).any(is_verb);
+        (is_given_off || has(SIGNAL_NAMES) && has("play hear give make sound emit"))
+            && !has("and then until start begin keep stop continuously")
+    }
+
+    /// Whether it tells only that something was turned down, as "the touch is ignored" does.
+    pub fn is_refusal(&self) -> bool {
+        self.undergoes.as_ref().is_some_and(|verb| is_one_of(verb, REFUSALS))
+    }
+
     /// Whether its subject does what that of the other undergoes, as in "attacks" and "is attacked".
     pub fn is_active_of(&self, passive: &Self) -> bool {
         !self.form.1

@@ -15,6 +15,7 @@ mod rewording;
 mod slips;
 mod start_values;
 mod states;
+mod subjects;
 mod titles;
 mod transitions;
 mod unfollowed;
@@ -43,8 +44,10 @@ pub fn add(
     config: &Config,
     options: &Options,
 ) -> Result<()> {
-    let tested = requirements.iter().filter(|own| config.waiver(&own.id).is_none());
-    let drafts: Vec<_> = tested.flat_map(|requirement| Draft::all(requirement, config)).collect();
+    let tested: Vec<_> = requirements.iter().filter(|it| config.waiver(&it.id).is_none()).collect();
+    let subjects = std::cell::LazyCell::new(|| subjects::Subjects::new(&tested));
+    let named = |text: &str| subjects::may_name_several(text).then(|| subjects.named(text))?;
+    let drafts: Vec<_> = tested.iter().flat_map(|it| Draft::all(it, config, &named)).collect();
     let variables = Variables::new(&drafts);
     let parts = transitions::sort(&drafts, &variables);
     slips::note(found, &drafts, &variables);

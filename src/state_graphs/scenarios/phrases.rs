@@ -16,6 +16,9 @@ const LEANING: &str = "if unless except when whenever while until once after bef
 /// A scenario whose alternatives make more cases than this keeps the further ones as they are written.
 const MOST_CASES: usize = 64;
 
+/// The states of other scenarios that a phrase names, if they are several.
+type Named<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+
 #[derive(Clone)]
 pub struct Phrase {
     pub step: Step,
@@ -36,14 +39,14 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// One for each scenario, or for each way to choose among its alternatives.
-    pub fn all(requirement: &'a Requirement, config: &Config) -> Vec<Self> {
+    pub fn all(requirement: &'a Requirement, config: &Config, named: Named) -> Vec<Self> {
         let mut drafts = Vec::new();
         for (scenario, title) in requirement.scenarios.iter().zip(titles(requirement)) {
             let background = scenario.background.iter();
             let background: Vec<_> =
                 background.flat_map(|step| split(step, scenario.is_gherkin)).collect();
-            drafts.extend(cases(&scenario.steps, scenario.is_gherkin).into_iter().map(|phrases| {
-                Self {
+            drafts.extend(cases(&scenario.steps, scenario.is_gherkin, named).into_iter().map(
+                |phrases| Self {
                     requirement,
                     background: background.clone(),
                     phrases,
@@ -51,8 +54,8 @@ impl<'a> Draft<'a> {
                     title,
                     is_a_word: !scenario.subjects.is_empty() && !requirement.prose.is_empty(),
                     chains: config.chains(&requirement.id),
-                }
-            }));
+                },
+            ));
         }
         drafts
     }
@@ -86,7 +89,7 @@ impl Phrase {
     }
 }
 
-fn cases(steps: &[Step], is_gherkin: bool) -> Vec<Vec<Phrase>> {
+fn cases(steps: &[Step], is_gherkin: bool, named: Named) -> Vec<Vec<Phrase>> {
     let mut cases = vec![Vec::new()];
     for step in steps {
         let phrases = split(step, is_gherkin);
@@ -94,9 +97,11 @@ fn cases(steps: &[Step], is_gherkin: bool) -> Vec<Vec<Phrase>> {
         for phrase in phrases {
             let text = &phrase.step.text;
             // "A and B or C" may be grouped in two ways, if all three are clauses.
-            let is_clear = is_alone || !text.split(" or ").all(|part| is_clause(part, false));
+            let is_clear = is_alone
+                || !text.contains(" or ")
+                || !text.split(" or ").all(|part| is_clause(part, false));
             let may_split = !is_gherkin && step.keyword != Keyword::Then && is_clear;
-            let texts = may_split.then(|| alternatives(text)).flatten();
+            let texts = may_split.then(|| alternatives(text).or_else(|| named(text))).flatten();
             match texts.filter(|texts| texts.len() * cases.len() <= MOST_CASES) {
                 Some(texts) => {
                     let with =
@@ -114,7 +119,7 @@ fn cases(steps: &[Step], is_gherkin: bool) -> Vec<Vec<Phrase>> {
 }
 
 /// Between clauses. A step of a feature file stays whole.
-fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
+pub fn split(step: &Step, is_gherkin: bool) -> Vec<Phrase> {
     let parts = match is_gherkin {
         true => vec![step.text.as_str()],
         false => at_commas(&step.text).into_iter().flat_map(at_conjunctions).collect(),

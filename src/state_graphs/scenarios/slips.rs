@@ -37,7 +37,7 @@ pub fn note(found: &mut StateGraphs, drafts: &[Draft], variables: &Variables) {
             }
             let is_followed =
                 phrase.formula.as_ref().is_some_and(|it| variables.code(it).is_some());
-            let logic = || unfollowed::logic(phrase).filter(|_| !is_followed && !draft.is_a_word);
+            let logic = || unfollowed::logic(phrase, draft.is_a_word).filter(|_| !is_followed);
             if let Some(why) = doubt(phrase, &names, variables).or_else(logic) {
                 found.warnings.push(format!("{place}: {why}"));
                 found.to_review.push((requirement.id.clone(), why));

@@ -3,16 +3,24 @@
 use super::alternatives::offers_choice;
 use super::formula::Kind;
 use super::phrases::Phrase;
+use super::subjects::speaks_of_all;
 use crate::english;
 use crate::expression::{Expr, Operator};
 use crate::plan::Keyword;
 use crate::text::{mentions, regex};
 
-/// Why a person should look at it, and how to word it.
-pub fn logic(phrase: &Phrase) -> Option<String> {
+/// Why a person should look at it, and how to word it. In a scenario that a person gives as an
+/// example of a sentence, only cases that it names and does not try are left to ask about.
+pub fn logic(phrase: &Phrase, is_example: bool) -> Option<String> {
     let (text, is_then) = (&phrase.step.text, phrase.step.keyword == Keyword::Then);
     let bare = english::unquoted(text).to_lowercase();
-    let (what, remedy) = if regex!(r"<[a-z_][a-z0-9_ -]*[a-z0-9]>|<[a-z]>").is_match(&bare) {
+    let (what, remedy) = if !is_then && offers_choice(text) {
+        ("alternatives of which one step tries only one", "write a scenario for each")
+    } else if !is_then && speaks_of_all(text) {
+        ("a claim about all cases, of which one step tries only one", "write a scenario for each")
+    } else if is_example {
+        return None;
+    } else if regex!(r"<[a-z_][a-z0-9_ -]*[a-z0-9]>|<[a-z]>").is_match(&bare) {
         ("a placeholder that no example fills", "add its column to an Examples table below it")
     } else if mentions(&bare, "unless except excepting otherwise") {
         ("an exception that no walk tries", "write a scenario for each case")
@@ -20,8 +28,6 @@ pub fn logic(phrase: &Phrase) -> Option<String> {
         ("a condition that no walk sets up", "move it to the Given, with a scenario for each case")
     } else if is_vague(&bare) {
         ("a vague quantity", "say how many")
-    } else if !is_then && offers_choice(text) {
-        ("alternatives of which one step tries only one", "write a scenario for each")
     } else if !is_then && has_boundary(phrase, &bare) {
         (
             "a limit that the model does not follow, so its boundary is not tried",

@@ -145,3 +145,66 @@ fn an_outline_has_a_scenario_for_each_example() {
         assert!(found.to_review.is_empty(), "{file:?} {warnings:?}");
     }
 }
+
+#[test]
+fn a_given_that_names_several_states_leaves_each() {
+    for (given, wanted) in [
+        ("is in any state", "active|past due|closed"),
+        ("is in every state", "active|past due|closed"),
+        ("is active or past due", "active|past due"),
+        ("is either past due or active", "past due|active"),
+        ("is active/past due", "active|past due"),
+        ("is expired/revoked", "expired|revoked"),
+    ] {
+        let last = format!("Given the plan {given}, when z, then the plan is closed");
+        let first = "Given the plan is active, when x, then the plan is past due";
+        let found = read(&[first, &last], "");
+        let wanted =
+            wanted.split('|').map(|it| format!("the plan is {it} | z | the plan is closed"));
+        assert_eq!(drawn(&found.graphs[0])[1..], wanted.collect::<Vec<_>>(), "{given}");
+        assert_eq!(found.to_review, [], "{given}");
+    }
+}
+
+#[test]
+fn cases_that_one_step_cannot_try_await_review_even_below_a_title() {
+    for (when, is_listed) in [
+        ("the author saves an invalid title (empty, whitespace only)", true),
+        ("the author uploads a PNG/JPEG image", true),
+        ("the author saves, regardless of the plan", true),
+        ("the author saves a note in any other state", true),
+        ("the author clicks at (3, 4)", false),
+        ("the author sends application/json", false),
+        ("the author presses the play/pause button", false),
+        ("the author opens /notes/new", false),
+        ("the author types \"a/b (c, de)\"", false),
+    ] {
+        let titled = format!(
+            "### Requirement: Titles\nThe system SHALL reject it.\n\n#### Scenario: Bad\n- **WHEN** {when}\n- **THEN** it is rejected\n"
+        );
+        let plain = format!("- R-1: Given it is on, when {when}, then it is off\n");
+        for document in [titled, plain] {
+            let (found, _) = from_files(&[("a.md", &document)], "").unwrap();
+            assert_eq!(!found.to_review.is_empty(), is_listed, "{document}");
+        }
+    }
+}
+
+#[test]
+fn a_signal_beside_a_variable_is_no_state() {
+    for (then, target) in [
+        ("the hob beeps and the level remains 9", "is on"),
+        ("the level remains 9 and the hob beeps twice", "is on"),
+        ("the level is unchanged and a tone is played", "is on"),
+        ("the touch is ignored and the level stays at 9", "is on"),
+        ("the hob beeps and the hob is locked and the level remains 9", "is locked"),
+        ("the hob locks and the level remains 9", "locks"),
+    ] {
+        let all = edges(&[
+            "Given the hob is on and the level is below 9, when x, then the level increases by 1",
+            &format!("Given the hob is on and the level is 9, when x, then {then}"),
+            "Given the level is set to 1",
+        ]);
+        assert!(all[1].ends_with(&format!("| the hob {target}")), "{}", all[1]);
+    }
+}
