@@ -55,7 +55,7 @@ fn a_fault_that_only_a_sequence_exposes_is_found_shrunk_saved_and_replayed() {
     test(&project, "").exits(101).says("shop::exploration ... FAILED");
     std::fs::remove_dir_all(project.path("reqwalk-failures")).unwrap();
 
-    let ran = test(&project, "walks.explore = 1000\nwalks.seed = 61").exits(101);
+    let ran = test(&project, "walks.explore = 1000\nwalks.seed = 29").exits(101);
     assert_eq!(with_status(&project, "failed"), ["SHOP-01"]);
     let length = ran.out.split("It failed after ").nth(1).unwrap().split(' ').next().unwrap();
     assert!(length.parse::<usize>().unwrap() >= 200, "{length}");
@@ -104,24 +104,24 @@ fn a_fault_that_only_a_sequence_exposes_is_found_shrunk_saved_and_replayed() {
 
 #[test]
 fn a_failure_is_laid_to_its_own_requirement_and_what_lies_behind_is_not_covered() {
-    let project = shop(["self.go(&[Page::Payment], Page::Cart);", ""]);
+    let project = shop(["self.go(&[Page::Cart], Page::Payment);", ""]);
     project.write("reqwalk.toml", "");
     run(project.command(env!("CARGO")).args(["test", "--test", "requirements"]).env("CI", "1"))
         .exits(101)
-        .says("Shrunk to 5 transitions");
+        .says("Shrunk to 4 transitions");
     assert!(
         !project.path("reqwalk-failures").exists()
             && project.output().join("reqwalk-failures").exists()
     );
-    assert_eq!(with_status(&project, "failed"), ["SHOP-14"]);
+    assert_eq!(with_status(&project, "failed"), ["SHOP-13"]);
 
     let walk = project.reqwalk(&["walk", "--json"]).ok().lines().remove(0);
     let walks = walk["walks"].as_array().unwrap().iter().map(|walk| walk.as_array().unwrap());
     let ids = walks.flat_map(|walk| {
-        walk.iter().map(|element| element["id"].as_str().unwrap()).take_while(|&id| id != "SHOP-14")
+        walk.iter().map(|element| element["id"].as_str().unwrap()).take_while(|&id| id != "SHOP-13")
     });
     let before: Vec<_> = ids.collect();
-    for id in (1..=16).filter(|&number| number != 14).map(|number| format!("SHOP-{number:02}")) {
+    for id in (1..=16).filter(|&number| number != 13).map(|number| format!("SHOP-{number:02}")) {
         let is_untested = with_status(&project, "untested").contains(&id);
         assert_eq!(is_untested, !before.contains(&id.as_str()), "{id}");
     }

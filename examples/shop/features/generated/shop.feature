@@ -133,10 +133,13 @@ Feature: shop
     And a warning is shown
     And the book count is 5
 
-  @SHOP-02 @SHOP-01 @SHOP-06
+  @SHOP-02 @SHOP-01 @SHOP-06 @SHOP-03 @SHOP-05 @SHOP-07 @SHOP-08 @SHOP-09 @SHOP-13 @SHOP-15 @SHOP-17 @SHOP-16 @SHOP-10
   Scenario: walk 2
     # SHOP-02
     Given the login page is shown
+    When the customer enters a wrong password
+    Then the login page is shown
+    And a warning is shown
     When the customer enters a wrong password
     Then the login page is shown
     And a warning is shown
@@ -154,3 +157,75 @@ Feature: shop
     When the customer enters a wrong password
     Then the login page is shown
     And a warning is shown
+    # SHOP-03
+    When the customer enters a wrong password
+    Then the account is locked
+    # SHOP-05
+    When the customer follows the link in the email
+    Then the login page is shown
+    # SHOP-01
+    When the customer enters the right password
+    Then the catalogue is shown
+    And the cart is as the customer left it
+    # SHOP-07
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    # SHOP-08
+    When the customer adds a book
+    Then the catalogue is shown
+    And a warning is shown
+    And the book count is 5
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-13
+    When the customer checks out
+    Then the payment page is shown
+    # SHOP-15
+    When the customer pays
+    Then the receipt is shown
+    And the card is charged the total
+    And the book count is set to 0
+    And the voucher is used up
+    # SHOP-16
+    When the customer goes on shopping
+    Then the catalogue is shown
+    # SHOP-07
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    When the customer adds a book
+    Then the catalogue is shown
+    And the book count increases by 1
+    # SHOP-09
+    When the customer opens the cart
+    Then the cart is shown
+    And the total is right
+    # SHOP-10
+    When the customer removes a book
+    Then the cart is shown
+    And the book count decreases by 1
+    And the total is right
