@@ -28,6 +28,8 @@ pub enum Kind {
     Table(Vec<Row>),
     /// Without its text.
     Code,
+    /// Code that the sentence before it announces, with its text.
+    Listing(String),
     /// Code or a comment that hides the rest of the file.
     Unclosed,
 }
@@ -50,6 +52,10 @@ impl Block {
 
     pub fn is_item(&self) -> bool {
         matches!(self.kind, Kind::Item(_))
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.kind, Kind::Item(Some(_)))
     }
 
     /// The ID that it starts with, and the rest of its text.

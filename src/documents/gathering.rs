@@ -2,8 +2,10 @@
 
 use super::block::{Block, Kind};
 use super::{Found, given_when_then, notes, wording};
-use crate::statements::{note, qualifies};
-use crate::text::regex;
+use crate::statements::{as_row, note, qualifies};
+use crate::text::{one_line, regex, shortened};
+
+const LONGEST_LISTING: usize = 5_000;
 
 /// The rationales and the like, with their lists.
 pub fn asides(blocks: &[Block]) -> impl Iterator<Item = &Block> {
@@ -47,6 +49,10 @@ pub fn gather(
             // After "shall show:", an item such as "Status: done" is no label.
             _ if wording::is_annotation(&block.text) && !(in_list && block.is_item()) => {
                 let inner = block.inner(after);
+                if note(&block.text).is_some() && qualifies(&block.text) {
+                    notes::append(&mut found, &block.text);
+                    found.end_line = block.end_line;
+                }
                 // A label on a line of its own stands for the paragraphs that follow.
                 in_aside |=
                     block.kind == Kind::Paragraph && block.text.ends_with(':') && inner.is_empty();
@@ -69,6 +75,11 @@ pub fn gather(
                 }
             }
             _ if in_aside && note_label.is_none() && !wording::is_demand(&block.text) => {}
+            Kind::Listing(code) => {
+                let code = format!("`{}`", shortened(&one_line(code), LONGEST_LISTING));
+                found.text += &format!("\n{}", as_row(&[code]));
+                found.end_line = block.end_line;
+            }
             Kind::Table(rows) => {
                 for row in rows {
                     found.text += &format!("\n- {}", row.cells.join(" | ").replace('\n', " "));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::{Findings, Found, LONGEST_REQUIREMENT, MOST_REPEATED, ids};
-use crate::statements::{as_note, excepts, note};
+use crate::statements::{as_note, excepts, narrows, note, sentences};
 use crate::text::{one_line, regex};
 
 pub struct Note {
@@ -72,7 +72,10 @@ pub fn attach(notes: Vec<Note>, findings: &mut Findings) {
 pub fn append(found: &mut Found, text: &str) {
     // One that is too long is refused anyway, and must not grow with each further note.
     if found.text.len() <= LONGEST_REQUIREMENT {
-        let line = format!("\n{}", as_note(&one_line(text)));
+        // Each sentence of a note without a rule gets the label, and so need not be read by the model.
+        let text = one_line(text);
+        let parts = if narrows(&text) { vec![&*text] } else { sentences(&text).collect() };
+        let line = String::from_iter(parts.into_iter().map(|part| format!("\n{}", as_note(part))));
         found.text += &line;
         if !found.scenarios.is_empty() {
             found.prose = format!("{}{line}", found.prose).trim_start().to_owned();

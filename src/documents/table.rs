@@ -9,7 +9,7 @@ use super::notes::{self, Note};
 use super::{Findings, Found, given_when_then, ids, wording};
 use crate::error::{Error, Result};
 use crate::plan::Keyword;
-use crate::statements::{note, qualifies};
+use crate::statements::{narrows, note, qualifies};
 use crate::text::{is_one_of, one_line, shortened};
 
 /// Titles may stand above the header.
@@ -39,7 +39,7 @@ impl Row {
         let is_note = || {
             note(only).is_some()
                 || footnotes::definition(only).is_some()
-                    && (!only.starts_with("* ") || qualifies(only))
+                    && (!only.starts_with("* ") || narrows(only))
         };
         (self.filled() == 1 && is_note() && !wording::is_binding(only)).then_some(only)
     }

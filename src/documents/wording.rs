@@ -1,6 +1,6 @@
 //! Tells from their words whether a text is a requirement and what a section is for.
 
-use crate::statements::{note, qualifies};
+use crate::statements::{narrows, note};
 use crate::text::{is_one_of, mentions, opens_with, regex, words};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,7 +76,7 @@ pub fn opens_with_condition(text: &str) -> bool {
 pub fn is_annotation(text: &str) -> bool {
     let may_bind =
         regex!(r"^(?i-u:reason|source|status|priority|tags|needs|covers|owner|author) ?:");
-    let explains = || regex!("^(?i-u:notes?|comments?) ?:").is_match(text) && !qualifies(text);
+    let explains = || regex!("^(?i-u:notes?|comments?) ?:").is_match(text) && !narrows(text);
     never_binds(text) || may_bind.is_match(text) && !is_demand(text) || explains()
 }
 
@@ -102,6 +102,14 @@ pub fn refers_back(text: &str) -> bool {
     opens_with(text, "however but only not except")
         || pronoun.is_match(text)
         || object.is_match(text)
+}
+
+/// Whether it points to a table, a list or code after it. "Below 5 V" points to nothing.
+pub fn announces(text: &str) -> bool {
+    let pointer = regex!(
+        r"(?i-u)\b(?:the following|as follows|these|(?:this|the|next|in|per) (?:table|list|listing)|this (?:format|form|layout|order|schema|template))\b|\bbelow(?:[.,;)]|$| (?:for|to|in|and|when|if|shall|must|is|are) )"
+    );
+    text.ends_with(':') || pointer.is_match(text)
 }
 
 /// An open point or its answer, as spec-kit records them.

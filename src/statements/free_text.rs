@@ -1,6 +1,6 @@
 //! Demands in the free text of a model, of which no test is made.
 
-use super::{excepts, is_remark, qualifies, sentences};
+use super::{excepts, is_remark, narrows, sentences};
 use crate::features::topics::telling_words;
 use crate::plan::Gap;
 use crate::text::{mentions, one_line, regex, shortened};
@@ -22,13 +22,13 @@ pub fn stray_demands(text: &FreeText, tested: &str) -> Vec<Gap> {
     };
     let is_demand = |sentence: &&str| {
         let obliges = regex!(r"(?i-u)\b(?:shall|must|should|(?:has|have|needs?|required) to)\b");
-        let narrows = || {
+        let says_so = || {
             excepts(sentence)
-                || qualifies(sentence)
+                || narrows(sentence)
                 || mentions(sentence, "also too additionally will")
         };
         obliges.is_match(sentence)
-            || matches!(text, FreeText::Documentation(_)) && !is_remark(sentence) && narrows()
+            || matches!(text, FreeText::Documentation(_)) && !is_remark(sentence) && says_so()
     };
     let says_more = |sentence: &&str| !telling_words(sentence).is_subset(&telling_words(tested));
     let gap = |sentence| {

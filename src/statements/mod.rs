@@ -3,6 +3,7 @@
 mod demands;
 #[cfg(any(feature = "pickles", feature = "statistics"))]
 mod free_text;
+mod harmless;
 mod remarks;
 
 use crate::requirement::list_item;
@@ -11,7 +12,9 @@ use crate::text::{is_one_of, mentions, opens_with, regex};
 pub use demands::demands;
 #[cfg(any(feature = "pickles", feature = "statistics"))]
 pub use free_text::{FreeText, stray_demands};
-pub use remarks::{as_note, excepts, is_nothing, is_remark, is_reservation, note, qualifies};
+pub use remarks::{
+    as_note, excepts, is_nothing, is_remark, is_reservation, narrows, note, qualifies,
+};
 
 const MODALS: &str = "shall must should will";
 
@@ -28,21 +31,37 @@ impl Statement {
     }
 }
 
+/// A line that is a statement of its own, and leaves the sentence before it as it is.
+pub fn as_row(cells: &[String]) -> String {
+    format!("| {} |", cells.join(" | ").replace('\n', " "))
+}
+
+pub fn is_row(sentence: &str) -> bool {
+    sentence.contains(" | ") || sentence.starts_with("| ")
+}
+
 pub fn statements(text: &str) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
     let (mut in_list, mut notes) = (false, Vec::new());
     for line in text.lines() {
         let item = list_item(line).map(|(_, item)| item);
         match (statements.last_mut(), item) {
+            _ if line.starts_with("| ") && line.ends_with(" |") => {
+                statements.push(Statement { sentence: line.to_owned(), items: Vec::new() })
+            }
             (_, Some(item))
                 if in_list
                     && opens_with(item, "note exception")
                     && note(item).is_some()
-                    && qualifies(item) =>
+                    && narrows(item) =>
             {
                 notes.push(as_note(item))
             }
-            (Some(open), Some(item)) if in_list => open.items.push(bare_item(item)),
+            (Some(open), Some(item)) if in_list => {
+                let is_note = opens_with(item, "note") && note(item).is_some() && qualifies(item);
+                notes.extend(is_note.then(|| as_note(item)));
+                open.items.push(bare_item(item));
+            }
             (Some(open), None)
                 if awaits_effect(open)
                     && mentions(line, MODALS)

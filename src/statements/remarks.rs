@@ -1,5 +1,6 @@
 //! Tells a note that only explains from one that narrows what a requirement demands.
 
+use super::harmless::is_harmless;
 use crate::text::{mentions, opens_with, outside_quotes, regex, words};
 
 /// The label that a note starts with, such as "Note 2" or "Exception", and what follows it.
@@ -41,9 +42,17 @@ pub fn is_nothing(text: &str) -> bool {
     matches!(spaced(text).trim(), "" | "none" | "n a" | "na" | "no" | "not applicable")
 }
 
-/// Whether a note demands, limits or excepts something. It goes by the few kinds of word that can
-/// do so, whatever the subject: modals, conditions, negations, contrasts, scopes and bounds.
+/// Whether a note needs a test, as each does that is not evidently harmless.
 pub fn qualifies(text: &str) -> bool {
+    let body = note(text).map_or(text, |(_, body)| body);
+    let adds =
+        || mentions(body, "also too same likewise additionally") && !body.starts_with("See also");
+    !is_nothing(body) && (narrows(text) || adds() || !is_harmless(body))
+}
+
+/// Whether a text demands, limits or excepts something. It goes by the few kinds of word that can
+/// do so, whatever the subject: modals, conditions, negations, contrasts, scopes and bounds.
+pub fn narrows(text: &str) -> bool {
     const NARROWING: &str = "if when whenever while until till once upon during provided providing \
         where wherever not no never none neither nor cannot without only solely exclusively but \
         however instead although though regardless otherwise still always anyway usual may optional \
@@ -103,9 +112,13 @@ pub fn is_remark(sentence: &str) -> bool {
 
 /// Whether a sentence only limits those before it, as "This does not apply if the lid is off" does.
 /// Read as a rule of its own, it would have the effect "this applies", which no system has.
+/// Nor is a row that only spells them out a rule.
 pub fn is_reservation(sentence: &str) -> bool {
+    if sentence.starts_with("| ") {
+        return true;
+    }
     let is_aside = match note(sentence) {
-        Some(_) => excepts(sentence) || !sentence.contains(", "),
+        Some(_) => excepts(sentence) || !sentence.contains(", ") || !narrows(sentence),
         None => opens_with(sentence, "this that these") && excepts(sentence),
     };
     is_aside && !is_remark(sentence) && !mentions(sentence, "shall must should will")
@@ -118,7 +131,7 @@ pub fn in_brackets(sentence: &str) -> Vec<String> {
         return Vec::new();
     }
     let is_outside = outside_quotes(sentence);
-    let narrows = |inner: &&str| {
+    let limits = |inner: &&str| {
         let is_read = regex!(
             "^(?i-u:(?:(?:but|and|only|except) )*(?:if|when|while|unless) |e\\.g|i\\.e|see |for example|such as)"
         );
@@ -132,7 +145,7 @@ pub fn in_brackets(sentence: &str) -> Vec<String> {
         .captures_iter(sentence)
         .filter_map(|found| found.get(1).filter(|inner| is_outside[inner.start()]))
         .map(|inner| inner.as_str())
-        .filter(narrows)
+        .filter(limits)
         .map(as_note)
         .collect()
 }
@@ -155,6 +168,15 @@ mod tests {
             "Note: islands aren’t covered.",
             "Note that members are exempt.",
             "Note: EU customers only.",
+            "Note that it is red.",
+            "Note: for business accounts the name is business-statement.csv.",
+            "Note: Same for closed subscriptions.",
+            "Note: Same as SB-3.",
+            "Note: Weekends.",
+            "Note: Agreed with finance: students pay half.",
+            "Note: orders that were paid by card are refunded to it.",
+            "Note: guests see a banner because they lack an account.",
+            "Note: this saves power. The fan runs on.",
             "Note: at most twice a day.",
             "Note: bulky goods cost 10 EUR.",
             "Note: an admin can bypass it.",
@@ -182,7 +204,15 @@ mod tests {
     #[test]
     fn a_note_that_explains_is_a_remark() {
         for sentence in [
-            "Note that it is red.",
+            "Note: Agreed with finance.",
+            "Note: the depot asked for this after the pilot.",
+            "Note: Owner: Anna.",
+            "Note: Anna Berg, 2024-03-01.",
+            "Note: JIRA-123.",
+            "Note: Added in v2.1; see ticket 88.",
+            "Note: Legal requirement.",
+            "Note: required by the tax office.",
+            "Note: prevents double charges.",
             "NOTE: this saves power.",
             "Note: this is so that the seal does not run dry.",
             "Note: the figure comes from section 4 of ISO 9001 and the sales team.",

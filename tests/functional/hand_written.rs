@@ -136,7 +136,7 @@ fn a_sentence_without_a_test_leaves_its_requirement_partial() {
     project.edit(
         "requirements/lamp.md",
         "be lit.",
-        "be lit. The meter shall add up. Note: it is a joke.",
+        "be lit. The meter shall add up. Note: see the book of jokes.",
     );
     project.test(&[]).ok().says("no scenario tests \"The meter shall add up.\"").never_says("joke");
     assert_eq!(project.statuses(), "L-1 partial, L-2 verified");
@@ -386,6 +386,25 @@ fn a_table_needs_a_check_for_each_row_but_its_header() {
     project.test(&[]).ok().says("@L-1:4").never_says("@L-1:2").never_says("@L-1:1");
     project.append("features/meter.feature", &scenario(2).replace(": s", ": t"));
     assert_eq!(verdict(&project), "verified written");
+}
+
+#[test]
+fn the_table_after_a_colon_needs_a_check_for_each_row_in_any_layout() {
+    let (lead, table) =
+        ("The total shall be:", "| Added | Total |\n|---|---|\n| 1 | 1 |\n| 2 | 2 |\n");
+    let with_rows = format!("{lead} Added | Total; 1 | 1; 2 | 2");
+    let scenario = |sum| format!("@L-1\nScenario: s\nGiven I add {sum}\nThen the total is {sum}\n");
+    for (start, locked) in [("- L-1: ", lead), ("### L-1: Sums\n\n", &with_rows)] {
+        let project = with_sentences(&[locked], &scenario(1));
+        project.write("requirements/lamp.md", &format!("{start}{lead}\n\n{table}"));
+        project.test(&[]).ok().says("2 | 2");
+        assert_eq!(verdict(&project), "partial written");
+        project.append("features/meter.feature", &scenario(2).replace(": s", ": t"));
+        project.test(&[]).ok().never_says("no scenario");
+        // The table is new since the lock was written, which is a rewording.
+        project.reqwalk(&["accept", "L-1"]).ok();
+        assert_eq!(verdict(&project), "verified written");
+    }
 }
 
 #[test]

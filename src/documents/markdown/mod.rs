@@ -97,6 +97,7 @@ fn read(source: &str, above: usize, file: &str, reader: &mut Reader) -> Result<(
                     reader.is_indented = false;
                 } else {
                     reader.take(event, line, end_line);
+                    reader.take(Event::Text(text.into()), line, end_line);
                     reader.end(TagEnd::CodeBlock);
                 }
             }
@@ -209,7 +210,12 @@ impl Reader {
                     self.end_block();
                 }
             }
-            Event::Text(text) => self.push(&text, line),
+            Event::Text(text) => match self.blocks.last_mut() {
+                Some(Block { kind: Kind::Listing(code), end_line: last, .. }) if line <= *last => {
+                    *code += &text
+                }
+                _ => self.push(&text, line),
+            },
             Event::Code(code) => self.push(&format!("`{code}`"), line),
             Event::InlineHtml(html) => self.inline_html(&html, line),
             Event::FootnoteReference(name) => {
@@ -231,8 +237,15 @@ impl Reader {
             }
             Tag::CodeBlock(_) => {
                 self.end_block();
+                // The code below a step is that step's, and an example demands nothing.
+                let is_announced = self.blocks.last().is_some_and(|Block { text, .. }| {
+                    wording::announces(text)
+                        && !given_when_then::is_in(text)
+                        && !regex!(r"(?i-u)^(?:given|then|and|but) |^when (?u-i:[^,])*$|\b(?:examples?|e\.g|for instance)\b(?u-i:[^.])*\.?:?$").is_match(text)
+                });
+                let kind = if is_announced { Kind::Listing(String::new()) } else { Kind::Code };
                 self.blocks
-                    .push(Block { end_line, ..Block::new(Kind::Code, self.lists.len(), line, "") });
+                    .push(Block { end_line, ..Block::new(kind, self.lists.len(), line, "") });
                 self.hidden += 1;
             }
             Tag::Image { .. } => self.hidden += 1,

@@ -1,6 +1,7 @@
 //! Finds the requirements among the blocks of a document.
 
 mod note_blocks;
+mod sequels;
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
@@ -69,6 +70,7 @@ pub fn requirements(blocks: Vec<Block>, file: &str, names: &Names) -> Result<Fin
         next += 1 + match &block.kind {
             Kind::Heading(level) => finder.heading(block, *level, after)?,
             Kind::Table(rows) => finder.table(rows).map(|()| 0)?,
+            Kind::Listing(_) => 0,
             _ => finder.text(block, after, is_among_requirements[next]),
         };
     }
@@ -233,7 +235,12 @@ impl Finder<'_> {
         found.section = self.headings.path();
         found.section.pop();
         self.push(found);
-        Ok(own.len())
+        // Only a quotation leaves a part of its section over.
+        Ok(if own.len() < body.len() {
+            self.with_sequel(heading, body, own.len())
+        } else {
+            own.len()
+        })
     }
 
     /// Kiro: the numbered criteria of "Requirement 2" are 2.1, 2.2 and so on.
@@ -241,14 +248,17 @@ impl Finder<'_> {
         let mut rest = body;
         while let [block, after @ ..] = rest {
             let taken = match &block.kind {
-                Kind::Item(Some(own)) if block.depth == 1 && block.id().is_none() => self.add(
-                    Some(format!("{number}.{own}")),
-                    &block.text,
-                    block,
-                    block.inner(after),
-                ),
+                Kind::Item(Some(own)) if block.depth == 1 && block.id().is_none() => {
+                    let id = Some(format!("{number}.{own}"));
+                    let taken = self.add(id, &block.text, block, block.inner(after));
+                    // The next number is the next criterion.
+                    match after.get(taken).is_some_and(Block::is_numbered) {
+                        true => taken,
+                        false => self.with_sequel(block, after, taken),
+                    }
+                }
                 Kind::Table(rows) => self.table(rows).map(|()| 0)?,
-                Kind::Heading(_) => 0,
+                Kind::Heading(_) | Kind::Listing(_) => 0,
                 _ => self.text(block, after, false),
             };
             rest = &after[taken..];
@@ -308,7 +318,7 @@ impl Finder<'_> {
             {
                 self.open(lead_in, inner);
             }
-            return taken;
+            return self.with_sequel(block, after, taken);
         }
         if let Some(last) = self.findings.requirements.last_mut()
             && block.line <= last.end_line + 2
@@ -384,7 +394,9 @@ impl Finder<'_> {
         }
         let is_beside = is_among_requirements && inner.is_empty() && !wording::is_question(text);
         if self.is_requirement(block) || is_beside {
-            return self.add(None, text, block, if leads_into_requirements { &[] } else { own });
+            let taken =
+                self.add(None, text, block, if leads_into_requirements { &[] } else { own });
+            return self.with_sequel(block, after, taken);
         }
         if wording::is_demand(text) || wording::is_likely_requirement(text) && !text.ends_with(':')
         {
@@ -462,15 +474,14 @@ impl Finder<'_> {
 
 fn has_requirement_id(block: &Block) -> bool {
     match &block.kind {
-        Kind::Table(rows) => {
-            has_ids(rows)
-                && rows
-                    .iter()
-                    .flat_map(|row| &row.cells)
-                    .any(|cell| wording::may_be_requirement(cell))
-        }
+        Kind::Table(rows) => has_requirement_rows(rows),
         _ => block.id().is_some() && wording::may_be_requirement(&block.text),
     }
+}
+
+fn has_requirement_rows(rows: &[Row]) -> bool {
+    has_ids(rows)
+        && rows.iter().flat_map(|row| &row.cells).any(|cell| wording::may_be_requirement(cell))
 }
 
 pub fn has_ids(rows: &[Row]) -> bool {

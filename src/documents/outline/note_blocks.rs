@@ -7,7 +7,7 @@ use crate::documents::block::{Block, Kind};
 use crate::documents::lead_ins::led_by;
 use crate::documents::notes::{self, Note};
 use crate::documents::{ids, wording};
-use crate::statements::{excepts, note, qualifies};
+use crate::statements::{excepts, narrows, note, qualifies};
 use crate::text::opens_with;
 
 impl Finder<'_> {
@@ -83,7 +83,7 @@ impl Finder<'_> {
         };
         let items = list.iter().map(|item| item.text.as_str()).collect::<Vec<_>>().join("; ");
         let whole = format!("{text} {items}").trim_end().to_owned();
-        (is_note && qualifies(&whole)).then(|| {
+        (is_note && if is_labelled { qualifies(&whole) } else { narrows(&whole) }).then(|| {
             self.keep_note(whole, block.line..=list.last().unwrap_or(block).end_line);
             list.len()
         })
@@ -93,7 +93,7 @@ impl Finder<'_> {
         let is_about_last = self.is_right_after || note(&text).is_some() && excepts(&text);
         if is_about_last && qualifies(&text)
             || excepts(&text)
-            || notes::is_about_all(&text) && qualifies(&text)
+            || notes::is_about_all(&text) && narrows(&text)
         {
             let follows = if is_about_last { self.last.clone() } else { 0..0 };
             self.notes.push(Note { text, lines, follows, section: self.headings.path() });

@@ -229,7 +229,7 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
         ("md", "R-1: RULE\n\nRationale: it must.\n\nNote: NOTE\n\nR-2: RULE"),
         ("md", "R-1: RULE\n\n> NOTE\n\nR-2: RULE"),
         ("md", "R-1: RULE\n\n> [!NOTE]\n> NOTE\n\nR-2: RULE"),
-        ("md", "R-1: RULE\n\nNotes:\n\n- It is red.\n- NOTE\n\nR-2: RULE"),
+        ("md", "R-1: RULE\n\nNotes:\n\n- See annex B.\n- NOTE\n\nR-2: RULE"),
         ("md", "R-1: RULE\n\n!!! note\n\n    NOTE\n\nR-2: RULE"),
         ("md", "RULE\n\nNote: NOTE\n\nRULE"),
         ("md", "## R-1\nRULE\n\nNote: NOTE\n## R-2\nRULE"),
@@ -251,6 +251,9 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
         for (note, narrows) in [
             ("This does not apply to bulky goods.", true),
             ("Only in automatic mode.", true),
+            ("Same for the spare pump.", true),
+            ("For diesel the valve closes first.", true),
+            ("This saves power.", false),
             ("The sales team asked for it.", false),
         ] {
             let document = layout.replace("RULE", "If it is full, the pump shall stop.");
@@ -263,6 +266,32 @@ fn a_note_counts_wherever_it_stands_if_it_narrows_its_requirement() {
             assert!(is_right && last.is_empty(), "{document}\n{found:?}");
         }
     }
+}
+
+#[test]
+fn what_a_sentence_announces_is_a_part_of_its_text() {
+    let forms = ["R-1: TEXT", "- R-1: TEXT", "TEXT", "- TEXT", "## R-1\nTEXT", "## R-1\n> TEXT"];
+    let sequels = [
+        "|Locale|Sign|\n|-|-|\n|fi|tab|",
+        "Table 1: Signs\n\n|A|B|\n|-|-|\n|fi|tab|",
+        "```\nfi = tab\n```",
+        "1. comma\n2. tab",
+    ];
+    for form in forms {
+        for text in ["It shall use:", "It shall use the signs below.", "It shall use these signs."]
+        {
+            for sequel in sequels {
+                let document = format!(
+                    "{}\n\n{sequel}\n\n## More\nR-2: It shall hum.",
+                    form.replace("TEXT", text)
+                );
+                let found = read("a.md", &document);
+                assert!(found.len() == 2 && found[0].contains("tab"), "{document}\n{found:?}");
+            }
+        }
+    }
+    let unrelated = "R-1: It shall stay below 5 V.\n\n|A|B|\n|-|-|\n|fi|tab|";
+    assert_eq!(read("a.md", unrelated), ["R-1 It shall stay below 5 V."]);
 }
 
 #[test]

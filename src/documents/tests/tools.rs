@@ -213,7 +213,7 @@ fn what_a_tool_sets_aside_is_not_read() {
 
 #[test]
 fn indented_text_and_notes_that_demand_stay_in_a_statement() {
-    let text = "[REQUIREMENT]\nUID: P-1\nSTATEMENT: >>>\nIt shall stop if:\n\n    it is dry\n\n.. a comment\n\n.. note::\n    It shall cool.\n\n.. note:: It hums.\n<<<\n";
+    let text = "[REQUIREMENT]\nUID: P-1\nSTATEMENT: >>>\nIt shall stop if:\n\n    it is dry\n\n.. a comment\n\n.. note::\n    It shall cool.\n\n.. note:: This saves power.\n<<<\n";
     assert_eq!(
         one("a.sdoc", text),
         ["P-1:1  > : It shall stop if:\nit is dry\nNote: It shall cool."]

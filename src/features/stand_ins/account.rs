@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::features::topics::{Topics, telling_words};
 use crate::plan::{Basis, Entry, Gap, Keyword, MOST_REASONS, Step};
 use crate::requirement::{Requirement, Scenario, Span, Subject};
-use crate::statements::{Statement, demands, is_remark, statements};
+use crate::statements::{Statement, demands, is_remark, is_row, statements};
 use crate::text::{digest, mentions, shortened};
 
 /// A hand-written scenario, a scenario below the prose, or the part of a model that has the ID.
@@ -98,6 +98,12 @@ impl Account {
             self.close(&mut open, &untested, &checking, &self.beside_prose(&entry.requirement));
             entry.close_untested();
             for &sentence in untested.difference(&open) {
+                for row in self.unchecked_rows(sentence, &entry.requirement.text, &checking) {
+                    let text = shortened(&row, 60);
+                    entry.add_gap(Gap::ToReview(format!(
+                        "no scenario has the words of the row \"{text}\""
+                    )));
+                }
                 for demand in self.unchecked_demands(sentence, &checking) {
                     let text = shortened(demand, 60);
                     entry.add_gap(Gap::ToReview(format!(
@@ -114,7 +120,9 @@ impl Account {
     }
 
     fn is_row(&self, sentence: usize) -> bool {
-        self.sentences.get(sentence).is_some_and(|text| text.contains(" | "))
+        self.sentences
+            .get(sentence)
+            .is_some_and(|text| is_row(text) && before_table(text).is_none())
     }
 
     /// The first row of a table only names its columns, unless it has a value or a demand.
@@ -122,13 +130,24 @@ impl Account {
         self.is_row(sentence)
             && self.is_row(sentence + 1)
             && !sentence.checked_sub(1).is_some_and(|before| self.is_row(before))
-            && !self.sentences[sentence].contains(char::is_numeric)
-            && !mentions(&self.sentences[sentence], "shall must should")
+            && may_be_header(&self.sentences[sentence])
+    }
+
+    /// Of a sentence whose list is a table, the rows whose words no stand-in has.
+    fn unchecked_rows(&self, sentence: usize, text: &str, stand_ins: &[&StandIn]) -> Vec<String> {
+        let sentence = &self.sentences[sentence];
+        let all = statements(if is_row(sentence) { text } else { "" });
+        let items = all.into_iter().filter(|one| one.text() == *sentence).flat_map(|one| one.items);
+        let mut rows = items.filter(|item| is_row(item)).peekable();
+        rows.next_if(|first| may_be_header(first));
+        rows.filter(|row| !stand_ins.iter().any(|one| one.has_all_of(row))).collect()
     }
 
     /// Of a sentence with several demands, those to which the words of no stand-in point.
     fn unchecked_demands(&self, sentence: usize, stand_ins: &[&StandIn]) -> Vec<&str> {
-        let all = Vec::from_iter(demands(&self.sentences[sentence]).into_iter().enumerate());
+        let text = &self.sentences[sentence];
+        let all =
+            Vec::from_iter(demands(before_table(text).unwrap_or(text)).into_iter().enumerate());
         if all.len() < 2 {
             return Vec::new();
         }
@@ -193,6 +212,16 @@ impl Account {
             open.retain(|&sentence| Some(sentence) != chosen);
         }
     }
+}
+
+/// The words of a sentence that has a table for its list, without the rows.
+fn before_table(sentence: &str) -> Option<&str> {
+    let (lead, list) = sentence.split_once(": ")?;
+    (!is_row(lead) && is_row(list) && list.contains("; ")).then_some(lead)
+}
+
+fn may_be_header(row: &str) -> bool {
+    !row.contains(char::is_numeric) && !mentions(row, "shall must should")
 }
 
 impl StandIn {
