@@ -204,8 +204,8 @@ impl Judge<'_> {
                 && one.max(other) < FLAT.1
         };
         let Estimate { slopes, ladder, .. } = self.estimate;
-        let is_coarse =
-            (1..slopes.iter().filter(|slope| slope.is_along).count()).contains(&ladder.len());
+        let count = |all: &[Slope]| all.iter().filter(|slope| slope.is_along).count();
+        let is_coarse = (1..count(slopes)).contains(&count(ladder));
         slopes.windows(2).find(|two| is_coarse && two.iter().all(is_flat)).map(|two| &two[0])
     }
 

@@ -12,6 +12,10 @@ const LADDERS: [f64; 4] = [STRETCHES, 6.0, 4.0, 3.0];
 /// In standard errors, how clear a step of the average slope must become within the budget.
 /// So one of a third of that slope, as at the end of a concave curve, still shows.
 const CLEAR_STEP: f64 = 10.0;
+/// Up to so many values of a treatment are also compared one by one.
+const FEW_VALUES: usize = 32;
+/// The step from one value to the next is in doubt if it is below this share of those beside it.
+const DIP: f64 = 0.5;
 /// An error below this share of the textbook's is rounding, as in a flat stretch without noise.
 const ROUNDING: f64 = 1e-8;
 
@@ -67,7 +71,24 @@ pub fn ladder(study: &Study, model: &Model, average: Figure) -> Vec<Slope> {
             break;
         }
     }
+    if (steps.len() + 2..=FEW_VALUES).contains(&distinct(doses).len()) {
+        let singles = along(study, model, doses, doses.len() as f64, local);
+        steps.extend(dips(singles, average.value.signum(), growth));
+    }
     steps
+}
+
+/// The steps that seem far smaller than their neighbours, where `growth` times the runs could tell.
+/// A concave curve has none, since its steps shrink little by little.
+fn dips(steps: Vec<Slope>, sign: f64, growth: f64) -> impl Iterator<Item = Slope> {
+    let sizes = Vec::from_iter(steps.iter().map(|step| sign * step.figure.value));
+    let dip = move |(at, step): (usize, Slope)| {
+        let beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| sizes.get(other));
+        let usual = beside.copied().reduce(f64::min)?;
+        let can_tell = usual * growth.sqrt() >= CLEAR_STEP * step.figure.error;
+        (can_tell && sizes[at] < DIP * usual).then_some(Slope { is_along: false, ..step })
+    };
+    steps.into_iter().enumerate().filter_map(dip)
 }
 
 /// Each row's stretch, of up to so many with equally many rows.

@@ -71,6 +71,33 @@ fn rising_systems_pass_within_the_budget_whether_weak_concave_or_steep() {
 }
 
 #[test]
+fn a_whole_value_that_does_nothing_withholds_the_pass_and_a_concave_curve_does_not() {
+    fn agents(x: f64) -> f64 {
+        2.0 + (11.0 * x).floor()
+    }
+    let laws: [Law; 6] = [
+        |n, noise| 6.0 * n.min(11.0) + 5.0 * noise,
+        |n, noise| 6.0 * (n - f64::from(n > 6.0)) + 5.0 * noise,
+        |n, noise| 6.0 * n + 5.0 * noise,
+        |n, noise| n + 5.0 * noise,
+        |n, noise| 30.0 * n.ln() + 5.0 * noise,
+        |n, noise| -200.0 / n + 2.0 * noise,
+    ];
+    let questions = [everywhere(question(&dag("x>y"), "x", "y", Claim::Positive))];
+    let counts = laws.map(|law| {
+        let run = |random: &mut Rng| {
+            let count = agents(random.f64());
+            [count, law(count, normal(random))]
+        };
+        let verdict = |seed| live(&questions, |rows| sample("x y", rows, seed, run))[0];
+        (0..SEEDS).filter(|&seed| verdict(seed) == Pass).count() as u64
+    });
+    println!("whole {counts:?}");
+    assert!(counts[..2].iter().all(|&count| count <= SEEDS / 5), "{counts:?}");
+    assert!(counts[2..].iter().all(|&count| count >= SEEDS - 2), "{counts:?}");
+}
+
+#[test]
 fn the_signs_of_the_tessellation_are_shown_all_along_its_ranges() {
     let dag =
         dag("intensity>lines>polygons width>lines height>lines width>polygons height>polygons");
