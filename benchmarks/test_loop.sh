@@ -72,6 +72,10 @@ scenario() {
         # shellcheck disable=SC2086
         fill $project
         echo "whole run, $project: reqwalk $(median 5 "$(binary plant)") ms, cucumber $(median 3 "$(binary plain)") ms"
+        if [[ $project == conditionals* ]]; then
+            echo "probes = false" > reqwalk.toml
+            echo "  without probes: $(median 5 "$(binary plant)") ms" && rm reqwalk.toml
+        fi
     done
 }
 
