@@ -50,6 +50,13 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
     {
         return Some("\"not both\" is read as \"neither\"".to_owned());
     }
+    let mut effects = rule.then.iter().chain(&rule.otherwise).map(|effect| &effect.clause);
+    if let Some(effect) = effects.find(|effect| english::selects_objects(&effect.predicate)) {
+        return Some(format!(
+            "no case tries the limit in \"{}\"",
+            shortened(&effect.predicate, 50)
+        ));
+    }
     let causes = rule.condition.variables();
     let in_cause = causes.iter().find_map(|cause| in_cause(&cause.clause, &statement.sentence));
     in_cause.or_else(|| rule.clauses().find_map(exception)).or_else(|| {

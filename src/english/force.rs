@@ -56,7 +56,7 @@ impl Force {
         match has_limit && english::has_only_a_deadline(&predicate) {
             _ if is_promise => Self::Promise,
             true if !opens_with(ANSWERING) => Self::TimedChange,
-            _ if has_limit => Self::Promise,
+            _ if has_limit && !selects_objects(&predicate) => Self::Promise,
             _ => Self::Change,
         }
     }
@@ -69,5 +69,22 @@ pub fn may_mean_no_change(check: &str) -> bool {
         let lemma = english::lemma(&word);
         is_one_of(&word, "not no never nothing none cannot t without")
             || lists.iter().any(|list| is_one_of(&word, list) || is_one_of(&lemma, list))
+    })
+}
+
+/// Whether its limit chooses what is acted on, as in "deletes logs older than 30 days". Such a
+/// limit is one more condition, and guarantees nothing.
+pub fn selects_objects(predicate: &str) -> bool {
+    let all: Vec<_> = predicate.split(' ').collect();
+    let limit = (2..all.len()).find(|&at| {
+        is_one_of(all[at], "over above below under exceeding") || all.get(at + 1) == Some(&"than")
+    });
+    let is_bounded =
+        [KEEPING, GUARANTEEING].iter().any(|list| is_one_of(&english::lemma(all[0]), list))
+            || is_one_of(all[0], "is are has have takes take holds hold limits limit");
+    limit.is_some_and(|at| {
+        let is_noun = !is_one_of(all[at - 1], super::PREPOSITIONS)
+            && !is_one_of(all[at - 1], "no not or and");
+        is_noun && !is_bounded && english::has_limit(&all[at..].join(" "))
     })
 }

@@ -11,7 +11,7 @@ mod units;
 mod verbs;
 
 pub use comparison::{Comparison, comparison, has_limit, has_moment, has_only_a_deadline, lasting};
-pub use force::{Force, may_mean_no_change};
+pub use force::{Force, may_mean_no_change, selects_objects};
 pub use fragment::{Setting, complete, unreduced};
 pub use negation::{negated_verb, negative};
 pub use nouns::{after_no, is_plural, uncapitalised, under_negation, with_article};

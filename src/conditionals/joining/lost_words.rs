@@ -84,6 +84,10 @@ fn with_scopes(condition: &Expr<Cause>, sentence: &str, denials: &mut Vec<Denial
     let with = |clause| Expr::Var(Cause { clause, ..*cause });
     let Clause { subject, predicate } = &cause.clause;
     let plain_subject = subject.replace('`', "").to_lowercase();
+    if plain_subject.starts_with("of ") && sentence.contains(&format!("none {plain_subject} ")) {
+        return with(Clause { subject: format!("any {subject}"), ..cause.clause.clone() })
+            .negated();
+    }
     if sentence.contains(&format!("neither {plain_subject} ")) && !sentence.contains(" nor ") {
         let clause = Clause { subject: format!("either {subject}"), ..cause.clause.clone() };
         denials.push((clause.clone(), format!("neither {subject} {predicate}")));

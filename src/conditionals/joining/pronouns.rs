@@ -4,7 +4,7 @@ use super::Joined;
 use crate::conditionals::reading::{Cause, Rule};
 use crate::english::{self, Clause};
 use crate::expression::Expr;
-use crate::text::{is_one_of, mentions, opens_with, regex};
+use crate::text::{is_one_of, mentions, opens_with, regex, words};
 
 const PEOPLE: &str =
     "user operator customer guest driver pilot administrator admin visitor cook person member";
@@ -24,7 +24,18 @@ pub fn resolved(rule: &Rule, before: Option<&Joined>) -> Rule {
     let effects: Vec<_> = rule.then.iter().map(|own| own.clause.clone()).collect();
     let mut causes = Vec::new();
     rule.condition = rule.condition.substitute(&mut |cause| {
-        let others = [&causes, &causes_before, &effects].into_iter().find(|own| !own.is_empty());
+        // What fails, or does what the rule before demands, is that which was to do it.
+        let is_demanded = |effect: &Clause| {
+            let verb = effect.predicate.split(' ').next().map(english::lemma);
+            words(&cause.clause.predicate)
+                .skip(1)
+                .any(|word| Some(english::lemma(&word)) == verb && verb.as_deref() != Some("be"))
+        };
+        let is_outcome = opens_with(&cause.clause.predicate, "fails fail succeeds succeed")
+            || effects_before.iter().any(is_demanded)
+            || effects_before.iter().any(|effect| effect.predicate == cause.clause.predicate);
+        let earlier = if is_outcome { &effects_before } else { &causes_before };
+        let others = [&causes, earlier, &effects].into_iter().find(|own| !own.is_empty());
         let clause = with_referents(&cause.clause, others.map_or(&[], Vec::as_slice), &[]);
         causes.push(clause.clone());
         Expr::Var(Cause { clause, ..*cause })

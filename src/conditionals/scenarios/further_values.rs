@@ -136,7 +136,16 @@ fn beside(
         false => variable.boundaries.range(..atom.value).rev().take(MAX_LIMITS).collect(),
     };
     let beyond = limits.iter().filter(|_| crosses_limits).map(|&&limit| limit + away);
-    for farther in [value + away].into_iter().chain(beyond) {
+    // A band with a wrong far end shows only there. A plain number may be an hour or a code.
+    let is_share = step.after.contains('%') || mentions(name, "score mark percentage");
+    let far_end = match (is_upwards, range) {
+        (_, Some(ends)) => Some(ends[usize::from(is_upwards)]),
+        (true, _) if is_share => (value < 100.into()).then_some(100.into()),
+        _ if !is_share && step.after.is_empty() || value <= unit => None,
+        (true, _) => Some(value * 2),
+        (false, _) => Some(unit),
+    };
+    for farther in [value + away].into_iter().chain(beyond).chain(far_end) {
         // Without a range, it stays on its side of zero, and a share stays within 100 %.
         let is_usual = (farther >= zero || value < zero)
             && !(step.after.contains('%') && farther > 100.into());

@@ -54,6 +54,12 @@ fn a_negation_stays_on_its_side_of_a_quantifier() {
             "none of the doors is closed",
             "any of the doors is closed",
         ),
+        (
+            "none of the fans is on",
+            "of the fans | is on",
+            "none of the fans is on",
+            "any of the fans is on",
+        ),
         ("neither pump is on", "pump | is on", "neither pump is on", "either pump is on"),
     ] {
         let rule = format!("If {words}, b shall run. => if not [{cause}] then [b | runs]");
@@ -201,6 +207,7 @@ fn logic_that_no_case_follows_is_listed_for_review() {
         "If a is on, b shall run instead. => if [a | is on] then [b | runs instead]",
         "If a is not both on and up, b shall run. => if not [a | is on] and not [a | is up] then [b | runs]",
         "when [a user | opens a file] then [b | runs] // if [the file | is binary] then [c | runs]",
+        "if [a | is on] then [b | deletes logs older than 30 days]",
         "if [most of the fans | are on] then [b | runs]",
         "when [the user | presses Enter or Space] then [b | runs]",
         "if [a | is on] then [b | charges a fee except on Sundays]",
@@ -295,11 +302,15 @@ fn further_values_lie_where_no_rule_says_otherwise() {
         values.map(|value| value.text.clone()).collect::<Vec<_>>()
     };
     let size = "if [x | is above 2 GB] then [b | runs]";
-    assert_eq!(further(&[size], ""), ["x is 2.1 GB", "x is 4 GB"]);
+    assert_eq!(further(&[size], ""), ["x is 2.1 GB", "x is 4 GB", "x is 6 GB"]);
     assert_eq!(further(&[size], "variable.x = { step = 1, range = [0, 3] }"), [""; 0]);
     assert_eq!(
         further(&[size, "if [x | is at least 4 GB] then not [b | runs]"], ""),
         ["x is 2.1 GB"]
+    );
+    assert_eq!(
+        further(&["if [the score | is at least 90] then [b | runs]"], "")[1],
+        "the score is 100"
     );
     let tiers = ["if [x | is below 20] then [b | runs]", "if [x | is below 5] then [c | runs]"];
     assert_eq!(further(&tiers, ""), ["x is 18", "x is 4"]);
@@ -307,7 +318,10 @@ fn further_values_lie_where_no_rule_says_otherwise() {
     assert!(
         further(&["if [x | is below 2 °C] then [b | runs]"], "").contains(&"x is -2 °C".to_owned())
     );
-    assert_eq!(further(&["if [x | has 2 or more faults] then [b | runs]"], ""), ["x has 3 faults"]);
+    assert_eq!(
+        further(&["if [x | has 2 or more faults] then [b | runs]"], ""),
+        ["x has 3 faults", "x has 4 faults"]
+    );
     assert_eq!(further(&["if [x | is below 1] then [b | runs]"], ""), [""; 0]);
     assert_eq!(further(&["if not [the total | is 0] then [b | runs]"], ""), ["the total is -1"]);
 }
@@ -363,4 +377,16 @@ fn all_alternatives_at_once_are_probed_where_they_can_occur() {
     };
     assert_eq!(further_case(""), ["a is on", "c is on", "the system reacts"]);
     assert_eq!(further_case("constraints.exclusive = [['a is on', 'c is on']]"), [""; 0]);
+}
+
+#[test]
+fn a_limit_on_what_is_acted_on_is_no_guarantee() {
+    let rule = "if not [a | is pinned] then [b | deletes logs older than 30 days]";
+    assert_eq!(scenarios(&[rule], "")[1], "a is pinned, b does not delete logs older than 30 days");
+}
+
+#[test]
+fn what_fails_is_that_which_was_to_act() {
+    let rule = "if [the mains | is lost] then [the pump | starts] // if [it | fails to start] then [b | runs]";
+    assert!(scenarios(&[rule], "").contains(&"the pump fails to start, b runs".to_owned()));
 }

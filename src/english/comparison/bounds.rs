@@ -214,7 +214,7 @@ fn range<'a>(words: &[&'a str], follows_be: bool) -> Option<Bounds<'a>> {
     let is_led = opening.first().is_none_or(|word| !is_one_of(word, "of the range interval"));
     if !(is_led
         && (has("between outside")
-            || follows_be && (opening.is_empty() || has("range interval from"))))
+            || follows_be && (opening.is_empty() || has("range interval from within"))))
     {
         return None;
     }

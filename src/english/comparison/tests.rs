@@ -22,6 +22,7 @@ fn a_range_has_the_ends_that_its_words_give_it() {
         ("between 0 and 10", "AtLeast 0 & AtMost 10"),
         ("between 0 and 10 (inclusive)", "AtLeast 0 & AtMost 10"),
         ("in the range 0–10", "AtLeast 0 & AtMost 10"),
+        ("within 0 to 10", "AtLeast 0 & AtMost 10"),
         ("5 ± 5", "AtLeast 0 & AtMost 10"),
         ("strictly between 0 and 10", "Greater 0 & Less 10"),
         ("between 0 and 10 non-inclusive", "Greater 0 & Less 10"),
