@@ -158,7 +158,10 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
     fn vary(&mut self, trace: &[Step]) -> Result<(), Failure> {
         for check in trace.iter().filter(|check| !check.further_case.is_empty()) {
             self.driver.new_world()?;
-            if check.further_case.iter().all(|step| self.passes(step)) && !self.passes(check) {
+            if check.further_case.iter().all(|step| self.passes(step))
+                && !self.passes(check)
+                && self.still_passes(trace)?
+            {
                 let place = self.place(check);
                 self.findings.extend(Probed::fails_in_further_case(
                     check,
@@ -169,7 +172,9 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
         }
         for (position, given) in trace.iter().enumerate() {
             for value in &given.further_values {
-                if let Some(check) = self.failing_with(value, trace.split_at(position))? {
+                if let Some(check) = self.failing_with(value, trace.split_at(position))?
+                    && self.still_passes(trace)?
+                {
                     let place = self.place(check);
                     self.findings.extend(Probed::fails_at(
                         check,
@@ -181,6 +186,12 @@ impl<W: World + WorldInventory + Debug> Probe<'_, W> {
             }
         }
         Ok(())
+    }
+
+    /// An earlier probe may have poisoned a shared lock, and then any check fails, in any situation.
+    fn still_passes(&mut self, trace: &[Step]) -> Result<bool, Failure> {
+        self.driver.new_world()?;
+        Ok(trace.iter().all(|step| self.passes(step)))
     }
 
     /// The stated check that fails where the first step of `rest` has this value.

@@ -414,3 +414,16 @@ fn a_sentence_beside_given_when_then_is_quoted() {
     project.append("requirements/lamp.md", &format!("\n  {sum}\n"));
     project.test(&[]).ok().says(&format!("no scenario tests \"{QUIET}\"; tag"));
 }
+
+#[test]
+fn a_scenario_that_goes_through_a_list_must_not_leave_an_item_out() {
+    for (list, expected) in [("", "verified written"), ("  - the fuse\n", "partial written")] {
+        let items = if list.is_empty() { "" } else { "; the fuse" };
+        let sentence = format!("The panel shall show: the total; the bell{items}");
+        let checks = "@L-1\nScenario: a\nThen the total is 0\nAnd the bell does not ring\n";
+        let project = with_sentences(&[&sentence], checks);
+        let document = format!("- L-1: The panel shall show:\n  - the total\n  - the bell\n{list}");
+        project.write("requirements/lamp.md", &document);
+        assert_eq!(verdict(&project), expected);
+    }
+}

@@ -1,6 +1,6 @@
 //! A check must be able to fail, and an effect must come about.
 
-use crate::support::{Project, Ran, run};
+use crate::support::{BELL, BELL_READING, Project, Ran, run};
 
 fn with_fault(project: &Project, fault: &str) -> Ran {
     run(project.test_command().env("FAULT", fault))
@@ -24,9 +24,14 @@ fn a_check_that_also_passes_for_its_negation_verifies_nothing() {
 
 #[test]
 fn a_probe_neither_disturbs_a_scenario_nor_blames_a_sound_check() {
-    let project = Project::lamp();
+    let project = Project::empty();
+    let either = "if [the door | is open] or [the room | is dark] then [the lamp | is lit]";
+    project.require(&[
+        ("L-1", "If either holds, the lamp shall be lit.", either),
+        ("L-2", BELL, BELL_READING),
+    ]);
     for habit in ["shared lock", "waits", "used up"] {
-        with_fault(&project, habit).ok();
+        run(project.test_command().env("FAULT", habit).env("EITHER", "1")).ok();
         assert_eq!(project.statuses(), "L-1 verified, L-2 verified", "{habit}");
     }
 }

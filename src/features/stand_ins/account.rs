@@ -104,6 +104,12 @@ impl Account {
                         "no scenario has the words of the row \"{text}\""
                     )));
                 }
+                for item in self.omitted_items(sentence, &entry.requirement.text, &checking) {
+                    let text = shortened(&item, 60);
+                    entry.add_gap(Gap::ToReview(format!(
+                        "its scenarios go through its list, but leave out \"{text}\""
+                    )));
+                }
                 for demand in self.unchecked_demands(sentence, &checking) {
                     let text = shortened(demand, 60);
                     entry.add_gap(Gap::ToReview(format!(
@@ -141,6 +147,18 @@ impl Account {
         let mut rows = items.filter(|item| is_row(item)).peekable();
         rows.next_if(|first| may_be_header(first));
         rows.filter(|row| !stand_ins.iter().any(|one| one.has_all_of(row))).collect()
+    }
+
+    /// Where stand-ins name most items of a sentence's list, those that they do not. If they name
+    /// fewer, they check the list as a whole.
+    fn omitted_items(&self, sentence: usize, text: &str, stand_ins: &[&StandIn]) -> Vec<String> {
+        let sentence = &self.sentences[sentence];
+        let all = statements(if sentence.contains(": ") { text } else { "" });
+        let items = all.into_iter().filter(|one| one.text() == *sentence).flat_map(|one| one.items);
+        let (named, omitted): (Vec<_>, Vec<_>) = items
+            .filter(|item| !is_row(item))
+            .partition(|item| stand_ins.iter().any(|one| one.has_all_of(item)));
+        if named.len() > omitted.len() { omitted } else { Vec::new() }
     }
 
     /// Of a sentence with several demands, those to which the words of no stand-in point.
