@@ -8,6 +8,9 @@ use crate::pickles::model::{Lattice, Model, Transition};
 use crate::pickles::search::Aim;
 use crate::pickles::specification::{Condition, Pivot, Symbol};
 
+/// The most goals that combine the alternatives of one scenario, so that they leave the budget to what is owed.
+const MOST_COMBINED: usize = 16;
+
 pub struct Finder<'m> {
     pub model: &'m Model,
     pub transition: &'m Arc<Transition>,
@@ -31,6 +34,7 @@ pub fn of(model: &Model, at: usize, luck: &Luck) -> Vec<Goal> {
         let shape = &model.specification.variables[subject.variable].shape;
         finder.ends(shape, subject.parameters.start, &[]);
     }
+    finder.combine(&scenario.pivots);
     finder.goals
 }
 
@@ -45,6 +49,43 @@ impl Finder<'_> {
         let aim = Aim::of(self.transition, Some(Term::all(conditions)));
         if self.goals.iter().all(|own| own.aim.extra != aim.extra) {
             self.goals.push(Goal { aim, description, purpose, duty });
+        }
+    }
+
+    /// A system may go wrong only where alternatives hold together, or where one meets the far end of an
+    /// input that it does not mention.
+    fn combine(&mut self, pivots: &[Pivot]) {
+        let is_alternative = |pivot: &&Pivot| {
+            pivot.is_optional
+                && !pivot.is_counted
+                && !pivot.is_incidental
+                && pivot.condition.variables().into_iter().all(|&symbol| self.is_steerable(symbol))
+        };
+        let alternatives: Vec<_> = pivots.iter().filter(is_alternative).collect();
+        if alternatives.len() < 2 {
+            return;
+        }
+        let is_end = |goal: &&Goal| matches!(goal.purpose, Purpose::End(Some(_)));
+        let ends: Vec<_> = (self.goals.iter().filter(is_end))
+            .filter_map(|goal| Some((goal.aim.extra.clone()?, goal.description.clone())))
+            .collect();
+        let all = Term::all(alternatives.iter().map(|pivot| pivot.condition.clone()));
+        let mut combined = vec![(vec![all.clone()], "all alternatives hold".to_owned())];
+        for (end, words) in &ends {
+            let description = format!("all alternatives hold, with {words}");
+            combined.push((vec![all.clone(), end.clone()], description));
+        }
+        for Pivot { condition, words, .. } in alternatives {
+            let mentioned = condition.variables();
+            for (end, end_words) in &ends {
+                if end.variables().iter().all(|symbol| !mentioned.contains(symbol)) {
+                    let description = format!("{words} holds, with {end_words}");
+                    combined.push((vec![condition.clone(), end.clone()], description));
+                }
+            }
+        }
+        for (conditions, description) in combined.into_iter().take(MOST_COMBINED) {
+            self.add(conditions, description, Purpose::Case, Duty::Spare);
         }
     }
 

@@ -93,6 +93,28 @@ fn inputs_lie_on_each_boundary_alternative_and_end() {
 }
 
 #[test]
+fn alternatives_are_tried_together_and_with_the_ends_of_other_inputs() {
+    // The second has alternatives that cannot all hold.
+    for more in ["", r#" OR "zone" is equal to 3"#] {
+        let text = format!(
+            r#""weight" is a decimal with range [0.1,30.0]
+"zone" is an integer with range [1,4]
+Scenario 1: by weight
+When it gets "weight" and "zone" such that:
+  "weight" is greater than 5.0 OR "zone" is equal to 2{more}
+Then it beeps"#
+        );
+        let plan = plan(&text, "");
+        let steps = || plan.tests.iter().flat_map(|test| &test.steps);
+        for wanted in [["30.0", "2"], ["0.1", "2"]] {
+            let is_tried = steps().any(|step| step.table.iter().map(|row| &row[1]).eq(wanted));
+            assert!(is_tried, "{wanted:?} in {}", written(&plan));
+        }
+        assert!(gaps(&plan).is_empty());
+    }
+}
+
+#[test]
 fn a_critical_scenario_comes_first_and_more_often() {
     let (plain, tagged) =
         (plan(DOSES, ""), plan(&DOSES.replace("Scenario 2", "@critical\nScenario 2"), ""));
