@@ -1,11 +1,10 @@
 //! Random walks that do nothing to the system which the model cannot answer for.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
 
 use super::dice::Dice;
 use super::random::weights;
+use super::repeats;
 use crate::config::DEFAULT_SEED;
 use crate::error::Result;
 use crate::state_graphs::graph::{Element, Graph, Position, Rivals, Values, Walk};
@@ -129,10 +128,12 @@ impl Explorer {
             return self.walks(graph, machine, (edges, longest.unwrap_or(edges)), &mut dice);
         }
         let chained = self.covering.iter().filter(|walk| machine.contains(&walk[0])).flatten();
-        let chained: HashSet<_> = chained.filter_map(|chosen| chosen.edge()).collect();
+        let chained: IndexSet<_> = chained.filter_map(|chosen| chosen.edge()).collect();
         let edges = (MOVES_FOR_EACH_EDGE * chained.len()).min(MOST_MOVES_BY_DEFAULT);
-        let longest = longest.unwrap_or(edges).min(edges / LEAST_WALKS);
-        let drawn = self.walks(graph, machine, (edges, longest), &mut dice);
+        let longest_drawn = longest.unwrap_or(edges).min(edges / LEAST_WALKS);
+        let mut drawn = self.walks(graph, machine, (edges, longest_drawn), &mut dice);
+        let longest = longest.unwrap_or(MOST_MOVES_BY_DEFAULT);
+        repeats::add(self, graph, machine, &chained, longest, &mut drawn);
         let is_new = |walk: &Walk| {
             let next = self.covering.get(self.covering.partition_point(|known| known < walk));
             next.is_none_or(|known| !known.starts_with(walk))

@@ -9,6 +9,7 @@ mod optimal;
 mod postman;
 mod progress;
 mod random;
+mod repeats;
 mod spec;
 mod targets;
 mod walker;

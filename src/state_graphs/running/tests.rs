@@ -101,3 +101,36 @@ fn a_long_failure_is_made_minimal_and_not_called_the_shortest() {
         shrunk(1, 1000, |history| history.matches('x').count() == 20).unwrap();
     assert_eq!((history, is_shortest), (format!("i{}", "x".repeat(20)), false));
 }
+
+#[test]
+fn exploration_takes_a_rare_edge_twice_in_one_walk_with_every_seed() {
+    let edges =
+        ["a>b / n = 0", "b>b [n < 3] / n++", "b>a [n == 3]", "b>b / n = 0", "b>a", "b>a", "b>a"];
+    let mut model = model("n = 0", &edges);
+    for (edge, event) in model.edges.iter_mut().zip(["up", "miss", "miss", "beat", "x", "y", "z"]) {
+        edge.label.steps = vec![Step::new(Keyword::When, event)];
+    }
+    let graph = Graph::new(vec![model]).unwrap();
+    let settings = Settings { seed: Some(1), longest: None, budget: 1000 };
+    let spec = Spec::of(Strategy::Random, Criterion::Length(8001));
+    let explorer =
+        Explorer::new(&graph, &generate(&graph, &spec, &settings).unwrap().walks).unwrap();
+    let machine = explorer.machines(&graph, false).remove(0);
+    for seed in 0..20 {
+        let walks = explorer.draw(&graph, &machine, None, seed, None);
+        for walk in &walks {
+            let mut position = graph.origin(&[true]);
+            for &chosen in walk {
+                position =
+                    graph.after(&position, chosen, &[true], |_, _| {}).ok().flatten().unwrap();
+            }
+        }
+        for edge in 0..edges.len() {
+            let counts =
+                walks.iter().map(|walk| walk.iter().filter(|it| it.edge() == Some(edge)).count());
+            assert!(counts.max() > Some(1), "edge {edge} with seed {seed}");
+        }
+        let capped = explorer.draw(&graph, &machine, None, seed, Some(6));
+        assert!(capped.iter().all(|walk| walk.iter().filter_map(|it| it.edge()).count() <= 6));
+    }
+}
