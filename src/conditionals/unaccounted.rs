@@ -51,10 +51,13 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
         return Some("\"not both\" is read as \"neither\"".to_owned());
     }
     let mut effects = rule.then.iter().chain(&rule.otherwise).map(|effect| &effect.clause);
-    if let Some(effect) = effects.find(|effect| english::selects_objects(&effect.predicate)) {
+    let has_condition = |effect: &&Clause| {
+        english::has_limit(&effect.subject) || english::selects_objects(&effect.predicate)
+    };
+    if let Some(effect) = effects.find(has_condition) {
         return Some(format!(
             "no case tries the limit in \"{}\"",
-            shortened(&effect.predicate, 50)
+            shortened(&effect.affirmative(), 50)
         ));
     }
     let causes = rule.condition.variables();

@@ -16,7 +16,7 @@ pub fn restored(rule: &Rule, sentence: &str) -> (Rule, Vec<Denial>) {
     let (mut rule, mut denials) = (rule.clone(), Vec::new());
     let sentence = sentence.replace(['*', '`'], "").replace('’', "'").to_lowercase();
     rule.condition = rule.condition.substitute(&mut |cause| {
-        Expr::Var(Cause { clause: without_also(&cause.clause), ..*cause })
+        Expr::Var(Cause { clause: with_one_limit(without_also(&cause.clause)), ..*cause })
     });
     rule.condition = with_scopes(&rule.condition, &sentence, &mut denials);
     for effects in [&mut rule.then, &mut rule.otherwise] {
@@ -30,6 +30,23 @@ pub fn restored(rule: &Rule, sentence: &str) -> (Rule, Vec<Denial>) {
 pub fn adds_to_earlier(rule: &Rule) -> bool {
     let first = rule.condition.variables().first().map(|cause| &cause.clause);
     rule.sequel.is_none() && first.is_some_and(|clause| without_also(clause) != *clause)
+}
+
+/// In "is below 5 or above 40", the second cause may be given the first one's "is below".
+fn with_one_limit(clause: Clause) -> Clause {
+    let is_doubled = clause
+        .predicate
+        .split(' ')
+        .filter(|word| is_one_of(word, "below under above over than"))
+        .count()
+        > 1;
+    if !is_doubled {
+        return clause;
+    }
+    let doubled = regex!(
+        r"(?:^| )(?:below|under|above|over|[a-z]+ than)( (?:below|under|above|over|[a-z]+ than) )"
+    );
+    Clause { predicate: doubled.replace(&clause.predicate, "$1").trim().to_owned(), ..clause }
 }
 
 /// "Also opens the vent" is the same event as "opens the vent".

@@ -1,6 +1,6 @@
 //! End-to-end scenarios, in which one rule's effect is left to be the next one's cause.
 
-use super::steps;
+use super::{expectations, steps};
 use crate::conditionals::specification::{
     Claim, Goal, LONGEST_CHAIN, Scope, Situation, Specification,
 };
@@ -91,13 +91,24 @@ fn longer<'a>(whole: &'a Specification, path: &[Hop<'a>]) -> Vec<Vec<Hop<'a>>> {
 fn stages<'a, 'b>(whole: &Specification, path: &'b [Hop<'a>]) -> Vec<(&'b [Hop<'a>], Vec<usize>)> {
     let waits = |hop: &Hop| {
         let triggers = whole.rules[hop.claim.rule].triggers();
-        !hop.claim.is_standing() && hop.through.is_some_and(|(own, _)| !triggers.contains(&own))
+        let is_tried = !hop.claim.occurs
+            && triggers.is_empty()
+            && !expectations::triggers(whole, hop.claim.rule).is_empty();
+        // A prohibition is shown only where the trigger of the forbidden thing then happens.
+        is_tried
+            || !hop.claim.is_standing()
+                && hop.through.is_some_and(|(own, _)| !triggers.contains(&own))
     };
     let with_triggers = |hops: &'b [Hop<'a>]| {
         let passed = hops.iter().filter_map(|hop| {
             Some(hop.through?.0).filter(|own| whole.rules[hop.claim.rule].triggers().contains(own))
         });
-        (hops, whole.rules[hops[0].claim.rule].triggers().into_iter().chain(passed).collect())
+        let first = hops[0];
+        let own = match first.through {
+            Some(_) => expectations::triggers(whole, first.claim.rule),
+            None => whole.rules[first.claim.rule].triggers(),
+        };
+        (hops, own.into_iter().chain(passed).collect())
     };
     path.chunk_by(|_, next| !waits(next)).map(with_triggers).collect()
 }
@@ -130,6 +141,9 @@ fn scenario(whole: &Specification, path: &[Hop]) -> Option<Test> {
                 .into_iter()
                 .filter(|own| own.rule != hop.claim.rule);
             alone.extend(others.map(|own| scope.rests(own)));
+            if hop.through.is_some() && whole.rules[hop.claim.rule].triggers().is_empty() {
+                alone.extend(expectations::temptations(&scope, hop.claim));
+            }
             done += 1;
         }
     }

@@ -80,15 +80,7 @@ fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) 
     let opposed = scope.rivals(claim.effect, !claim.occurs).unwrap_or_default();
     let overridden = opposed.iter().filter(|own| whole.overrides(claim, own));
     let mut contrasts: Vec<_> = overridden.map(|own| scope.fires(own)).collect();
-    if let Some(producer) = opposed.iter().find(|own| !claim.occurs && own.rule != claim.rule) {
-        let parts = if let Expr::And(parts) = &producer.when {
-            &parts[..]
-        } else {
-            std::slice::from_ref(&producer.when)
-        };
-        contrasts
-            .extend(parts.iter().map(|own| scope.surely(own, true, scope.sees_changes(producer))));
-    }
+    contrasts.extend(temptations(scope, claim));
     contrasts.extend(opposite_first(whole, scope, claim));
     Expectation {
         effect: claim.effect,
@@ -98,6 +90,20 @@ fn stated(whole: &Specification, scope: &Scope, claim: &Claim, position: usize) 
         alone: others_resting(scope, claim, claim.occurs),
         contrasts,
     }
+}
+
+/// For a prohibition, what would make another rule produce the forbidden thing.
+pub fn temptations(scope: &Scope, claim: &Claim) -> Vec<Goal> {
+    let opposed = scope.rivals(claim.effect, !claim.occurs).unwrap_or_default();
+    let Some(producer) = opposed.iter().find(|other| !claim.occurs && other.rule != claim.rule)
+    else {
+        return Vec::new();
+    };
+    let parts = match &producer.when {
+        Expr::And(parts) => &parts[..],
+        whole => std::slice::from_ref(whole),
+    };
+    parts.iter().map(|part| scope.surely(part, true, scope.sees_changes(producer))).collect()
 }
 
 /// The Given steps that make the opposite hold before the trigger, where some cause has words for it.

@@ -53,8 +53,8 @@ impl Writer<'_> {
 
     /// Each case has one alternative of an "or" alone, which an exclusive "or" would pass too.
     pub(super) fn add_further_cases(&mut self, cases: &[Vec<bool>]) {
-        let has_triggers =
-            self.graph.causes.iter().any(|cause| super::setup::happens(self.whole, cause));
+        // Triggers happen one at a time.
+        let has_triggers = !self.graph.triggers().is_empty();
         for branch in [true, false].into_iter().filter(|_| !has_triggers) {
             let mut case = vec![branch; self.graph.causes.len()];
             favour(&self.graph.condition, branch, &mut case);
@@ -126,7 +126,7 @@ fn beside(
     let is_upwards =
         atom.holds_at(value) == matches!(atom.operator, Operator::Greater | Operator::AtLeast);
     let away = if is_upwards { unit } else { -unit };
-    if value != atom.value && variable.is_measured && declared_step.is_none() {
+    if value != atom.value && (variable.is_measured || unit < 1.into()) && declared_step.is_none() {
         add(atom.value + away / 10, Some(atom.value), &format!("step = {}", written(unit)));
     }
     let limits: Vec<_> = match is_upwards {
@@ -143,7 +143,7 @@ fn beside(
         (true, _) if is_share => (value < 100.into()).then_some(100.into()),
         _ if !is_share && step.after.is_empty() || value <= unit => None,
         (true, _) => Some(value * 2),
-        (false, _) => Some(unit),
+        (false, _) => Some(if is_share { zero } else { unit }),
     };
     for farther in [value + away].into_iter().chain(beyond).chain(far_end) {
         // Without a range, it stays on its side of zero, and a share stays within 100 %.

@@ -208,6 +208,8 @@ fn logic_that_no_case_follows_is_listed_for_review() {
         "If a is not both on and up, b shall run. => if not [a | is on] and not [a | is up] then [b | runs]",
         "when [a user | opens a file] then [b | runs] // if [the file | is binary] then [c | runs]",
         "if [a | is on] then [b | deletes logs older than 30 days]",
+        "if [a | is on] then [claims of up to 500 EUR | are approved]",
+        "if [x | is above 1 m/s in either direction] then [b | runs]",
         "if [most of the fans | are on] then [b | runs]",
         "when [the user | presses Enter or Space] then [b | runs]",
         "if [a | is on] then [b | charges a fee except on Sundays]",
@@ -312,6 +314,10 @@ fn further_values_lie_where_no_rule_says_otherwise() {
         further(&["if [the score | is at least 90] then [b | runs]"], "")[1],
         "the score is 100"
     );
+    assert!(
+        further(&["if [x | is at most 20 %] then [b | runs]"], "").contains(&"x is 0 %".to_owned())
+    );
+    assert_eq!(further(&["if [x | is below 0.8] then [b | runs]"], "")[0], "x is 0.79");
     let tiers = ["if [x | is below 20] then [b | runs]", "if [x | is below 5] then [c | runs]"];
     assert_eq!(further(&tiers, ""), ["x is 18", "x is 4"]);
     assert_eq!(further(&tiers, "requirement.R-2.overrides = 'R-1'"), ["x is 18"]);
@@ -389,4 +395,25 @@ fn a_limit_on_what_is_acted_on_is_no_guarantee() {
 fn what_fails_is_that_which_was_to_act() {
     let rule = "if [the mains | is lost] then [the pump | starts] // if [it | fails to start] then [b | runs]";
     assert!(scenarios(&[rule], "").contains(&"the pump fails to start, b runs".to_owned()));
+}
+
+#[test]
+fn a_second_limit_does_not_keep_the_word_of_the_first() {
+    let mended = scenarios(&["if [x | is below 5] or [x | is below above 40] then [b | runs]"], "");
+    assert_eq!(
+        mended,
+        scenarios(&["if [x | is below 5] or [x | is above 40] then [b | runs]"], "")
+    );
+}
+
+#[test]
+fn a_chain_that_ends_in_a_prohibition_tries_the_forbidden_thing() {
+    let rules = [
+        "if [a | is on] then [b | is on]",
+        "if [b | is on] then not [c | pays]",
+        "when [k | comes] and if not [b | is on] then [c | pays]",
+    ];
+    let plan = project(&rules, "").unwrap().plan;
+    let chain = plan.tests.iter().find(|test| test.requirements == ["R-1", "R-2"]).unwrap();
+    assert_eq!(super::examples::line(chain), "a is on, b is on, k comes, c does not pay");
 }

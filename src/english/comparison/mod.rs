@@ -87,7 +87,9 @@ pub fn comparison(clause: &str) -> Option<Comparison> {
     if let Some(word) = words[start..].iter().find(|word| may_group_thousands(word)) {
         doubt = Some(format!("\"{word}\" is read with a decimal point, and may mean thousands"));
     }
-    if opening.last() == Some(&"by") && opening.iter().any(|word| is_one_of(word, DEVIATING)) {
+    let deviates =
+        opening.last() == Some(&"by") && opening.iter().any(|word| is_one_of(word, DEVIATING));
+    if deviates || found.rest.iter().any(|word| is_one_of(word, "either both")) {
         doubt = Some("it holds in two directions, and no case says which it tries".to_owned());
     }
     // Only a temperature commonly comes up to zero from below.
