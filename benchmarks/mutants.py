@@ -100,9 +100,6 @@ def suites(example: Path) -> dict[str, Suite]:
     found: dict[str, Suite] = {GENERATED: [(str(example), [])]}
     if "explore" in (example / "reqwalk.toml").read_text():
         found["without exploration"] = [(str(example), ["--skip", "explor"])]
-    if any(example.glob("requirements/*.dot")):
-        # A filter turns the gate off, and with it what an inconclusive test does to the run.
-        found["without the gate"] = [(str(example), ["--skip", "no such test"])]
     if example.name == "thermostat":
         found["positive cases alone"] = positive_cases(example)
     elif example.name == "shop":

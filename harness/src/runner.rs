@@ -145,6 +145,8 @@ impl<W: World + WorldInventory + Debug> Runner<W> {
                 requirement.span,
                 requirement.text.replace('\n', "\n  ")
             );
+            // The fault may lie in the reading, and not in the system.
+            text.extend(entry.to_review().map(|why| format!("  To review: {why}\n")));
         }
         let place =
             test.written_at.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();

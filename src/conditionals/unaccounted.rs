@@ -69,19 +69,10 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
     })
 }
 
-/// For "When the user opens a file, …. If the file is binary, …", whose second rule has no trigger.
+/// Why a person should check a rule that may rest on the trigger of the sentence before.
 pub fn lost_trigger(before: &Rule, rule: &Rule) -> Option<String> {
-    let causes = rule.condition.variables();
-    if rule.sequel.is_some() || causes.iter().any(|cause| cause.is_trigger) {
-        return None;
-    }
-    let triggers = before.condition.variables().into_iter().filter(|cause| cause.is_trigger);
-    let trigger = triggers.map(|cause| cause.clause.affirmative()).find(|trigger| {
-        let things = causes.iter().filter_map(|cause| cause.clause.subject.strip_prefix("the "));
-        let mut introduced =
-            things.flat_map(|thing| [format!(" a {thing} "), format!(" an {thing} ")]);
-        introduced.any(|thing| format!(" {trigger} ").contains(&thing))
-    })?;
+    let trigger = lost_words::trigger_referred_to(before, rule)
+        .filter(|_| !lost_words::adds_to_trigger(before, rule))?;
     Some(format!("it may apply only when {}, which its cases leave out", shortened(&trigger, 50)))
 }
 

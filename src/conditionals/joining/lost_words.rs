@@ -32,6 +32,27 @@ pub fn adds_to_earlier(rule: &Rule) -> bool {
     rule.sequel.is_none() && first.is_some_and(|clause| without_also(clause) != *clause)
 }
 
+/// For "When the user opens a file, …. If the file is binary, …", whose second rule has no trigger.
+pub fn trigger_referred_to(before: &Rule, rule: &Rule) -> Option<String> {
+    let causes = rule.condition.variables();
+    if rule.sequel.is_some() || causes.iter().any(|cause| cause.is_trigger) {
+        return None;
+    }
+    let triggers = before.condition.variables().into_iter().filter(|cause| cause.is_trigger);
+    triggers.map(|cause| cause.clause.affirmative()).find(|trigger| {
+        let things = causes.iter().filter_map(|cause| cause.clause.subject.strip_prefix("the "));
+        let mut introduced =
+            things.flat_map(|thing| [format!(" a {thing} "), format!(" an {thing} ")]);
+        introduced.any(|thing| format!(" {trigger} ").contains(&thing))
+    })
+}
+
+/// Whether such a rule "shall also" do something, which leaves no doubt that it goes on from there.
+pub fn adds_to_trigger(before: &Rule, rule: &Rule) -> bool {
+    rule.then.iter().any(|effect| without_also(&effect.clause) != effect.clause)
+        && trigger_referred_to(before, rule).is_some()
+}
+
 /// In "is below 5 or above 40", the second cause may be given the first one's "is below".
 fn with_one_limit(clause: Clause) -> Clause {
     let is_doubled = clause

@@ -66,7 +66,9 @@ pub fn join(
                         rule.sequel.is_some() || own.place.0 == position && open.is_some()
                     });
                     let next = Joined::new(rule, before, (position, index), sentence);
-                    let adds = index > 0 && lost_words::adds_to_earlier(rule);
+                    let earlier = index.checked_sub(1).map(|earlier| &own[earlier].reading);
+                    let adds = matches!(earlier, Some(Reading::Rule(earlier))
+                        if lost_words::adds_to_earlier(rule) || lost_words::adds_to_trigger(earlier, rule));
                     let sequel = rule.sequel.or(adds.then_some(Sequel::InThatCase));
                     open = Some(match sequel.zip(open) {
                         Some((sequel, open)) => open.continued(sequel, next, &mut all),

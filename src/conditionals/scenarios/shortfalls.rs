@@ -52,8 +52,9 @@ impl Writer<'_> {
                     variable.text(cause.atom.value)
                 ));
             }
-            let compares =
-                |text: &str| has_limit(text) || mentions(text, "than exceeds exceed above below");
+            let compares = |text: &str| {
+                has_limit(text) || mentions(text, "than exceeds exceed above below negative")
+            };
             if variable.is_flag() && compares(&variable.text(1.into())) {
                 self.note(format!(
                     "\"{}\" is only true or false, so its step must choose values on the boundary",

@@ -417,3 +417,12 @@ fn a_chain_that_ends_in_a_prohibition_tries_the_forbidden_thing() {
     let chain = plan.tests.iter().find(|test| test.requirements == ["R-1", "R-2"]).unwrap();
     assert_eq!(super::examples::line(chain), "a is on, b is on, k comes, c does not pay");
 }
+
+#[test]
+fn what_shall_also_happen_keeps_the_trigger_before_it() {
+    let rule = "when [an agent | resigns] then [b | pays] // if [the agent | has a car] then [b | also calls]";
+    assert!(
+        scenarios(&[rule], "")
+            .contains(&"the agent has a car, an agent resigns, b calls".to_owned())
+    );
+}
