@@ -427,3 +427,14 @@ fn a_scenario_that_goes_through_a_list_must_not_leave_an_item_out() {
         assert_eq!(verdict(&project), expected);
     }
 }
+
+#[test]
+fn a_scenario_must_not_leave_out_an_item_of_a_list_within_its_sentence() {
+    let checks = "@L-1\nScenario: a\nThen the total is 0\nAnd the bell does not ring\n";
+    for (sentence, expected) in [
+        ("The panel shall show the total and the bell.", "verified written"),
+        ("The panel shall show the total, the bell and the fuse.", "partial written"),
+    ] {
+        assert_eq!(verdict(&with_sentences(&[sentence], checks)), expected);
+    }
+}

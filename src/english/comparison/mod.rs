@@ -185,6 +185,7 @@ pub fn has_limit(clause: &str) -> bool {
             || is_numeral(word) && near().any(|word| *word == "from") && after.contains(&"to")
             || is_one_unit(&words[position..])
                 && before.last().is_some_and(|word| is_one_of(word, COMPARING))
+            || is_span(word) && near().any(|word| is_one_of(word, "is are aged age ages of"))
             || word.starts_with(['~', '≈', '±'])
     };
     words.iter().enumerate().any(is_limit)
@@ -201,6 +202,13 @@ pub fn has_moment(clause: &str) -> bool {
     (1..words.len()).any(|next| {
         is_one_of(words[next - 1], "before after past since") && is_moment(&words[next..])
     })
+}
+
+/// As in "aged 12-17". A date has two dashes, and a part number need not rise.
+fn is_span(word: &str) -> bool {
+    let ends =
+        word.split_once('-').and_then(|(low, high)| low.parse::<u32>().ok().zip(high.parse().ok()));
+    ends.is_some_and(|(low, high): (u32, u32)| low < high)
 }
 
 /// As in "longer than a week", where one more would be far from the boundary.

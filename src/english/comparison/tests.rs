@@ -72,6 +72,7 @@ fn a_limit_that_is_not_understood_is_noticed() {
     for predicate in [
         "is above 1,5 kg",
         "is above 5k",
+        "is aged 12-17",
         "is ~5 s",
         "is about 5 s",
         "is well above 5",

@@ -155,6 +155,7 @@ impl Account {
         let sentence = &self.sentences[sentence];
         let all = statements(if sentence.contains(": ") { text } else { "" });
         let items = all.into_iter().filter(|one| one.text() == *sentence).flat_map(|one| one.items);
+        let items = items.chain(enumeration(sentence));
         let (named, omitted): (Vec<_>, Vec<_>) = items
             .filter(|item| !is_row(item))
             .partition(|item| stand_ins.iter().any(|one| one.has_all_of(item)));
@@ -230,6 +231,23 @@ impl Account {
             open.retain(|&sentence| Some(sentence) != chosen);
         }
     }
+}
+
+/// The items of "… the actor, the time and the address". Only the last word of the first is known
+/// to belong to it.
+fn enumeration(sentence: &str) -> Vec<String> {
+    let pieces: Vec<_> = sentence.trim_end_matches('.').split(", ").collect();
+    let [first, middle @ .., last] = &pieces[..] else { return Vec::new() };
+    let last = format!(" {last}");
+    let Some((before, after)) = last.split_once(" and ").or(last.split_once(" or ")) else {
+        return Vec::new();
+    };
+    let items =
+        [first.rsplit(' ').next().unwrap_or(first)].into_iter().chain(middle.iter().copied());
+    let items = items.chain([before.trim(), after]).filter(|item| !item.is_empty());
+    let items: Vec<_> = items.map(str::to_owned).collect();
+    let is_list = items.len() > 2 && items.iter().all(|item| item.split(' ').count() <= 3);
+    if is_list { items } else { Vec::new() }
 }
 
 /// The words of a sentence that has a table for its list, without the rows.
