@@ -35,6 +35,7 @@ pub fn of(model: &Model, at: usize, luck: &Luck) -> Vec<Goal> {
         finder.ends(shape, subject.parameters.start, &[]);
     }
     finder.combine(&scenario.pivots);
+    finder.pair_ends();
     finder.goals
 }
 
@@ -85,6 +86,24 @@ impl Finder<'_> {
             }
         }
         for (conditions, description) in combined.into_iter().take(MOST_COMBINED) {
+            self.add(conditions, description, Purpose::Case, Duty::Spare);
+        }
+    }
+
+    /// A system often has a branch for each value of a set, and each has ends of its own to get wrong.
+    fn pair_ends(&mut self) {
+        let ends = |is_of_number: bool| {
+            let is_wanted = move |goal: &&Goal| matches!(&goal.purpose, Purpose::End(edge) if edge.is_some() == is_of_number);
+            self.goals
+                .iter()
+                .filter(is_wanted)
+                .filter_map(|goal| Some((goal.aim.extra.as_ref()?, &goal.description)))
+        };
+        let pairs = ends(false).flat_map(|value| ends(true).map(move |end| (value, end)));
+        let pairs = pairs.take(MOST_COMBINED).map(|((value, value_words), (end, end_words))| {
+            (vec![value.clone(), end.clone()], format!("{value_words}, with {end_words}"))
+        });
+        for (conditions, description) in Vec::from_iter(pairs) {
             self.add(conditions, description, Purpose::Case, Duty::Spare);
         }
     }

@@ -115,6 +115,23 @@ Then it beeps"#
 }
 
 #[test]
+fn each_value_of_a_set_meets_the_ends_of_a_number() {
+    let text = r#""weight" is an integer with range [1,30]
+"zone" is a string with range {local, national, abroad}
+Scenario 1: by weight
+When it gets "weight" and "zone" such that:
+  "weight" is greater than 5 AND "zone" is not equal to abroad
+Then it beeps"#;
+    let plan = plan(text, "");
+    for zone in ["local", "national"] {
+        let mut steps = plan.tests.iter().flat_map(|test| &test.steps);
+        let is_tried = steps.any(|step| matches!(&step.table[..], [first, second] if first[1] == "30" && second[1].contains(zone)));
+        assert!(is_tried, "{zone} in {}", written(&plan));
+    }
+    assert!(gaps(&plan).is_empty());
+}
+
+#[test]
 fn a_critical_scenario_comes_first_and_more_often() {
     let (plain, tagged) =
         (plan(DOSES, ""), plan(&DOSES.replace("Scenario 2", "@critical\nScenario 2"), ""));
