@@ -1,5 +1,8 @@
 //! Numbers as people write them.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use crate::expression::{Number, short_decimal};
 use crate::text::is_one_of;
 
@@ -25,11 +28,19 @@ pub fn number(word: &str) -> Option<usize> {
     const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve \
         thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
     const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-    let position = |list: &str, word| list.split(' ').position(|listed| listed == word);
-    position(SMALL, word).or_else(|| {
-        let (tens, ones) = word.split_once('-').unwrap_or((word, "zero"));
-        Some(20 + 10 * position(TENS, tens)? + position(SMALL, ones).filter(|&ones| ones < 10)?)
-    })
+    // Every word of every clause is looked up here.
+    static NUMBERS: LazyLock<HashMap<String, usize>> = LazyLock::new(|| {
+        let small = || SMALL.split(' ').zip(0..);
+        let mut all: HashMap<_, _> =
+            small().map(|(word, value)| (word.to_owned(), value)).collect();
+        for (tens, value) in TENS.split(' ').zip((20..).step_by(10)) {
+            all.insert(tens.to_owned(), value);
+            let ones = small().take(10).skip(1);
+            all.extend(ones.map(|(word, ones)| (format!("{tens}-{word}"), value + ones)));
+        }
+        all
+    });
+    NUMBERS.get(word).copied()
 }
 
 fn multiple(word: &str) -> Option<i64> {
