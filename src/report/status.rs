@@ -113,7 +113,12 @@ impl Scenario {
             evidence: outcome.and_then(|outcome| outcome.evidence.clone()),
             is_stale: outcome.is_none() && results.has_any_version_of(&test.name),
             discharged: Vec::new(),
-            probing: outcome.map(|outcome| outcome.probing.clone()).unwrap_or_default(),
+            // A walk has findings for thousands of requirements, so each share gets only its own.
+            probing: outcome.map_or_else(Probing::default, |Outcome { probing, .. }| Probing {
+                is_pending: probing.is_pending,
+                findings: Vec::new(),
+                obstacle: probing.obstacle.clone(),
+            }),
         }
     }
 
@@ -134,6 +139,11 @@ impl Scenario {
         for obligation in outcome.iter().flat_map(|outcome| &outcome.discharged) {
             if let Some(share) = shares.get_mut(obligation.requirement.as_str()) {
                 share.discharged.push(obligation.clone());
+            }
+        }
+        for finding in outcome.iter().flat_map(|outcome| &outcome.probing.findings) {
+            if let Some(share) = shares.get_mut(finding.requirement.as_str()) {
+                share.probing.findings.push(finding.clone());
             }
         }
         shares
