@@ -10,16 +10,15 @@ use candle_core::{Device, IndexOp, Result, Tensor};
 use candle_nn::ops::{sigmoid, softmax, softmax_last_dim};
 
 use crate::anchors::{Anchor, Kind};
-use crate::encoder::{Encoder, WIDTH};
 use crate::linear::{Linear, gelu, shaped_as, values};
 use crate::lstm::BiLstm;
+use crate::small_encoder::SmallEncoder;
+use crate::standard_encoder::Architecture;
 use crate::weights::Weights;
 use crate::words::Words;
 
 /// The width of each direction of the LSTM over the sentence.
 const CONTEXT_WIDTH: usize = 128;
-/// The width of a word's vector: the encoder's, and both directions of that LSTM.
-const WORD_WIDTH: usize = WIDTH + 2 * CONTEXT_WIDTH;
 /// The width of each direction of the LSTM that reads an event.
 const EVENT_WIDTH: usize = 96;
 /// A word's distance from an anchor is counted in other anchors, up to so many on either side.
@@ -28,9 +27,24 @@ const DISTANCES: i32 = 2 * MAX_DISTANCE + 1;
 /// How many levels of "and" and "or" the causes may have.
 pub const DEPTHS: usize = 3;
 
+pub enum Encoder {
+    Small(SmallEncoder),
+    Standard(Architecture),
+}
+
+impl Encoder {
+    /// Returns a vector for each token.
+    pub fn forward(&self, tokens: &[u32]) -> Result<Tensor> {
+        match self {
+            Self::Small(encoder) => encoder.forward(tokens),
+            Self::Standard(encoder) => encoder.forward(tokens),
+        }
+    }
+}
+
 /// The layers, named as in the file of weights.
 pub struct Network {
-    encoder: Encoder,
+    pub encoder: Encoder,
     context: BiLstm,
     causal: Linear,
     arrow: Linear,
@@ -71,22 +85,24 @@ pub struct EventScores {
 }
 
 impl Network {
-    /// Loads all layers, and fails if a tensor is missing or has another shape. `vocabulary` is how
-    /// many different tokens the tokenizer has.
-    pub fn load(weights: &Weights, vocabulary: usize) -> Result<Self> {
-        let summary_width = 4 * EVENT_WIDTH + 2 * WORD_WIDTH;
+    /// Loads the layers after an `encoder` whose vectors have this `width`, and fails if a tensor is
+    /// missing or has another shape.
+    pub fn load(weights: &Weights, encoder: Encoder, width: usize) -> Result<Self> {
+        // A word's vector is the encoder's, and both directions of the LSTM over the sentence.
+        let word_width = width + 2 * CONTEXT_WIDTH;
+        let summary_width = 4 * EVENT_WIDTH + 2 * word_width;
         let linear =
             |name, inputs, outputs| Linear::load(weights, &format!("{name}.*"), inputs, outputs);
         // `place` gives two distances, times two kinds of origin, times being the origin or not.
         let places = (DISTANCES * DISTANCES * 4) as usize;
         Ok(Self {
-            encoder: Encoder::load(weights, vocabulary)?,
-            context: BiLstm::load(weights, "context", WIDTH, CONTEXT_WIDTH)?,
-            causal: linear("causal", 2 * WORD_WIDTH, 2)?,
-            arrow: linear("arrow", 2 * WORD_WIDTH, 5)?,
-            anchors: linear("anchors", WORD_WIDTH, 2)?,
-            word_view: linear("word_view", WORD_WIDTH, 2 * EVENT_WIDTH)?,
-            anchor_view: linear("anchor_view", WORD_WIDTH, 2 * EVENT_WIDTH)?,
+            encoder,
+            context: BiLstm::load(weights, "context", width, CONTEXT_WIDTH)?,
+            causal: linear("causal", 2 * word_width, 2)?,
+            arrow: linear("arrow", 2 * word_width, 5)?,
+            anchors: linear("anchors", word_width, 2)?,
+            word_view: linear("word_view", word_width, 2 * EVENT_WIDTH)?,
+            anchor_view: linear("anchor_view", word_width, 2 * EVENT_WIDTH)?,
             place: weights.table("place.weight", places, 2 * EVENT_WIDTH)?,
             event: BiLstm::load(weights, "event", 2 * EVENT_WIDTH, EVENT_WIDTH)?,
             roles: linear("roles", 4 * EVENT_WIDTH, 4)?,

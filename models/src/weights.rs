@@ -1,4 +1,5 @@
-//! The tensors of reader.safetensors, in the form that training/weights.py describes.
+//! The tensors of reader.safetensors, in the form that training/weights.py describes, or those of a
+//! model.safetensors in the standard layout, which are floats.
 //!
 //! They are the trained weights of the network that reads sentences. A matrix is quantised, that
 //! is, stored as a byte for each value. Each layer asks for its tensors by name and with the shape
@@ -6,7 +7,8 @@
 
 use std::collections::HashMap;
 
-use candle_core::{DType, Device, Result, Tensor, bail};
+use candle_core::{DType, Device, Result, Tensor, bail, safetensors::load_buffer};
+use candle_nn::VarBuilder;
 
 /// The version of the file's layout, which its tensor "format" states.
 const FORMAT: u8 = 1;
@@ -15,7 +17,13 @@ const ZERO: u8 = 128;
 /// Larger multiples overflow in AVX2's products of bytes.
 const MAX_STEPS: u8 = 63;
 
-pub struct Weights(HashMap<String, Tensor>);
+/// In the standard layout, the names of the tensors after the encoder start with this.
+const HEADS: &str = "reader.";
+
+pub struct Weights {
+    tensors: HashMap<String, Tensor>,
+    is_standard: bool,
+}
 
 /// A matrix whose values are whole multiples of a step. Each row has a step of its own.
 pub struct QuantisedMatrix {
@@ -27,11 +35,27 @@ pub struct QuantisedMatrix {
 impl Weights {
     /// Parses the contents of the file, and fails if its layout is of another version.
     pub fn load(file: &[u8]) -> Result<Self> {
-        let weights = Self(candle_core::safetensors::load_buffer(file, &Device::Cpu)?);
+        let weights = Self { tensors: load_buffer(file, &Device::Cpu)?, is_standard: false };
         match weights.stored("format", &[])?.to_scalar()? {
             FORMAT => Ok(weights),
             other => bail!("its format is {other}, and this reqwalk reads format {FORMAT}"),
         }
+    }
+
+    /// Parses a file in the standard layout, and fails if it has only an encoder.
+    pub fn load_standard(file: &[u8]) -> Result<Self> {
+        let tensors = load_buffer(file, &Device::Cpu)?;
+        if !tensors.keys().any(|name| name.starts_with(HEADS)) {
+            bail!(
+                "it has an encoder that has not learnt to read rules; `train.py --encoder` teaches it"
+            );
+        }
+        Ok(Self { tensors, is_standard: true })
+    }
+
+    /// Returns all tensors as candle's own models take them.
+    pub fn for_candle(&self) -> VarBuilder<'static> {
+        VarBuilder::from_tensors(self.tensors.clone(), DType::F32, &Device::Cpu)
     }
 
     /// Loads the one-dimensional tensor `name`, such as a bias, as floats. It must have this
@@ -45,8 +69,21 @@ impl Weights {
         self.quantised(name, rows, columns)?.rows(0..rows)
     }
 
-    /// Loads the bytes of the tensor `name`, and its steps from `NAME_step`.
+    /// Loads the bytes of the tensor `name`, and its steps from `NAME_step`. Floats are rounded to the
+    /// finest steps that fit.
     pub fn quantised(&self, name: &str, rows: usize, columns: usize) -> Result<QuantisedMatrix> {
+        if self.is_standard {
+            let floats = self.floats(name, &[rows, columns])?;
+            let steps = (floats.abs()?.max_keepdim(1)? / f64::from(MAX_STEPS))?.maximum(1e-12)?;
+            let multiples: Vec<f32> =
+                floats.broadcast_div(&steps)?.round()?.flatten_all()?.to_vec1()?;
+            let multiples = multiples.into_iter().map(|multiple| multiple as i8).collect();
+            return Ok(QuantisedMatrix {
+                multiples,
+                steps: steps.flatten_all()?.to_vec1()?,
+                columns,
+            });
+        }
         let bytes: Vec<u8> = self.stored(name, &[rows, columns])?.flatten_all()?.to_vec1()?;
         if bytes.iter().fold(0, |most, byte| byte.abs_diff(ZERO).max(most)) > MAX_STEPS {
             bail!("{name} has values of more than {MAX_STEPS} steps");
@@ -68,7 +105,8 @@ impl Weights {
 
     /// Returns the tensor as the file has it, which must be in this shape.
     fn stored(&self, name: &str, shape: &[usize]) -> Result<&Tensor> {
-        match self.0.get(name) {
+        let name = if self.is_standard { &format!("{HEADS}{name}") } else { name };
+        match self.tensors.get(name) {
             Some(tensor) if tensor.dims() == shape => Ok(tensor),
             Some(tensor) => bail!("{name} has the shape {:?}, not {shape:?}", tensor.dims()),
             None => bail!("it has no tensor named {name}"),

@@ -14,15 +14,14 @@ use tokenizers::{Error, Tokenizer};
 /// The most tokens of a sentence that the encoder has positions for.
 pub const MAX_TOKENS: usize = 192;
 
-// The tokenizer's numbers for `[UNK]`, `[CLS]` and `[SEP]`.
-const UNKNOWN: u32 = 1;
-const START: u32 = 2;
-const END: u32 = 3;
-
 pub struct Splitter {
     word: Regex,
     number: Regex,
     tokenizer: Tokenizer,
+    /// The tokens for an unknown word, and for the start and the end of a sentence.
+    unknown: u32,
+    start: u32,
+    end: u32,
 }
 
 #[derive(Default)]
@@ -40,17 +39,28 @@ pub struct Words {
 impl Splitter {
     /// Makes a splitter from the contents of the model's tokenizer.json.
     pub fn load(tokenizer: &[u8]) -> Result<Self, Error> {
-        // A code span or a short quotation is a name, so an "and" or a "not" in it carries no logic.
+        // A code span, a short quotation or a flag is a name, so an "and" or a "no" in it carries no logic.
         let word = concat!(
             r"\B``[^`]+``|\B`[^`]+`",
             r#"|\B"[^\s"]+(?:\s+[^\s"]+){0,5}""#,
+            r"|\B--?[A-Za-z]\w*(?:-\w+)*",
             r"|(?:[0-9]{1,3}(?:,[0-9]{3})+|\w+)(?:[-'./]\w+)*",
             r"|[<>=!]=|\S",
         );
+        let mut tokenizer = Tokenizer::from_bytes(tokenizer)?;
+        tokenizer.with_padding(None).with_truncation(None)?;
+        // BERT and RoBERTa spell them differently.
+        let special = |names: [&str; 2]| {
+            let token = names.iter().find_map(|name| tokenizer.token_to_id(name));
+            token.ok_or_else(|| format!("it has no token {}", names.join(" or ")))
+        };
         Ok(Self {
+            unknown: special(["[UNK]", "<unk>"])?,
+            start: special(["[CLS]", "<s>"])?,
+            end: special(["[SEP]", "</s>"])?,
             word: Regex::new(word)?,
             number: Regex::new("[0-9]+(?:[.,][0-9]+)*")?,
-            tokenizer: Tokenizer::from_bytes(tokenizer)?,
+            tokenizer,
         })
     }
 
@@ -61,10 +71,10 @@ impl Splitter {
 
     /// Splits a sentence that has straight quotes and no final full stop. It stops at the last word that fits.
     pub fn split(&self, sentence: &str) -> Result<Words, Error> {
-        let mut words = Words { tokens: vec![START], ..Words::default() };
+        let mut words = Words { tokens: vec![self.start], ..Words::default() };
         for word in self.word.find_iter(sentence) {
             let tokens = self.tokens(word.as_str())?;
-            // The last position is kept for `END`.
+            // The last position is kept for the token that ends the sentence.
             if words.tokens.len() + tokens.len() >= MAX_TOKENS {
                 words.is_cut = true;
                 break;
@@ -74,15 +84,17 @@ impl Splitter {
             words.tokens.extend(tokens);
             words.last_tokens.push(words.tokens.len() as u32 - 1);
         }
-        words.tokens.push(END);
+        words.tokens.push(self.end);
         Ok(words)
     }
 
     /// Returns up to three tokens for a word: its first two pieces and its last. Every number is read as "2".
     fn tokens(&self, word: &str) -> Result<Vec<u32>, Error> {
-        let pieces = self.tokenizer.encode_fast(self.number.replace_all(word, "2"), false)?;
+        // Some tokenizers tell the start of a word by the space before it.
+        let word = format!(" {}", self.number.replace_all(word, "2").to_lowercase());
+        let pieces = self.tokenizer.encode_fast(word, false)?;
         Ok(match pieces.get_ids() {
-            [] => vec![UNKNOWN],
+            [] => vec![self.unknown],
             &[first, second, .., last] => vec![first, second, last],
             few => few.to_vec(),
         })
@@ -107,9 +119,12 @@ mod tests {
 
     #[test]
     fn no_character_is_dropped_and_backticks_pair_up() {
-        let sentence = "a`s * and b`s _id or ``x`` and ``y z``";
+        let sentence = "a`s * and b`s _id or ``x`` and ``y z`` --no-color -v a - b";
         let words: Vec<_> = split(sentence).spans.into_iter().map(|span| &sentence[span]).collect();
-        assert_eq!(words.join("|"), "a|`|s|*|and|b|`|s|_id|or|``x``|and|``y z``");
+        assert_eq!(
+            words.join("|"),
+            "a|`|s|*|and|b|`|s|_id|or|``x``|and|``y z``|--no-color|-v|a|-|b"
+        );
     }
 
     #[test]

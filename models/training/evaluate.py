@@ -18,6 +18,7 @@ import packages
 from marks import load_marked
 from public import load_public
 from records import Record, load_causal, load_records
+from repositories import repositories
 from variations import CHANGES
 
 TESTS = Path(__file__).parent / "data" / "test"
@@ -57,6 +58,9 @@ class Evaluation:
         return self.run(["read"], sentences)
 
     def sentences(self, source: str) -> list[str]:
+        for repository in repositories():
+            if repository.name == source:
+                return repository.sentences(self.work)
         if "@" in source:
             return list(packages.sentences(packages.fetch(source, self.work)))
         path = self.data.parent / "documents" / source
@@ -116,6 +120,9 @@ class Evaluation:
         for source, records in sources.items():
             if any(record.rule for record in records):
                 show(f"  {source}", self.scores(records))
+
+        held_out = load_public(TESTS / "specifications.tsv", self.sentences).values()
+        show("held-out specifications", self.scores([r for records in held_out for r in records]))
 
         texts, labels = map(list, zip(*load_causal(self.data / "causal-dev.csv"), strict=True))
         answers = [reading["causal"] >= 0.5 for reading in self.read(texts)]

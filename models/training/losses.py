@@ -12,22 +12,28 @@ from targets import IGNORED, Example
 CAUSAL_SHARES = torch.tensor([0.72, 0.28])
 
 
-def choices(batch: list[Example], answers: Answers) -> list[tuple[Tensor, Tensor, float]]:
-    """Each classifying head's logits, its targets and its weight in the loss."""
-    found = [
-        (answers.arrow, torch.tensor([example.arrow for example in batch]), 1.0),
-        (answers.causal + CAUSAL_SHARES.log(), torch.tensor([e.causal for e in batch]), 1.0),
-    ]
-    if events := [event for example in batch for event in example.events]:
-        roles = padded([event.roles for event in events], IGNORED)
-        found += [
-            (answers.roles.flatten(0, 1), roles.flatten(), 0.12),
-            (answers.logic[:, 0:2], torch.tensor([e.flipped for e in events]), 0.7),
-            (answers.logic[:, 2:4], torch.tensor([e.otherwise for e in events]), 0.7),
-            (answers.logic[:, 4:6], torch.tensor([e.joined_by_or for e in events]), 1.0),
-            (answers.logic[:, 6:], torch.tensor([e.depth for e in events]), 1.0),
-        ]
+ANCHOR_WEIGHT = 0.7
+OUTLINE_WEIGHT = 0.06
+
+
+def heads(answers: Answers) -> list[tuple[Tensor, float]]:
+    """Each classifying head's logits, and its weight in the loss."""
+    found = [(answers.arrow, 1.0), (answers.causal + CAUSAL_SHARES.to(answers.causal).log(), 1.0)]
+    if len(answers.logic):
+        flipped, otherwise, joined_by_or, depth = answers.logic.tensor_split([2, 4, 6], 1)
+        found += [(answers.roles.flatten(0, 1), 0.12), (flipped, 0.7), (otherwise, 0.7)]
+        found += [(joined_by_or, 1.0), (depth, 1.0)]
     return found
+
+
+def choices(batch: list[Example], answers: Answers) -> list[tuple[Tensor, Tensor, float]]:
+    """The same, with each head's targets."""
+    targets = [torch.tensor([e.arrow for e in batch]), torch.tensor([e.causal for e in batch])]
+    if events := [event for example in batch for event in example.events]:
+        targets.append(padded([event.roles for event in events], IGNORED).flatten())
+        targets += torch.tensor([[e.flipped, e.otherwise, e.joined_by_or, e.depth] for e in events]).T
+    pairs = zip(heads(answers), targets, strict=True)
+    return [(logits, wanted, weight) for (logits, weight), wanted in pairs]
 
 
 def word_targets(batch: list[Example], answers: Answers) -> tuple[Tensor, Tensor]:
@@ -41,11 +47,12 @@ def word_targets(batch: list[Example], answers: Answers) -> tuple[Tensor, Tensor
     return anchors, outline
 
 
-def loss(batch: list[Example], answers: Answers) -> Tensor:
+def labelled_loss(network: Network, batch: list[Example]) -> Tensor:
+    answers = network(batch)
     anchors, outline = word_targets(batch, answers)
     known = answers.word_mask & torch.tensor([bool(example.events) for example in batch])[:, None]
     total = torch.zeros(())
-    for logits, wanted, weight in (answers.anchors, anchors, 0.7), (answers.outline, outline, 0.06):
+    for logits, wanted, weight in ((answers.anchors, anchors, ANCHOR_WEIGHT), (answers.outline, outline, OUTLINE_WEIGHT)):
         missed = binary_cross_entropy_with_logits(logits[known], wanted[known], reduction="sum")
         total = total + weight * missed
     for logits, targets, weight in choices(batch, answers):
@@ -57,6 +64,8 @@ def loss(batch: list[Example], answers: Answers) -> Tensor:
 def watch(network: Network, examples: list[Example]) -> str:
     """A rough view of progress. The real figures come from `cargo reqwalk read`."""
     network.eval()
+    if not examples:
+        return "done"
     arrows = anchors = whole = 0
     for example in examples:
         answers = network([example])

@@ -1,19 +1,18 @@
 """The network. ../src/network.rs computes the same."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, chain
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
-from transformers import BertConfig, BertModel
+from transformers import PreTrainedModel
 
 from records import ROLES
-from targets import DEPTHS, MAX_TOKENS, NOT_ENGLISH, Example
-from vocabulary import PADDING
+from targets import DEPTHS, NOT_ENGLISH, Example
+from vocabulary import Vocabulary
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-WIDTH = 384
 CONTEXT = 128
 EVENT = 96
 # A word's place: how many anchors of the event's own kind, and of the other, lie between them.
@@ -47,6 +46,14 @@ class Answers:
     word_mask: Tensor
 
 
+@cache
+def has_bf16() -> bool:
+    """Where the hardware lacks these 16-bit floats, they are slower than those of 32 bits."""
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported())
+    return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+
+
 def padded(rows: list[list[int]], filler: int = 0) -> Tensor:
     longest = max(map(len, rows))
     return torch.tensor([row + [filler] * (longest - len(row)) for row in rows])
@@ -75,20 +82,12 @@ def places(example: Example, event: int) -> list[int]:
 class Network(nn.Module):
     """Finds one anchor word for each event, then reads the sentence again from each anchor."""
 
-    def __init__(self, vocabulary: int) -> None:
+    def __init__(self, encoder: PreTrainedModel, vocabulary: Vocabulary) -> None:
         super().__init__()
-        shape = BertConfig(
-            vocab_size=vocabulary,
-            hidden_size=WIDTH,
-            num_hidden_layers=6,
-            intermediate_size=4 * WIDTH,
-            max_position_embeddings=MAX_TOKENS,
-            attention_probs_dropout_prob=0.0,
-        )
-        self.encoder = BertModel(shape, add_pooling_layer=False)
-        self.encoder.embeddings.word_embeddings.weight.requires_grad = False
-        self.context = BothWays(WIDTH, CONTEXT)
-        word = WIDTH + 2 * CONTEXT
+        self.encoder, self.vocabulary = encoder, vocabulary
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.context = BothWays(encoder.config.hidden_size, CONTEXT)
+        word = encoder.config.hidden_size + 2 * CONTEXT
         self.causal = nn.Linear(2 * word, 2)
         self.arrow = nn.Linear(2 * word, NOT_ENGLISH + 1)
         self.anchors = nn.Linear(word, 2)
@@ -103,26 +102,30 @@ class Network(nn.Module):
         self.logic = nn.Linear(2 * EVENT, 6 + DEPTHS)
         self.dropout = nn.Dropout(0.1)
 
-    def take_pretrained(self, tokens: list[int]) -> None:
-        weights = BertModel.from_pretrained(ENCODER, add_pooling_layer=False).state_dict()
-        for table, rows in (("word", tokens), ("position", list(range(MAX_TOKENS)))):
-            name = f"embeddings.{table}_embeddings.weight"
-            weights[name] = weights[name][rows]
-        self.encoder.load_state_dict(weights)
-
     def forward(self, batch: list[Example]) -> Answers:
-        tokens = padded([example.tokens() for example in batch], PADDING)
-        encoded = self.encoder(tokens, attention_mask=tokens != PADDING).last_hidden_state
+        return self.answers(batch, *self.word_states(batch))
+
+    def word_states(self, batch: list[Example]) -> tuple[Tensor, Tensor]:
+        """Each word's vector, and which words are not padding."""
+        start, end = self.vocabulary.start, self.vocabulary.end
+        rows = [[start, *chain(*example.words), end] for example in batch]
+        tokens, attended = padded(rows, self.vocabulary.padding), padded([[1] * len(r) for r in rows])
+        with torch.autocast(tokens.device.type, torch.bfloat16, enabled=has_bf16()):
+            encoded = self.encoder(tokens, attention_mask=attended).last_hidden_state.float()
         ends = [list(accumulate(map(len, example.words))) for example in batch]
         first, last = padded([[1] + [end + 1 for end in row[:-1]] for row in ends]), padded(ends)
         mask = last != 0
         words = (rows_of(encoded, first) + rows_of(encoded, last)) / 2
-        words = self.dropout(torch.cat([words, self.context(words, mask)], -1))
+        return torch.cat([words, self.context(words, mask)], -1), mask
+
+    def answers(self, batch: list[Example], states: Tensor, mask: Tensor) -> Answers:
+        words = self.dropout(states)
         peaks = words.masked_fill(~mask[..., None], -1e4).max(1).values
         whole = torch.cat([mean(words, mask), peaks / 2], -1)
         roles, logic = self.second_pass(batch, words, mask)
+        arrow, causal = self.arrow(whole), self.causal(whole)
         anchors, outline = self.anchors(words), self.outline(words)
-        return Answers(self.arrow(whole), self.causal(whole), anchors, outline, roles, logic, mask)
+        return Answers(arrow, causal, anchors, outline, roles, logic, mask)
 
     def second_pass(self, batch: list[Example], words: Tensor, mask: Tensor) -> list[Tensor]:
         events = [(row, e) for row, example in enumerate(batch) for e in range(len(example.events))]

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from tokenizers import Tokenizer
-
 from records import ARROWS, ROLES, Record, flatten, normal_form, split_rule
-from vocabulary import END, START, UNKNOWN
+from vocabulary import Vocabulary
 from words import spelling, words_of
 
 MAX_TOKENS = 192
@@ -35,23 +33,18 @@ class Example:
     causal: int = IGNORED
     events: list[EventTarget] = field(default_factory=list)
 
-    def tokens(self) -> list[int]:
-        return [START, *(token for word in self.words for token in word), END]
+    def length(self) -> int:
+        """In tokens, with those that start and end it."""
+        return sum(map(len, self.words)) + 2
 
 
-def tokens_of(tokenizer: Tokenizer, word: str) -> list[int]:
-    """A long word is known by its first two pieces and its last."""
-    pieces: list[int] = tokenizer.encode(word, add_special_tokens=False).ids
-    return pieces[:2] + pieces[2:][-1:] or [UNKNOWN]
+def encode(vocabulary: Vocabulary, text: str) -> Example:
+    return Example([vocabulary.tokens_of(spelling(text, word)) for word in words_of(text)])
 
 
-def encode(tokenizer: Tokenizer, text: str) -> Example:
-    return Example([tokens_of(tokenizer, spelling(text, word)) for word in words_of(text)])
-
-
-def example_of(tokenizer: Tokenizer, record: Record) -> Example:
+def example_of(vocabulary: Vocabulary, record: Record) -> Example:
     """A record whose events the heads cannot express still teaches the arrow."""
-    example = encode(tokenizer, record.text)
+    example = encode(vocabulary, record.text)
     example.arrow = ARROWS.index(split_rule(record.rule).arrow if record.rule else None)
     if record.rule:
         example.events = event_targets(record, record.rule)

@@ -10,10 +10,14 @@ import torch
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
+from transformers import BertConfig, BertModel
 
 from network import Network
+from targets import MAX_TOKENS
+from vocabulary import Vocabulary
 
 FORMAT = 1
+WIDTH = 384
 WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
 # As shares of a row's root mean square.
 STEP = 0.3
@@ -23,6 +27,20 @@ LARGE = 100_000
 ZERO = 128
 # More would overflow in AVX2's products of bytes.
 MAX_STEPS = 63
+
+
+def small_network(vocabulary: Vocabulary) -> Network:
+    """The only shape that such a folder can have. ../src/small_encoder.rs has the same."""
+    shape = BertConfig(
+        vocab_size=vocabulary.tokenizer.get_vocab_size(),
+        hidden_size=WIDTH,
+        num_hidden_layers=6,
+        intermediate_size=4 * WIDTH,
+        max_position_embeddings=MAX_TOKENS,
+        attention_probs_dropout_prob=0.0,
+        attn_implementation="eager",
+    )
+    return Network(BertModel(shape, add_pooling_layer=False), vocabulary)
 
 
 def rounded(matrix: Tensor, step: float) -> tuple[Tensor, Tensor]:
@@ -39,7 +57,7 @@ def round_word_embeddings(network: Network) -> None:
     weight.data = multiples * steps
 
 
-def write_model(network: Network, tokenizer: Tokenizer, folder: Path, step: float = STEP) -> None:
+def write_model(network: Network, folder: Path, step: float = STEP) -> None:
     stored = {"format": torch.tensor(FORMAT, dtype=torch.uint8)}
     for name, tensor in network.state_dict().items():
         if tensor.dim() == 1:
@@ -50,21 +68,25 @@ def write_model(network: Network, tokenizer: Tokenizer, folder: Path, step: floa
             )
             multiples, steps = rounded(tensor, tensor_step)
             stored |= {name: (multiples + ZERO).to(torch.uint8), f"{name}_step": steps}
+    tokenizer = network.vocabulary.tokenizer.to_str().encode()
+    write_files(folder, {"reader.safetensors": save(stored), "tokenizer.json": tokenizer})
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    files = {"reader.safetensors": save(stored), "tokenizer.json": tokenizer.to_str().encode()}
     for name, content in files.items():
         draft = folder / f"{name}.draft"
         draft.write_bytes(content)
         draft.replace(folder / name)
 
 
-def read_model(folder: Path) -> tuple[Network, Tokenizer]:
+def read_model(folder: Path) -> Network:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     stored = load_file(folder / "reader.safetensors")
-    network = Network(tokenizer.get_vocab_size())
+    network = small_network(Vocabulary(tokenizer))
     values = {name: stored[name].float() for name in network.state_dict()}
     for name in values:
         if (steps := stored.get(f"{name}_step")) is not None:
             values[name] = (values[name] - ZERO) * steps
     network.load_state_dict(values)
-    return network, tokenizer
+    return network

@@ -5,10 +5,11 @@ import re
 from records import Span
 
 STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
-# A code span or a short quotation is a name, so an "and" or a "not" in it carries no logic.
+# A code span, a short quotation or a flag is a name, so an "and" or a "no" in it carries no logic.
 WORD = re.compile(
     r"\B``[^`]+``|\B`[^`]+`"
     r'|\B"[^\s"]+(?:\s+[^\s"]+){0,5}"'
+    r"|\B--?[A-Za-z]\w*(?:-\w+)*"
     r"|(?:[0-9]{1,3}(?:,[0-9]{3})+|\w+)(?:[-'./]\w+)*"
     r"|[<>=!]=|\S"
 )

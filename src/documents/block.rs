@@ -26,6 +26,8 @@ pub struct Block {
     pub text: String,
     pub line: usize,
     pub end_line: usize,
+    /// The ID of a heading, where its format gives that apart from its text.
+    pub given_id: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -54,7 +56,8 @@ impl Block {
     /// Makes a block that lies in `depth` lists and covers these `lines` of its file. Its text is
     /// put on one line.
     pub fn new(kind: Kind, depth: usize, lines: LineRange, text: &str) -> Self {
-        Self { kind, depth, text: one_line(text), line: *lines.start(), end_line: *lines.end() }
+        let (line, end_line) = lines.into_inner();
+        Self { kind, depth, text: one_line(text), line, end_line, given_id: None }
     }
 
     /// Makes an item of a line that starts with a list's marker, such as "-" or "2)".
@@ -95,7 +98,9 @@ impl Block {
     /// is no ID unless the heading is a demand. OpenSpec's "Requirement: NAME" gets one from its name.
     pub fn id(&self) -> Option<(String, &str)> {
         let has_number = self.text.starts_with(|c: char| c.is_ascii_digit());
-        if self.is_heading() && has_number && !cues::is_demand(&self.text) {
+        if let Some(id) = &self.given_id {
+            return Some((id.clone(), &self.text));
+        } else if self.is_heading() && has_number && !cues::is_demand(&self.text) {
             return None;
         }
         let name = || self.text.strip_prefix("Requirement: ").filter(|_| self.is_heading());
@@ -106,7 +111,7 @@ impl Block {
     /// starts something of its own: an ID, an annotation, a field, a footnote or another
     /// requirement. Returns whether it did.
     pub fn continue_with(&mut self, text: &str, line: usize) -> bool {
-        let is_apart = ids::leading(text).is_some()
+        let is_apart = ids::leading(text).is_some_and(|(id, _)| !self.ends_in(&id, text))
             || Mark::interrupts(text)
             || cues::is_annotation(text)
             || self.ends_field_before(text)
@@ -117,6 +122,16 @@ impl Block {
             self.end_line = line;
         }
         !is_apart
+    }
+
+    /// Says whether the name with which the `next` line starts is the last word of this block's
+    /// sentence, as "V2_CLEAR" is after "It MUST act as for".
+    fn ends_in(&self, name: &str, next: &str) -> bool {
+        let own = self.text.split(' ').next().unwrap_or_default();
+        next.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
+            && self.text.ends_with(char::is_lowercase)
+            && self.text.split(' ').nth(7).is_some()
+            && ids::family(own) != ids::family(name)
     }
 
     /// Says whether the next line starts an ID or a field of OpenFastTrace, or this block is a whole

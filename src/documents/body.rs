@@ -10,7 +10,7 @@
 //! not evidently harmless, and `given_when_then::is_in` for a text with a scenario.
 
 use super::block::{Block, Kind};
-use super::{Draft, cues, given_when_then};
+use super::{Draft, columns, cues, given_when_then};
 use crate::english::sentences::{as_row, note, qualifies};
 use crate::support::text::{one_line, regex, shortened};
 
@@ -86,6 +86,7 @@ impl BodyBuilder {
 
     /// Handles an annotation. Returns how many of the blocks of its `list` are left out.
     fn annotation(&mut self, block: &Block, list: &[Block]) -> usize {
+        columns::take_status(&mut self.draft, &block.text);
         // `note` splits off a label such as "Note" or "Comment". A rationale or a status has none.
         let label = note(&block.text).map(|(label, _)| label);
         if label.is_some() {

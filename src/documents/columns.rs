@@ -14,7 +14,7 @@ use crate::english::sentences::{is_nothing, qualifies};
 use crate::project::config::{Columns, Config, Texts};
 use crate::support::error::{Error, Result};
 use crate::support::index::index_type;
-use crate::support::text::{is_one_of, mentions, one_line, words};
+use crate::support::text::{is_one_of, mentions, one_line, regex, words};
 
 index_type! {
     /// The position of a cell in its row, or of a field among those of an object.
@@ -70,9 +70,36 @@ pub fn demands_nothing(name: &str, value: &str) -> bool {
     is_commentary(name) || is_summary(name) || value.split(' ').count() <= 2
 }
 
+/// Gives a requirement what one of its fields says: a status that withdraws it, or a note.
+pub fn apply_field(draft: &mut Draft, name: &str, value: &str) {
+    // A name such as "HTTP status" or "Expected status" is about the system.
+    const OWN: &str =
+        "status resolution requirement req reqif object item issue approval review workflow";
+    if mentions(name, "status resolution") && name.split(' ').all(|word| is_one_of(word, OWN)) {
+        withdraw(draft, value);
+    }
+    add_note(draft, name, value);
+}
+
+/// Does that for a line such as "Status: rejected". Any other line changes nothing.
+pub fn take_status(draft: &mut Draft, line: &str) {
+    if let Some(status) = regex!("^(?i-u:status) ?: *([A-Za-z']+)").captures(line) {
+        withdraw(draft, &status[1]);
+    }
+}
+
+/// Marks a requirement as withdrawn if its status says so. One that is deprecated still holds.
+fn withdraw(draft: &mut Draft, status: &str) {
+    const WITHDRAWN: &str = "rejected,deleted,removed,withdrawn,obsolete,retired,superseded,\
+        cancelled,canceled,declined,won t do,won t fix";
+    if position(WITHDRAWN, &plain(status)).is_some() {
+        draft.withdrawn_as = Some(one_line(status));
+    }
+}
+
 /// Adds a value to a requirement as a note, if it narrows it and is not in its text already. Any
 /// value in a column such as "Exceptions" does, and one in "Comments" may.
-pub fn add_note(draft: &mut Draft, name: &str, value: &str) {
+fn add_note(draft: &mut Draft, name: &str, value: &str) {
     const NOTES: &str = "note notes comment comments remark remarks footnote";
     const LIMITS: &str = "exception exceptions exemption exemptions exclusion exclusions limit limits \
         limitation limitations restriction restrictions constraint constraints caveat caveats condition \
@@ -115,6 +142,28 @@ pub fn adds_to_text((name, value): (&str, &str), (text_name, text): (&str, &str)
         true => is_demand && !cues::may_be_requirement(text) && !name.contains("story"),
         false => is_demand || is_criteria(name) || is_criteria(text_name) && is_whole_text(name),
     }
+}
+
+/// Returns the values that make an object's text: that of its main attribute, and those that add to
+/// it. `keys` has the name of the attribute for each of the `values`. Returns `None` if no
+/// attribute holds a text.
+pub fn text_values<'a>(
+    keys: &[String],
+    values: &'a [String],
+    names: &ColumnNames,
+) -> Option<Vec<&'a str>> {
+    let columns = || Column::all(keys.len());
+    // Some tools give their attributes only identifiers, such as FUNC-REQ-TXT.
+    let by_ending =
+        |&column: &Column| keys[column].ends_with("txt") || keys[column].ends_with("objecttext");
+    let by_words =
+        |&column: &Column| !is_commentary(&keys[column]) && cues::is_demand(&values[column]);
+    let main = names.best(Role::Text, keys).or_else(|| columns().find(by_ending));
+    let main = main.or_else(|| columns().find(by_words))?;
+    let field = |column: Column| (keys[column].as_str(), values[column].trim());
+    let parts =
+        columns().filter(|&column| column == main || adds_to_text(field(column), field(main)));
+    Some(parts.map(|column| values[column].as_str()).collect())
 }
 
 /// What a row or an object is, if it is no requirement.

@@ -30,7 +30,7 @@ const INFORMATIVE_TITLES: &str = "introduction intro overview purpose scope back
     motivation rationale glossary definitions terminology terms abbreviations acronyms references \
     conventions notes assumptions about preface examples example entities";
 
-const INDEX_TITLES: &str = "contents history changelog references glossary traceability";
+const INDEX_TITLES: &str = "contents history version changelog references glossary traceability";
 
 impl SectionKind {
     /// Says whether the section only informs, so that a text in it needs an ID to be a requirement.

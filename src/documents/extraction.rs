@@ -5,7 +5,7 @@
 //! below it.
 
 use crate::english::sentences::{as_note, narrows, sentences};
-use crate::requirement::Scenario;
+use crate::requirement::{Level, Scenario};
 use crate::support::text::one_line;
 
 /// In bytes.
@@ -38,6 +38,10 @@ pub struct Draft {
     pub scenarios: Vec<Scenario>,
     /// What it demands beside such scenarios.
     pub prose: String,
+    /// Only where its format states the level apart from its words.
+    pub level: Option<Level>,
+    /// The status, such as "Rejected", by which its tool marks it as not to be met.
+    pub withdrawn_as: Option<String>,
     /// It stands in a history or the like, and gives way to another requirement with its ID.
     pub may_be_reference: bool,
 }
@@ -85,6 +89,8 @@ pub struct Extraction {
     /// Lines, or only a text on them, that need be in no requirement.
     pub exemptions: Vec<(LineRange, Option<String>)>,
     pub unknown_ids: Vec<UnknownId>,
+    /// The types of item that have had their one warning.
+    pub unread_types: std::collections::HashSet<String>,
     /// See [`MAX_COPIED_BYTES`].
     pub copied_bytes: usize,
 }

@@ -46,7 +46,9 @@ pub fn leading(text: &str) -> Option<(String, &str)> {
     let starts_sentence = rest.starts_with(|first: char| first.is_uppercase() || first == '`')
         || captures.get(1).is_some() && opens_with(rest, "a an the each every no if when while");
     let is_set_apart = &captures[4] != " " || is_bracketed || starts_sentence;
-    (is_set_apart && is_id(&captures[2])).then(|| (captures[2].to_owned(), rest))
+    // A name with its value, as in "E_BUSY_2 (0x1f): …", defines a constant.
+    (is_set_apart && !captures[4].starts_with(" (0x") && is_id(&captures[2]))
+        .then(|| (captures[2].to_owned(), rest))
 }
 
 /// Returns the letters that an ID starts with, which the IDs of one document tend to share.

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::extraction::{MAX_COPIED_BYTES, MAX_REQUIREMENT_LENGTH};
 use super::{Draft, Extraction, ModelFormat, Namer, Source, given_when_then, ids};
-use crate::requirement::{Index, Requirement, Span};
+use crate::requirement::{Index, Level, Requirement, Span};
 use crate::support::error::{Error, Result};
 use crate::support::text::one_line;
 
@@ -97,14 +97,18 @@ impl Documents {
             self.warnings.push(format!("{span}: {id} has no text"));
         }
         // Unless its format had fields for them, the scenarios are sought in the text. `prose` is
-        // what remains.
-        let (scenarios, prose) = if scenarios.is_empty() {
+        // what remains. One that is withdrawn leaves nothing for a technique to test.
+        let (scenarios, prose) = if draft.withdrawn_as.is_some() {
+            Default::default()
+        } else if scenarios.is_empty() {
             given_when_then::separate(&text)
         } else {
             (scenarios, prose)
         };
         self.requirements.push(Requirement {
             id,
+            level: draft.level.unwrap_or_else(|| Level::of(&text)),
+            withdrawn_as: draft.withdrawn_as,
             text,
             document: document.to_owned(),
             title: one_line(&title),

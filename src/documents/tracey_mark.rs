@@ -8,28 +8,36 @@ pub struct Mark<'a> {
     pub id: &'a str,
     /// What follows the `+` after the ID, if there is one.
     suffix: Option<&'a str>,
+    /// Such as "status=draft level=should".
+    attributes: &'a str,
     /// The text after the mark.
     pub rest: &'a str,
 }
 
 impl<'a> Mark<'a> {
-    /// Returns the mark that a text starts with. Its attributes, such as `status=draft`, change
-    /// nothing. With a verb, as in `r[impl door.lock]`, it only refers to a requirement and is none.
+    /// Returns the mark that a text starts with. With a verb, as in `r[impl door.lock]`, it only
+    /// refers to a requirement and is none.
     pub fn leading(text: &'a str) -> Option<Self> {
         // Most lines have no bracket, which is quicker to see.
         if !text.contains('[') {
             return None;
         }
         let parts = regex!(
-            r"^([a-z0-9]+)\[ *([^\[\] +]+)(?:\+([^\] ]*))?(?: +[a-z_]+=[^\] ]*)* *\]:?(?:[ \t]+|$)"
+            r"^([a-z0-9]+)\[ *([^\[\] +]+)(?:\+([^\] ]*))?((?: +[a-z_]+=[^\] ]*)*) *\]:?(?:[ \t]+|$)"
         )
         .captures(text)?;
         Some(Self {
             prefix: parts.get(1)?.as_str(),
             id: parts.get(2)?.as_str(),
             suffix: parts.get(3).map(|suffix| suffix.as_str()),
+            attributes: parts.get(4)?.as_str(),
             rest: text[parts.get(0)?.end()..].trim(),
         })
+    }
+
+    /// Returns the value of an attribute such as `status`.
+    pub fn attribute(&self, name: &str) -> Option<&'a str> {
+        self.attributes.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
 
     /// Returns the revision, which is 1 without a `+`, or `None` if that is no number from 1 up.

@@ -25,7 +25,7 @@ pub fn parse(parser: &str, text: &str) {
     let of =
         |format| Documents { model_files: vec![(format, source(text))], ..Documents::default() };
     match parser {
-        "md" | "txt" | "sdoc" | "csv" => {
+        "md" | "txt" | "sdoc" | "csv" | "rst" | "adoc" | "trlc" | "yml" => {
             let Ok(mut documents) = documents::of_text(parser, text) else { return };
             documents
                 .requirements

@@ -23,7 +23,7 @@ pub struct Entry {
     pub gaps: Vec<Gap>,
     /// Things worth knowing, which are no bar to being verified.
     pub notes: Vec<String>,
-    /// The reason for which reqwalk.toml exempts it from testing.
+    /// The reason for which reqwalk.toml, or its status in its document, exempts it from testing.
     pub waiver: Option<String>,
     /// The reason for which its document or its marks say that it owes no test. Unlike a waiver,
     /// this lets any test that it has all the same run and count.

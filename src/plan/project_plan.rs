@@ -36,7 +36,9 @@ impl Plan {
     /// Makes a plan with an entry for each requirement, and no test yet.
     pub fn of(requirements: &[Requirement], config: &Config) -> Self {
         let entry = |requirement: &Requirement| {
-            Entry::new(requirement.clone(), config.waiver(&requirement.id))
+            let withdrawal =
+                || Some(format!("its status is {}", requirement.withdrawn_as.as_ref()?));
+            Entry::new(requirement.clone(), config.waiver(&requirement.id).or_else(withdrawal))
         };
         Self { entries: requirements.iter().map(entry).collect(), ..Self::default() }
     }

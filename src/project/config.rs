@@ -74,6 +74,8 @@ enum Reaction {
 #[serde(deny_unknown_fields)]
 pub struct Gate {
     verified: Option<Spanned<f64>>,
+    should: Option<Spanned<f64>>,
+    may: Option<Spanned<f64>>,
 }
 
 /// How many sequences each test of them draws, from which seed, and how finely it tells time.
@@ -140,6 +142,11 @@ impl Gate {
     pub fn verified(&self) -> Option<f64> {
         self.verified.as_ref().map(|share| *share.get_ref())
     }
+
+    /// Returns the shares that are set for the requirements that say SHOULD, and that say MAY.
+    pub fn should_and_may(&self) -> [Option<f64>; 2] {
+        [&self.should, &self.may].map(|share| share.as_ref().map(|share| *share.get_ref()))
+    }
 }
 
 impl Config {
@@ -158,9 +165,9 @@ impl Config {
     pub(crate) fn parse(source: &str) -> Result<Self> {
         let mut config: Self = stored::parse_toml(source, FILE, VERSION, REMEDY)?;
         config.source = source.to_owned();
-        if let Some(share) = &config.gate.verified
-            && !(0.0..=1.0).contains(share.get_ref())
-        {
+        let Gate { verified, should, may } = &config.gate;
+        let mut shares = verified.iter().chain(should).chain(may);
+        if let Some(share) = shares.find(|share| !(0.0..=1.0).contains(share.get_ref())) {
             let error = Error::new("the gate is not a share from 0 to 1", "write 90 % as 0.9");
             return Err(config.locate(error, share));
         }

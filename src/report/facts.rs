@@ -7,13 +7,13 @@
 //! be verified.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use super::overview::{Gate, Report};
 use super::provenance::{DIRTY, Provenance};
 use super::scenario::ONLY_ASSUMED;
 use super::status::Status;
+use super::{gate::Gate, overview::Report};
 use crate::plan::Basis;
+use crate::requirement::Level;
 use crate::support::text::counted;
 
 impl Report {
@@ -46,7 +46,8 @@ impl Report {
             ("Assumptions", self.failed_assumptions()),
             ("Adequacy", self.adequacy_in_words()),
             ("Probes", self.probes_off().map(str::to_owned)),
-            ("Gate", self.gate.as_ref().map(Gate::to_string)),
+            ("Levels", self.levels_in_words()),
+            ("Gate", self.gates_in_words()),
         ];
         facts.into_iter().filter_map(|(name, fact)| Some((name, fact?)))
     }
@@ -108,19 +109,45 @@ impl Report {
     }
 }
 
-impl fmt::Display for Gate {
-    /// Writes whether the gate is met, with the share that is verified and the share that is
-    /// wanted.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = match self {
-            Self { passed: true, .. } => "passed",
-            Self { is_undecided: true, .. } => {
-                "left to `cargo reqwalk test`, which counts the marked tests"
-            }
-            _ => "not met",
+impl Report {
+    /// Says how many are verified at each level, unless all requirements are at the level MUST.
+    pub(super) fn levels_in_words(&self) -> Option<String> {
+        let at_level = |level: Level| {
+            let rows = self
+                .requirements
+                .iter()
+                .filter(|row| row.level == level && row.status != Status::Waived);
+            let (all, verified) =
+                (rows.clone().count(), rows.filter(|row| row.status == Status::Verified).count());
+            (all > 0).then(|| format!("{} {verified} of {all} verified", level.name()))
         };
-        let [verified, minimum] = [self.verified, self.minimum].map(percent);
-        write!(f, "{verdict}: {verified} % verified, at least {minimum} % wanted")
+        self.has_levels()
+            .then(|| Vec::from_iter(Level::ALL.into_iter().filter_map(at_level)).join(", "))
+    }
+
+    fn has_levels(&self) -> bool {
+        self.requirements.iter().any(|row| row.level != Level::Must)
+    }
+
+    /// Says of each gate whether it is met, with the share that is verified and the share that is wanted.
+    pub(super) fn gates_in_words(&self) -> Option<String> {
+        let in_words = |gate: &Gate| {
+            let verdict = match gate {
+                Gate { passed: true, .. } => "passed",
+                Gate { is_undecided: true, .. } => {
+                    "left to `cargo reqwalk test`, which counts the marked tests"
+                }
+                _ => "not met",
+            };
+            let level = if self.has_levels() {
+                format!("for {} ", gate.level.name())
+            } else {
+                String::new()
+            };
+            let [verified, minimum] = [gate.verified, gate.minimum].map(percent);
+            format!("{level}{verdict}: {verified} % verified, at least {minimum} % wanted")
+        };
+        self.gates().map(in_words).reduce(|words, more| format!("{words}; {more}"))
     }
 }
 

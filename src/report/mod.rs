@@ -17,6 +17,7 @@ mod earlier;
 mod export;
 mod facts;
 mod files;
+mod gate;
 mod html;
 mod junit;
 mod mark;

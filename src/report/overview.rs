@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::changes::Changes;
 use super::files::VERSION;
+use super::gate::Gate;
 use super::mark::Mark;
 use super::provenance::Provenance;
 use super::results::Results;
@@ -34,6 +35,9 @@ pub struct Report {
     /// How many results were left out, since their requirement or scenario has changed.
     pub stale_results: usize,
     pub gate: Option<Gate>,
+    /// The gates for SHOULD and MAY.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lower_gates: Vec<Gate>,
     /// Whether checks are probed, where a requirement does not say otherwise.
     pub probes: bool,
     /// Of the tests that rest on a sample, the share for which it was adequate.
@@ -49,37 +53,6 @@ pub struct Report {
     ignores_undefined: bool,
     #[serde(skip)]
     ignores_inconclusive: bool,
-}
-
-/// The share of the requirements that the project wants verified, and whether they are.
-#[derive(Serialize)]
-pub struct Gate {
-    pub minimum: f64,
-    /// The share that is verified, of the requirements that are not waived.
-    pub verified: f64,
-    pub passed: bool,
-    /// It has not passed, but marked tests that this run knows nothing of could make it pass.
-    #[serde(skip)]
-    pub is_undecided: bool,
-}
-
-impl Gate {
-    /// Works out whether the verified share of the `rows` reaches `minimum`, which is from 0 to 1.
-    /// `entries` are those from which the rows were made.
-    fn new(minimum: f64, rows: &[Row], entries: &[Entry]) -> Self {
-        let count = |status| rows.iter().filter(|row| row.status == status).count();
-        let wanted = rows.len() - count(Status::Waived);
-        let share = |count: usize| count as f64 / wanted.max(1) as f64;
-        let awaits_marked_tests = |(row, entry): &(&Row, &Entry)| {
-            matches!(row.status, Status::Partial | Status::Untested)
-                && entry.marking.as_ref().is_some_and(|marking| marking.is_unseen)
-        };
-        let at_best =
-            count(Status::Verified) + rows.iter().zip(entries).filter(awaits_marked_tests).count();
-        let verified = share(count(Status::Verified));
-        let passed = verified >= minimum;
-        Self { minimum, verified, passed, is_undecided: !passed && share(at_best) >= minimum }
-    }
 }
 
 impl Report {
@@ -115,6 +88,7 @@ impl Report {
         let retried: Vec<_> = retried.map(|scenario| scenario.name.as_str()).collect();
         let retried = (!retried.is_empty())
             .then(|| format!("passed only on a retry: {}", retried.join(", ")));
+        let (gate, lower_gates) = Gate::all(&config.gate, &requirements, &plan.entries);
         Self {
             version: VERSION,
             project: project.name.clone(),
@@ -126,10 +100,8 @@ impl Report {
             scenarios: scenarios.len(),
             scenarios_run,
             stale_results: scenarios.iter().filter(|scenario| scenario.is_stale).count(),
-            gate: config
-                .gate
-                .verified()
-                .map(|minimum| Gate::new(minimum, &requirements, &plan.entries)),
+            gate,
+            lower_gates,
             other_scenarios: scenarios.into_iter().filter(has_no_requirement).collect(),
             requirements,
             warnings: plan.warnings.iter().cloned().chain(mixed).chain(retried).collect(),
@@ -140,7 +112,11 @@ impl Report {
 
     /// Says whether the project has a gate, and too few requirements are verified for it.
     pub fn fails_gate(&self) -> bool {
-        self.gate.as_ref().is_some_and(|gate| !gate.passed && !gate.is_undecided)
+        self.gates().any(|gate| !gate.passed && !gate.is_undecided)
+    }
+
+    pub(super) fn gates(&self) -> impl Iterator<Item = &Gate> {
+        self.gate.iter().chain(&self.lower_gates)
     }
 
     /// Says whether a build should stop: for a scenario's verdict, for the gate, or for results

@@ -23,6 +23,7 @@ use super::status::Status;
 use super::suggestions::{self, Suggestion};
 use crate::plan::{Basis, BoundStep, Entry, Evidence, Gap, MAX_REASONS, Obligation, Plan, Verdict};
 use crate::project::config::Config;
+use crate::requirement::Level;
 use crate::support::text::counted;
 
 #[derive(Serialize)]
@@ -34,6 +35,7 @@ pub struct Row {
     pub file: String,
     pub line: usize,
     pub technique: String,
+    pub level: Level,
     pub status: Status,
     pub basis: Option<Basis>,
     /// It has failed, though not in anything that it states.
@@ -136,6 +138,7 @@ impl Row {
             file: requirement.span.file.clone(),
             line: requirement.span.line,
             technique: entry.technique.as_deref().unwrap_or("none").to_owned(),
+            level: requirement.level,
             status,
             basis,
             only_assumed,
@@ -236,7 +239,9 @@ fn notes(
     config: &Config,
 ) -> Vec<String> {
     let evidence: Vec<_> = scenarios.iter().flat_map(|scenario| &scenario.evidence).collect();
-    let mut notes = Vec::from_iter(Evidence::summary(&evidence));
+    let level = Some(entry.requirement.level).filter(|&level| level != Level::Must);
+    let mut notes = Vec::from_iter(level.map(|level| format!("its level is {}", level.name())));
+    notes.extend(Evidence::summary(&evidence));
     let of_scenarios = entry.notes.iter().filter(|_| !has_only_suggestions);
     notes.extend(
         of_scenarios.chain(&entry.notes_on_marks).cloned().chain(probes::obstacle(scenarios)),

@@ -40,6 +40,7 @@ impl Report {
     /// Returns the lines below the table.
     pub(super) fn totals(&self) -> Vec<String> {
         let mut lines = vec![format!("\n{}", style::out(self.headline(), Tone::Plain))];
+        lines.extend(self.levels_in_words().map(|words| format!("Levels: {words}")));
         lines.extend(self.adequacy_in_words().map(|words| format!("Adequacy: {words}")));
         lines.extend(self.probes_off().map(|words| format!("Probes: {words}")));
         if !self.complete {
@@ -64,7 +65,7 @@ impl Report {
                 counted(awaiting, "requirement")
             )
         }));
-        lines.extend(self.gate.as_ref().map(|gate| format!("Gate {gate}")));
+        lines.extend(self.gates_in_words().map(|words| format!("Gate {words}")));
         if let Some(changes) = &self.changes {
             for ChangeList { name, ids, .. } in changes.lists() {
                 lines.push(format!("{name}: {}", ids.join(", ")));

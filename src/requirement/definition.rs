@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Step;
+use super::{Level, Step};
 use crate::english::sentences::{is_remark, statements};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -16,6 +16,9 @@ pub struct Requirement {
     pub id: String,
     /// The text has no markup. Each paragraph is a line; so is each item of a list, after its marker.
     pub text: String,
+    pub level: Level,
+    /// The status, such as "Rejected", by which its tool marks it as not to be met.
+    pub withdrawn_as: Option<String>,
     /// The name that qualifies the document's own IDs, such as `photo-albums`.
     pub document: String,
     /// Empty if it has none.

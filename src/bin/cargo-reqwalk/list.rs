@@ -44,7 +44,7 @@ pub fn run(project: &Project, files: Vec<PathBuf>, json: bool) -> Result<()> {
                 "line": requirement.span.line, "end_line": requirement.span.end_line,
                 "technique": entry.technique.as_deref().unwrap_or("none"), "scenarios": scenarios,
                 "title": requirement.title, "section": requirement.section,
-                "review": review, "waived": waiver, "marked": marked,
+                "review": review, "waived": waiver, "marked": marked, "level": requirement.level,
             }))?;
         } else {
             let mark = if waiver.is_some() {

@@ -5,22 +5,30 @@
 //! *technique* is one of reqwalk's ways to generate tests, and may have files in a language of its
 //! own, whose formats are in `file.models`.
 
-#[cfg(any(feature = "reqifz", feature = "xlsx"))]
+#[cfg(any(feature = "docx", feature = "reqifz", feature = "xlsx"))]
 mod archive;
+#[cfg(feature = "asciidoc")]
+mod asciidoc;
+mod builder;
 pub mod csv;
 pub mod doorstop;
 mod feature;
 mod file;
+mod items;
 mod json;
 mod markdown;
 mod openfasttrace;
-mod outside_items;
-mod plain;
 mod reqif;
+mod rst;
 mod strictdoc;
+mod text;
 mod tracey;
+mod trlc;
+#[cfg(feature = "docx")]
+mod word;
 #[cfg(feature = "xlsx")]
 mod xlsx;
+mod yaml;
 
 use super::{Extraction, IdPlace};
 use crate::support::error::{Error, Result};
@@ -40,19 +48,23 @@ macro_rules! if_feature {
 /// file's size. Messages list the rows in this order, and leave out those without a description.
 static FORMATS: &[(&str, &str, Reader)] = &[
     ("Markdown (.md)", "md markdown", Custom(PROSE, markdown::read)),
-    ("plain text (.txt)", "txt text", Text(PROSE, plain::extract)),
+    ("plain text and RFCs (.txt)", "txt text", Text(PROSE, text::extract)),
+    ("reStructuredText (.rst)", "rst rest", Text(PROSE, rst::extract)),
+    ("AsciiDoc (.adoc)", "adoc asciidoc", if_feature!("asciidoc", Text(PROSE, asciidoc::extract))),
+    ("Word (.docx)", "docx docm", if_feature!("docx", Bytes(word::extract))),
     ("CSV (.csv, .tsv)", "csv tsv", Text(TABLE, csv::extract)),
     ("Excel (.xlsx)", "xlsx xlsm", if_feature!("xlsx", Bytes(xlsx::extract))),
     ("ReqIF (.reqif, .reqifz)", "reqif", Bytes(reqif::extract)),
     ("", "reqifz", if_feature!("reqifz", Bytes(reqif::extract_zipped))),
     ("StrictDoc (.sdoc)", "sdoc", Text(PROSE, strictdoc::extract)),
-    ("Doorstop (.yml)", "yml yaml", Custom(SOURCE, doorstop::read)),
+    ("TRLC (.trlc)", "trlc", Text(PROSE, trlc::extract)),
+    ("Doorstop and YAML lists (.yml)", "yml yaml", Custom(SOURCE, yaml::read)),
     ("Gherkin (.feature)", "feature", Custom(SOURCE, feature::read)),
     ("", "json", Custom(JSON, json::read)),
 ];
 
-/// Pictures and StrictDoc's grammars, which lie among documents and need no warning.
-const COMPANIONS: &str = "png jpg jpeg gif svg sgra";
+/// Pictures, and the grammars of StrictDoc and TRLC, which lie among documents and need no warning.
+const COMPANIONS: &str = "png jpg jpeg gif svg sgra rsl";
 
 enum Reader {
     /// It is given the text, and [`read`] warns of each demand or ID that it loses.
@@ -126,6 +138,10 @@ pub fn of_text(extension: &str, text: &str) -> Result<Extraction> {
     let (settings, name, is_named, needs_tag) = (Default::default(), "file", true, false);
     let (path, columns) = (name.as_ref(), &super::ColumnNames::new(&settings));
     let file = File { path, name, document: name, is_named, needs_tag, columns, models: &[] };
+    if extension == "yml" {
+        let extraction = yaml::extract(&yaml::tree::parse(text, name)?, &file);
+        return Ok(extraction.account_for_source(text, IdPlace::Field));
+    }
     let Some(Text(_, extract)) = reader(extension) else { return markdown::extract(text, &file) };
     Ok(extract(text, &file)?.account_for_source(text, IdPlace::LineStart))
 }

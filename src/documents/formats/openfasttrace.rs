@@ -13,9 +13,9 @@ use std::borrow::Cow;
 
 use indexmap::IndexSet;
 
-use super::outside_items::leave_out;
+use super::items::leave_out;
 use crate::documents::block::{Block, Kind, take_while};
-use crate::documents::{Draft, Extraction, Headings, body, cues, given_when_then};
+use crate::documents::{Draft, Extraction, Headings, body, columns, cues, given_when_then};
 use crate::english::sentences::{as_note, excepts};
 use crate::support::text::{is_one_of, regex, words};
 
@@ -82,8 +82,12 @@ pub fn extract(blocks: Vec<Block>) -> Extraction {
             let mut parts = vec![Block::new(Kind::Paragraph, 0, block.lines(), rest)];
             parts.extend(std::iter::from_fn(|| blocks.next_if(is_part)));
             let needs = needs(&parts);
-            let body = description(parts, &mut extraction);
-            let mut draft = Draft::new(Some(id.to_owned()), "", block.lines()).with_body(&body);
+            let mut draft = Draft::new(Some(id.to_owned()), "", block.lines());
+            parts
+                .iter()
+                .filter(|part| !part.is_item())
+                .for_each(|part| columns::take_status(&mut draft, &part.text));
+            let mut draft = draft.with_body(&description(parts, &mut extraction));
             draft.needs = needs;
             draft.section = headings.path();
             if let Some(line) = title_line {

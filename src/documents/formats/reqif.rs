@@ -13,13 +13,22 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use roxmltree::Node;
 
-use super::File;
-use crate::documents::columns::{self, Column, ColumnNames, Role, RowKind};
+use super::{File, items::is_requirement_type};
+use crate::documents::columns::{self, ColumnNames, Role, RowKind};
 use crate::documents::extraction::{Draft, Extraction, LineRange};
 use crate::documents::{Headings, IdPlace, cues, superscripts};
 use crate::support::error::{Error, Result};
 use crate::support::text::{Lines, is_one_of, one_line, regex};
 use crate::support::{files, xml, xml::children};
+
+/// What a file declares about its objects.
+struct Declarations<'a> {
+    long_names: LongNames<'a>,
+    /// For the identifier of each type, the values that an object has unless it gives its own.
+    defaults: HashMap<&'a str, Vec<Node<'a, 'a>>>,
+    /// Some type is for requirements, so that one called "Text" is not.
+    has_requirement_type: bool,
+}
 
 /// The name for the identifier of each type, attribute and value of an enumeration.
 type LongNames<'a> = HashMap<&'a str, &'a str>;
@@ -66,13 +75,22 @@ fn extract_xml(source: &str, file: &str, names: &ColumnNames) -> Result<Extracti
         .descendants()
         .filter_map(|node| node.attribute("IDENTIFIER").zip(node.attribute("LONG-NAME")))
         .collect();
+    let defaults = all("SPEC-OBJECT-TYPE").filter_map(|kind| {
+        let defaults = kind.descendants().filter(|node| node.tag_name().name() == "DEFAULT-VALUE");
+        let values = defaults.filter_map(|default| default.first_element_child());
+        Some((kind.attribute("IDENTIFIER")?, values.collect()))
+    });
+    let has_requirement_type = all("SPEC-OBJECT-TYPE")
+        .filter_map(|kind| kind.attribute("LONG-NAME"))
+        .any(is_requirement_type);
+    let declared = Declarations { long_names, defaults: defaults.collect(), has_requirement_type };
     // Each object is taken out of its `Option` when the hierarchy first places it, which leaves
     // those that are in none.
     let mut objects = IndexMap::new();
     for node in all("SPEC-OBJECT") {
         let identifier = node.attribute("IDENTIFIER").unwrap_or_default();
         let (line, end_line) = (lines.at(node.range().start), lines.at(node.range().end - 1));
-        let object = Object::read(node, line..=end_line, &long_names, names);
+        let object = Object::read(node, line..=end_line, &declared, names);
         if let Some(Some(first)) = objects.insert(identifier, Some(object)) {
             let message = format!("two objects have the identifier {identifier:?}");
             let error = Error::new(message, REMEDY).at_line(file, first.draft.line);
@@ -113,7 +131,10 @@ fn referred_name(node: Node, child: &str, long_names: &LongNames) -> String {
 }
 
 /// Returns the names and the values of those attributes of an object that are not empty.
-fn attributes(object: Node, long_names: &LongNames) -> (Vec<String>, Vec<String>) {
+fn attributes(
+    object: Node,
+    Declarations { long_names, defaults, .. }: &Declarations,
+) -> (Vec<String>, Vec<String>) {
     let attribute = |node: Node| {
         let value = match (node.attribute("THE-VALUE"), children(node, "THE-VALUE").next()) {
             (Some(plain), _) => plain.to_owned(),
@@ -123,44 +144,23 @@ fn attributes(object: Node, long_names: &LongNames) -> (Vec<String>, Vec<String>
         (referred_name(node, "DEFINITION", long_names), value)
     };
     let nodes = children(object, "VALUES").flat_map(|values| values.children());
-    nodes
-        .filter(Node::is_element)
-        .map(attribute)
-        .filter(|(_, value)| !value.trim().is_empty())
-        .unzip()
-}
-
-/// Returns the values that make an object's text: that of its main attribute, and those that add to
-/// it. `keys` has the name of the attribute for each of the `values`. Returns `None` if no
-/// attribute holds a text.
-fn text_values<'a>(
-    keys: &[String],
-    values: &'a [String],
-    names: &ColumnNames,
-) -> Option<Vec<&'a str>> {
-    let columns = || Column::all(keys.len());
-    // Some tools give their attributes only identifiers, such as FUNC-REQ-TXT.
-    let by_ending =
-        |&column: &Column| keys[column].ends_with("txt") || keys[column].ends_with("objecttext");
-    let by_words = |&column: &Column| {
-        !columns::is_commentary(&keys[column]) && cues::is_demand(&values[column])
-    };
-    let main = names.best(Role::Text, keys).or_else(|| columns().find(by_ending));
-    let main = main.or_else(|| columns().find(by_words))?;
-    let field = |column: Column| (keys[column].as_str(), values[column].trim());
-    let parts = columns()
-        .filter(|&column| column == main || columns::adds_to_text(field(column), field(main)));
-    Some(parts.map(|column| values[column].as_str()).collect())
+    let mut given = Vec::from_iter(nodes.filter(Node::is_element).map(attribute));
+    let defaults =
+        defaults.get(reference(object, "TYPE")).into_iter().flatten().copied().map(attribute);
+    let lacking =
+        Vec::from_iter(defaults.filter(|(name, _)| given.iter().all(|(own, _)| own != name)));
+    given.extend(lacking);
+    given.into_iter().filter(|(_, value)| !value.trim().is_empty()).unzip()
 }
 
 impl Object {
     /// Reads the SPEC-OBJECT `node`, which stands on these `lines`: its ID, title, text and notes,
     /// and whether it is deleted or no requirement.
-    fn read(node: Node, lines: LineRange, long_names: &LongNames, names: &ColumnNames) -> Self {
-        let (keys, values) = attributes(node, long_names);
+    fn read(node: Node, lines: LineRange, declared: &Declarations, names: &ColumnNames) -> Self {
+        let (keys, values) = attributes(node, declared);
         let fields = || keys.iter().zip(&values);
         let value = |role| names.best(role, &keys).map(|column| values[column].trim());
-        let parts = text_values(&keys, &values, names);
+        let parts = columns::text_values(&keys, &values, names);
         // An object without an attribute for its text may have a description instead.
         let parts = parts.unwrap_or_else(|| Vec::from_iter(node.attribute("DESC")));
         let written = parts.into_iter().flat_map(str::lines).map(str::trim);
@@ -169,20 +169,21 @@ impl Object {
         let id = value(Role::Id).or(node.attribute("IDENTIFIER")).map(str::to_owned);
         let mut draft = Draft::new(id, text.join("\n"), lines);
         draft.title = one_line(value(Role::Title).or(node.attribute("LONG-NAME")).unwrap_or(""));
-        // `add_note` takes only an attribute whose name suggests a limit or a comment, and whose
-        // value may narrow the text.
         for (key, value) in fields() {
             exempt.extend(columns::demands_nothing(key, value).then_some(value.as_str()));
             if !text.is_empty() {
-                columns::add_note(&mut draft, key, value);
+                columns::apply_field(&mut draft, key, value);
             }
         }
         let is_heading = text.is_empty()
             && keys.iter().any(|key| key == "reqif chaptername" || key == "object heading");
+        let type_name = referred_name(node, "TYPE", &declared.long_names);
+        let is_text = type_name == "text" && declared.has_requirement_type;
         let kind = fields()
             .find_map(|(key, value)| columns::row_kind(key, value))
-            .or_else(|| columns::row_kind("type", &referred_name(node, "TYPE", long_names)))
-            .or(is_heading.then_some(RowKind::Heading));
+            .or_else(|| columns::row_kind("type", &type_name))
+            .or(is_heading.then_some(RowKind::Heading))
+            .or(is_text.then_some(RowKind::Other));
         let is_deleted = fields()
             .any(|(key, value)| key == "reqif foreigndeleted" && is_one_of(value.trim(), "true 1"));
         Self { draft, kind, is_deleted, exempt: exempt.into_iter().map(str::to_owned).collect() }

@@ -1,4 +1,4 @@
-//! Reads StrictDoc's .sdoc files.
+//! Reads StrictDoc's .sdoc files, and the IDs in its Markdown.
 //!
 //! Such a file is a list of nodes. A node is a tag such as `[REQUIREMENT]` and the `NAME: value` fields
 //! below it. A grammar may add tags, so any node with a statement counts as a requirement.
@@ -7,13 +7,13 @@
 //! file (as `Draft`s), warnings of what was not read, and the lines that are *exempt* from such a
 //! warning.
 
-use super::{File, markdown};
+use super::{File, builder::MAX_DEPTH, markdown, rst};
+use crate::documents::block::{Block, Kind};
 use crate::documents::{Draft, Extraction, columns, cues};
 use crate::support::error::Result;
 use crate::support::text::{is_one_of, regex};
 
 const OTHER_TAGS: &str = "DOCUMENT GRAMMAR TEXT FREETEXT DOCUMENT_FROM_FILE";
-const MAX_DEPTH: usize = 100;
 
 struct Node<'a> {
     tag: &'a str,
@@ -42,6 +42,7 @@ impl Node<'_> {
 /// node that is left out although it might be one.
 pub fn extract(source: &str, file: &File) -> Result<Extraction> {
     let (mut extraction, mut sections) = (Extraction::default(), Vec::new());
+    let is_markdown = regex!("(?m)^ +MARKUP: *Markdown").is_match(source);
     for node in nodes(source, file)? {
         let text = node.field("STATEMENT").or(node.field("DESCRIPTION CONTENT"));
         let title = node.field("TITLE").unwrap_or_default().to_owned();
@@ -66,13 +67,16 @@ pub fn extract(source: &str, file: &File) -> Result<Extraction> {
                 extraction.warn(lines, format!("this [{tag}] has no STATEMENT, and is not read"))
             }
             _ => {
-                let text = as_markdown(text.unwrap_or_default());
-                let text = markdown::field_text(&text, lines.clone(), &mut extraction);
+                let text = without_links(text.unwrap_or_default());
+                let text = if is_markdown {
+                    markdown::field_text(&text, lines.clone(), &mut extraction)
+                } else {
+                    let blocks = rst::blocks(&text, node.line, file)?;
+                    markdown::text_of(blocks, "", lines.clone(), &mut extraction)
+                };
                 let mut draft = Draft::new(node.field("UID").map(str::to_owned), text, lines);
-                // `add_note` takes only a field whose name suggests a limit or a comment, and whose
-                // value may narrow the text.
                 for (name, value) in &node.fields {
-                    columns::add_note(&mut draft, &columns::plain(name), value);
+                    columns::apply_field(&mut draft, &columns::plain(name), value);
                 }
                 extraction.requirements.push(Draft { title, section: sections.clone(), ..draft });
             }
@@ -103,7 +107,7 @@ fn nodes<'a>(source: &'a str, file: &File) -> Result<Vec<Node<'a>>> {
                     ">>>" => long_value(name, &mut lines),
                     _ => Some((value.to_owned(), line)),
                 };
-                let remedy = "close it with a line <<<";
+                let remedy = "close it with <<< at the start of a line";
                 let unclosed = || file.error(line, &format!("this {name} does not end"), remedy);
                 let (value, end_line) = value.ok_or_else(unclosed)?;
                 node.fields.push((name, value));
@@ -130,7 +134,7 @@ fn long_value<'a>(
 ) -> Option<(String, usize)> {
     let mut value = String::new();
     for (text, line) in lines {
-        if text.trim_start() == "<<<" {
+        if text == "<<<" {
             return Some((value, line));
         } else if name == "STATEMENT" && text == "[REQUIREMENT]" && value.ends_with("\n\n") {
             break;
@@ -140,19 +144,32 @@ fn long_value<'a>(
     None
 }
 
-/// Turns the reStructuredText of a statement into Markdown. Code, pictures and comments are dropped, a
-/// `.. note::` becomes "Note:", and whatever else is indented becomes plain text.
-fn as_markdown(text: &str) -> String {
-    let text = regex!(
-        r"(?m)^ *\.\. (?:(?:code|code-block|image|figure|raw)::.*|[^:\n]*$)(?:\n(?: .*|$))*"
-    )
-    .replace_all(text, "\n");
-    // The roles `:sup:` and `:sub:` become HTML tags.
-    let text = regex!(r"(?:\\ )?:(su[pb])(?:erscript|script)?:`([^`]*)`")
-        .replace_all(&text, "<$1>$2</$1>");
-    let text = regex!(r"(?m)^ *\.\. (?:note|tip|hint):: *\n*").replace_all(&text, "\nNote: ");
-    // Other directives lose their markers and options, and all lines their indentation, which
-    // Markdown would take for code.
-    let text = regex!(r"(?m)^ *\.\. [a-z-]+:: *|^ +:[a-z-]+:.*|^ +").replace_all(&text, "");
-    regex!(r"(?m)^#\. ").replace_all(&text, "- ").into_owned()
+/// Drops each anchor, and leaves of each link the ID that it leads to.
+fn without_links(text: &str) -> String {
+    regex!(r"\[ANCHOR: [^\]\n]*\]|\[LINK: ([^\]\n]*)\]").replace_all(text, "$1").into_owned()
+}
+
+/// Gives each heading the ID that StrictDoc's Markdown has among the fields right below it, as in
+/// `**UID**: PUMP-1`. Those fields are then dropped, except for a status.
+pub fn with_uids(mut blocks: Vec<Block>) -> Vec<Block> {
+    let is_field = |block: &Block| {
+        regex!("^(?:[MU]ID|[A-Z][a-z]+): ").is_match(&block.text) && block.kind == Kind::Paragraph
+    };
+    for heading in 0..blocks.len() {
+        let (above, below) = blocks.split_at_mut(heading + 1);
+        if !above[heading].is_heading() {
+            continue;
+        }
+        let mut runs =
+            below.chunk_by_mut(|field, next| next.line == field.end_line + 1 && is_field(next));
+        let Some(fields) = runs.next().filter(|fields| is_field(&fields[0])) else { continue };
+        let uid =
+            |field: &Block| Some(regex!(r"(?:^| )UID: (\S+)").captures(&field.text)?[1].to_owned());
+        above[heading].given_id = fields.iter().find_map(uid);
+        for field in fields.iter_mut().filter(|_| above[heading].given_id.is_some()) {
+            let kept = regex!(r"(?:^| )(Statement: .*|Status: \S+)").captures(&field.text);
+            field.text = kept.map_or_else(String::new, |kept| kept[1].to_owned());
+        }
+    }
+    blocks
 }

@@ -11,11 +11,12 @@
 
 use std::collections::HashSet;
 
-use super::outside_items::leave_out;
+use super::items::leave_out;
 use crate::documents::block::{Block, Kind};
 use crate::documents::tracey_mark::Mark;
-use crate::documents::{Draft, Extraction, Headings, body, cues, given_when_then};
+use crate::documents::{Draft, Extraction, Headings, body, columns, cues, given_when_then};
 use crate::english::sentences::note;
+use crate::requirement::Level;
 use crate::support::text::regex;
 
 const NO_ITEM: &str = "this mark defines no requirement; if it should, put it at the start of a \
@@ -110,7 +111,9 @@ fn item(mark: &Mark, mut parts: Vec<Block>, extraction: &mut Extraction) -> Draf
         extraction.warn(line..=line, BAD_REVISION);
         1
     });
-    let draft = Draft::new(Some(mark.id.to_owned()), "", line..=line).with_body(&parts);
+    let mut draft = Draft::new(Some(mark.id.to_owned()), "", line..=line).with_body(&parts);
+    draft.level = mark.attribute("level").and_then(Level::named);
+    columns::apply_field(&mut draft, "status", mark.attribute("status").unwrap_or_default());
     Draft { revision: Some(revision), prefix: Some(mark.prefix.to_owned()), ..draft }
 }
 

@@ -29,10 +29,16 @@ use super::{ColumnNames, Draft, Extraction, body, cues, given_when_then, ids, no
 use crate::support::error::Result;
 use crate::support::text::mentions;
 use finder::Finder;
+pub use lead_ins::LeadIn;
 
 /// Returns the requirements among a document's blocks, with their notes. `file` is its name in
 /// errors, and `names` tells what the columns of its tables hold.
-pub fn extract(blocks: Vec<Block>, file: &str, names: &ColumnNames) -> Result<Extraction> {
+pub fn extract(mut blocks: Vec<Block>, file: &str, names: &ColumnNames) -> Result<Extraction> {
+    for block in &mut blocks {
+        if let Kind::Table(rows) = &mut block.kind {
+            table::turn_upright(rows);
+        }
+    }
     // This makes one block of the steps of each scenario.
     let blocks = &given_when_then::joined(blocks);
     let has_ids = blocks.iter().any(|block| block.id().is_some() || table::has_ids(block.rows()));

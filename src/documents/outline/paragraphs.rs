@@ -15,7 +15,7 @@ use super::finder::Finder;
 use super::lead_ins::{LeadIn, led_by};
 use crate::documents::block::{Block, Kind, take_while};
 use crate::documents::cues::{self, SectionKind};
-use crate::documents::{Draft, given_when_then, ids, table, table::Row};
+use crate::documents::{Draft, columns, given_when_then, ids, table, table::Row};
 use crate::english::sentences::sentences;
 use crate::support::{error::Result, text::mentions};
 
@@ -65,6 +65,10 @@ impl Finder<'_> {
         if text.is_empty() && body.is_empty() && after.first().is_some_and(is_text) {
             body = &after[..1];
         }
+        // A number with nothing to it is a version or the like.
+        if text.is_empty() && body.is_empty() && ids::family(&id).is_empty() {
+            return 0;
+        }
         self.add(Some(id), text, block, body);
         let draft = &mut self.extraction.requirements[self.last.positions.start];
         draft.may_be_reference = may_be_reference && !cues::is_demand(&draft.text);
@@ -95,6 +99,12 @@ impl Finder<'_> {
         if let Some(taken) = notes.or_else(|| self.note(block, body, after, is_listed)) {
             return taken;
         } else if cues::is_annotation(text) {
+            let above = self.extraction.requirements[self.last.positions.clone()].last_mut();
+            if let Some(draft) =
+                above.filter(|_| self.last.is_adjacent && self.last.positions.len() == 1)
+            {
+                columns::take_status(draft, text);
+            }
             return 0;
         }
         self.last.is_adjacent = false;

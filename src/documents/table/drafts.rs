@@ -132,10 +132,8 @@ impl Table<'_> {
     /// Adds the requirement of a row, with the notes in its other cells. Rows that share the cell of
     /// their ID are one requirement.
     fn add(&self, mut draft: Draft, row: &Row, extraction: &mut Extraction) {
-        // `add_note` takes only a cell whose column suggests a limit or a comment, and whose value
-        // may narrow the text.
         for (_, name, cell) in self.fields(row).filter(|&(column, ..)| Some(column) != self.id) {
-            columns::add_note(&mut draft, name, cell);
+            columns::apply_field(&mut draft, name, cell);
             let is_left_out = || self.chosen_text.is_some() || columns::demands_nothing(name, cell);
             if cues::is_demand(cell) && is_left_out() {
                 extraction.exempt_text(row.lines(), cell);

@@ -11,7 +11,7 @@ use super::{ColumnNames, Extraction, columns::Role};
 use crate::support::error::{Error, Result};
 
 pub use layout::LAST_HEADER_ROW;
-pub use row::{Row, has_ids, has_requirement_ids};
+pub use row::{Row, has_ids, has_requirement_ids, turn_upright};
 
 /// Empty cells between others count too.
 pub const MAX_CELLS: usize = 5_000_000;

@@ -82,3 +82,14 @@ pub fn has_requirement_ids(rows: &[Row]) -> bool {
     let mut cells = rows.iter().flat_map(|row| &row.cells);
     has_ids(rows) && cells.any(|cell| cues::may_be_requirement(cell))
 }
+
+/// Turns a table that has one requirement, with a row for each of its fields, into a header and a row.
+/// It has two columns, and the names of the ID and of the text in the first.
+pub fn turn_upright(rows: &mut Vec<Row>) {
+    let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
+    let column = |column| rows.iter().map(|row| row.cell(Column(column)).to_owned()).collect();
+    let header = Row::new(column(0), first.line, first.line);
+    if rows.iter().all(|row| row.cells.len() <= 2) && header.known_names() > 1 {
+        *rows = vec![header, Row::new(column(1), first.line, last.end_line)];
+    }
+}

@@ -1,7 +1,8 @@
-//! Reads tests in the JSON of the Causal Testing Framework (CTF), version 16.
+//! Reads tests in the JSON of the Causal Testing Framework (CTF), versions 14 and 16.
 //!
 //! Each test has two parts. Its *estimator* says which effect to estimate and how, and its *oracle*,
-//! under the key `expected_causal_effect`, says what that effect should be.
+//! under the key `expected_causal_effect`, says what that effect should be. Version 14 has all of
+//! them in one object, and some under other keys.
 //!
 //! The effect is that of one variable, the *treatment*, on another, the *outcome*. The *DAG* is the
 //! user's graph of which variable affects which, and tells which others must be held fixed, as the
@@ -20,6 +21,7 @@ use super::dag_file::variable_names;
 use super::test::{CausalTest, Owner};
 use super::wording;
 use crate::documents::Source;
+use crate::english::lexicon::list;
 use crate::requirement::Span;
 use crate::support::error::{Error, Result};
 use crate::support::json::{self, Object};
@@ -33,26 +35,55 @@ const ESTIMATOR_KEYS: &str = "name treatment_variable outcome_variable alpha for
 const MEASURES: &str =
     "coefficient ate ate_calculated risk_ratio unit_odds_ratio odds_ratio hazard_ratio";
 
+const KEYS_OF_14: &str = "expected_effect estimate_type effect";
+
 /// One test as it is written, with the DAG that it is for.
 struct Written<'a> {
     test: &'a Object<'a>,
-    oracle: Object<'a>,
-    estimator: Object<'a>,
+    oracle: &'a Object<'a>,
+    estimator: &'a Object<'a>,
+    /// Only in version 14, the object `{ "OUTCOME": "ORACLE" }` and its key.
+    expected: Option<(&'a Object<'a>, &'a str)>,
     dag: &'a Dag,
+}
+
+impl Written<'_> {
+    /// Returns the key that the test's version has for one thing.
+    fn key(&self, in_16: &'static str, in_14: &'static str) -> &'static str {
+        if self.expected.is_some() { in_14 } else { in_16 }
+    }
 }
 
 /// Returns the tests of a file, and adds a warning for each key that is not read.
 pub fn tests(source: &Source, dag: &Dag, warnings: &mut Vec<String>) -> Result<Vec<CausalTest>> {
     let file = &source.file;
     let json = json::Source::parse(&source.text, file)?;
-    let Some(objects) = json.root_objects().filter(|objects| !objects.is_empty()) else {
-        let remedy = "write [ { … }, { … } ] as CTF 16 does; its `generate` replaces the files of CTF 14, which start with \"tests\"";
+    let objects =
+        json.root().map(|root| root.objects("tests")).transpose()?.or_else(|| json.root_objects());
+    let Some(objects) = objects.filter(|objects| !objects.is_empty()) else {
+        let remedy =
+            "write [ { … }, { … } ] as CTF 16 does, or have that under \"tests\" as CTF 14 does";
         return Err(Error::new("this is not a list of tests", remedy).at_line(file, 1));
     };
     let read = |test| {
         let part = |key| Object::objects(test, key)?.pop().ok_or_else(|| missing(test, key));
-        let (oracle, estimator) = (part("expected_causal_effect")?, part("estimator")?);
-        read_test(&Written { test, oracle, estimator, dag }, file, warnings)
+        if test.has("expected_effect") {
+            let expected = &part("expected_effect")?;
+            let [outcome] = Vec::from_iter(expected.keys())[..] else {
+                let message = "the test does not have just one outcome".to_owned();
+                return Err(test.error("expected_effect", message, "write a test for each"));
+            };
+            let written = Written {
+                test,
+                oracle: test,
+                estimator: test,
+                expected: Some((expected, outcome)),
+                dag,
+            };
+            return read_test(&written, file, warnings);
+        }
+        let (oracle, estimator) = (&part("expected_causal_effect")?, &part("estimator")?);
+        read_test(&Written { test, oracle, estimator, expected: None, dag }, file, warnings)
     };
     objects.iter().map(read).collect()
 }
@@ -60,14 +91,17 @@ pub fn tests(source: &Source, dag: &Dag, warnings: &mut Vec<String>) -> Result<V
 /// Turns one written test of this `file` into a causal test, and adds a warning for each key that
 /// is not read. A test that names no requirement gets one made for it.
 fn read_test(written: &Written, file: &str, warnings: &mut Vec<String>) -> Result<CausalTest> {
-    let Written { test, ref oracle, ref estimator, .. } = *written;
-    let is_total = choice(oracle, "effect_type", "direct total")? == Some("total");
+    let Written { test, oracle, estimator, expected, .. } = *written;
+    // The versions differ in their defaults too.
+    let effect = choice(oracle, written.key("effect_type", "effect"), "direct total")?;
+    let is_total = effect.unwrap_or(written.key("direct", "total")) == "total";
     let effect = if is_total { Effect::Total } else { Effect::Direct };
     let question = question(written, effect)?;
     // An estimator that reqwalk does not have comes with keys of its own.
     if !matches!(question.flaw, Some(Flaw::Unanswerable(_))) {
         let parts = [(test, TEST_KEYS), (oracle, ORACLE_KEYS), (estimator, ESTIMATOR_KEYS)];
-        for (part, known) in parts {
+        let of_14 = [(test, list!(TEST_KEYS, ESTIMATOR_KEYS, KEYS_OF_14))];
+        for &(part, known) in if expected.is_some() { &of_14[..] } else { &parts } {
             for key in part.keys().filter(|key| !is_one_of(key, known)) {
                 warnings.push(format!("{file}:{}: the key {key:?} is not read", part.line_of(key)));
             }
@@ -91,16 +125,20 @@ fn read_test(written: &Written, file: &str, warnings: &mut Vec<String>) -> Resul
 /// Returns what a test asks of this `effect`, the direct or the total one. A test that reqwalk
 /// cannot answer, or that the DAG shows to be biased, is no error: its question has a flaw.
 fn question(written: &Written, effect: Effect) -> Result<Question> {
-    let Written { test, ref oracle, ref estimator, dag } = *written;
+    let Written { test, oracle, estimator, expected, dag } = *written;
     let treatment = required(estimator, "treatment_variable")?;
-    let (outcome, kind) = (required(estimator, "outcome_variable")?, required(estimator, "name")?);
+    let outcome = expected
+        .map_or_else(|| required(estimator, "outcome_variable"), |(_, key)| Ok(key.to_owned()))?;
+    let kind = required(estimator, written.key("name", "estimator"))?;
     if treatment == outcome {
         let message = format!("{outcome} is both treatment and outcome");
         return Err(estimator.error("outcome_variable", message, "name two variables"));
     }
-    let mut question = Question::new(&treatment, &outcome, claim(oracle)?);
+    let mut question =
+        Question::new(&treatment, &outcome, claim(oracle, expected.unwrap_or((oracle, "name")))?);
     let Some((method, measure)) = method_and_measure(written, &kind)? else {
-        let measure = test.text("effect_measure")?.unwrap_or_default();
+        let measure =
+            test.text(written.key("effect_measure", "estimate_type"))?.unwrap_or_default();
         let flaw = Flaw::Unanswerable(format!("reqwalk has no {kind} that gives a {measure}"));
         return Ok(Question { flaw: Some(flaw), ..question });
     };
@@ -131,12 +169,12 @@ fn question(written: &Written, effect: Effect) -> Result<Question> {
 }
 
 /// Reads the oracle. `atol` is its absolute tolerance, and `ctol` the share of the terms that may
-/// have an effect where it claims none.
-fn claim(oracle: &Object) -> Result<Claim> {
+/// have an effect where it claims none. Its name is at the `key` of `named`.
+fn claim(oracle: &Object, (named, key): (&Object, &str)) -> Result<Claim> {
     let tolerance = number(oracle, "atol", 0.0..=f64::MAX)?.unwrap_or(0.0);
     let any_number = |key| number(oracle, key, f64::MIN..=f64::MAX);
     let names = "SomeEffect NoEffect Positive Negative ExactValue";
-    Ok(match choice(oracle, "name", names)?.ok_or_else(|| missing(oracle, "name"))? {
+    Ok(match choice(named, key, names)?.ok_or_else(|| missing(named, key))? {
         "SomeEffect" => Claim::Some,
         "NoEffect" => {
             Claim::None { tolerance, spare: number(oracle, "ctol", 0.0..=0.999)?.unwrap_or(0.0) }
@@ -166,7 +204,8 @@ fn method_and_measure(written: &Written, kind: &str) -> Result<Option<(Method, M
         }
         _ => None,
     };
-    let measure = match choice(test, "effect_measure", MEASURES)? {
+    let measure = choice(test, written.key("effect_measure", "estimate_type"), MEASURES)?;
+    let measure = match measure.or(written.expected.map(|_| "ate")) {
         None => Measure::ByOutcome,
         Some("coefficient") => Measure::Coefficient,
         Some("ate") => Measure::AverageEffect(comparison(estimator)?),

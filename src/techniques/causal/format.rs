@@ -24,7 +24,7 @@ pub static FORMAT: ModelFormat = ModelFormat {
 /// and so belongs to this technique.
 fn has_tests(file: &JsonFile) -> Result<bool> {
     let json = file.parsed()?;
-    // CTF 14 has its list under a key. Such a file gets a message on how to convert it.
+    // CTF 14 has its list under a key.
     let tests = json.root_objects().or_else(|| json.root()?.objects("tests").ok());
     let mut tests = tests.iter().flatten();
     Ok(tests.any(|test| test.has("expected_causal_effect") || test.has("estimator")))

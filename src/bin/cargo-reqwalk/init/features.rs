@@ -6,7 +6,9 @@ use reqwalk::support::files;
 use reqwalk::techniques::{Options, Technique, causal, pickles, statistical};
 
 /// Each feature with the extensions of the files that need it.
-const BY_EXTENSION: [(&str, &[&str]); 4] = [
+const BY_EXTENSION: [(&str, &[&str]); 6] = [
+    ("asciidoc", &["adoc", "asciidoc"]),
+    ("docx", &["docx", "docm"]),
     ("pickles", &["pickles"]),
     ("reqifz", &["reqifz"]),
     ("statistics", &["dot", "gv"]),

@@ -9,26 +9,14 @@
 
 pub mod item;
 
-use super::{Content, File, markdown};
+use super::markdown;
 use crate::documents::headings::MAX_HEADING_LENGTH;
 use crate::documents::{Draft, Extraction, IdPlace, columns, cues};
 use crate::support::text::{is_one_of, shortened};
-use crate::support::{error::Result, limits::Limit};
-use item::{Item, SKIPPED, is_skipped};
+use item::Item;
 
 /// The open headings, each with the level that the items below it start with.
 type Headings = Vec<(Vec<u64>, String)>;
-
-/// Parses a YAML file, within the `limit` to its size, as an item for `extract` to read later with
-/// the others of its folder. For a file that is skipped or is no item, it returns why it is not
-/// read.
-pub fn read(file: &File, limit: &Limit) -> Result<Content> {
-    if is_skipped(file.path) {
-        return Ok(Content::Unread(SKIPPED.into()));
-    }
-    let item = Item::parse(&file.text(limit)?, file.path, file.name)?;
-    Ok(item.map_or(Content::Unread("it is no Doorstop item".into()), Content::DoorstopItem))
-}
 
 /// Returns the file and the extraction of each item of one document, in the order of their levels.
 pub fn extract(mut items: Vec<Item>) -> Vec<(String, Extraction)> {
@@ -68,10 +56,8 @@ fn extract_item(item: &Item, headings: &mut Headings) -> Extraction {
     let text = if text.trim().is_empty() { header } else { &text };
     let mut draft = Draft::new(Some(item.id.clone()), text, line..=end_line);
     for (key, (value, _)) in item.fields.iter().filter(|(key, _)| *key != "text") {
-        // `add_note` takes only a field whose name suggests a limit or a comment, and whose value
-        // may narrow the text.
         let name = columns::plain(key);
-        columns::add_note(&mut draft, &name, value);
+        columns::apply_field(&mut draft, &name, value);
         if key == "header" || columns::demands_nothing(&name, value) {
             extraction.exempt_text(1..=end_line, value);
         }

@@ -1,23 +1,23 @@
 //! Reads Markdown, whether it is a document, one of OpenFastTrace's or tracey's, or a Doorstop item.
 //!
-//! `pipes` mends the rows of tables for pulldown-cmark, `parser` runs that and hands its events to
-//! `builder`, which makes blocks of plain text. `html` does the same for the HTML in between.
+//! `pipes` mends the rows of tables for pulldown-cmark, `parser` runs that and hands its events to the
+//! `builder`, which makes blocks of plain text.
 //!
 //! OpenFastTrace, tracey, Doorstop and spec-kit are tools with conventions for requirements. An
 //! `Extraction` has the requirements found in a file (as `Draft`s), warnings of what was not read,
 //! and the lines that are *exempt* from such a warning. To *account* for a file is to warn of each
 //! "shall" or ID in it that is neither in a requirement nor exempted.
 
-mod builder;
-mod html;
 mod parser;
 mod pipes;
 
 use std::path::Path;
 
-use super::{Content, File, doorstop::item as doorstop, openfasttrace, tracey};
+use super::{Content, File, doorstop::item as doorstop, openfasttrace, strictdoc, tracey};
 use crate::documents::extraction::{Draft, Extraction, LineRange};
-use crate::documents::{IdPlace, body, footnotes::Footnotes, given_when_then, outline};
+use crate::documents::{
+    IdPlace, block::Block, body, footnotes::Footnotes, given_when_then, outline,
+};
 use crate::support::{error::Result, files, limits::Limit, text::is_one_of};
 
 /// Reads a Markdown file, within the `limit` to its size. It gives the requirements, or a Doorstop
@@ -30,7 +30,7 @@ pub fn read(file: &File, limit: &Limit) -> Result<Content> {
     }
     let text = file.text(limit)?;
     if doorstop::folder(file.path).is_some()
-        && let Some(item) = doorstop::Item::parse(&text, file.path, file.name)?
+        && let Some(item) = doorstop::Item::of_markdown(&text, file)?
     {
         return Ok(Content::DoorstopItem(item));
     }
@@ -63,7 +63,7 @@ pub fn extract(text: &str, file: &File) -> Result<Extraction> {
     } else if !prefixes.is_empty() {
         tracey::extract(blocks, &lines, &prefixes)
     } else {
-        outline::extract(blocks, file.name, file.columns)?
+        outline::extract(strictdoc::with_uids(blocks), file.name, file.columns)?
     };
     footnotes.attach(&mut extraction);
     struck.into_iter().for_each(|(lines, text)| extraction.exempt_text(lines, &text));
@@ -76,14 +76,22 @@ pub fn extract(text: &str, file: &File) -> Result<Extraction> {
 /// Returns the plain text of a field that holds Markdown, with a line for each paragraph and item.
 /// Its rationales and struck-out text are left out, and exempted on the field's `lines`.
 pub fn field_text(source: &str, lines: LineRange, extraction: &mut Extraction) -> String {
-    let Ok((mut blocks, struck)) = parser::blocks(source, "") else { return source.to_owned() };
+    let Ok((blocks, struck)) = parser::blocks(source, "") else { return source.to_owned() };
+    struck.iter().for_each(|(_, text)| extraction.exempt_text(lines.clone(), text));
+    text_of(blocks, source, lines, extraction)
+}
+
+/// Does what [`field_text`] does, for the `blocks` of a field in any markup.
+pub fn text_of(
+    mut blocks: Vec<Block>,
+    source: &str,
+    lines: LineRange,
+    extraction: &mut Extraction,
+) -> String {
     let footnotes = Footnotes::take(&mut blocks, source);
     // This makes one block of the steps of each scenario.
     let blocks = given_when_then::joined(blocks);
-    let rationales = body::rationales(&blocks).map(|block| &block.text);
-    for text in rationales.chain(struck.iter().map(|(_, text)| text)) {
-        extraction.exempt_text(lines.clone(), text);
-    }
+    body::rationales(&blocks).for_each(|block| extraction.exempt_text(lines.clone(), &block.text));
     // Footnotes attach only to the drafts of an extraction, so the field gets one of its own.
     let requirements = vec![Draft::default().with_body(&blocks)];
     let mut field = Extraction { requirements, ..Extraction::default() };

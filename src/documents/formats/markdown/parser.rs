@@ -9,13 +9,12 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::builder::{BlockBuilder, StruckText};
 use crate::documents::block::{Block, Kind};
-use crate::documents::{cues, extraction::MAX_COPIED_BYTES, ids};
+use crate::documents::formats::builder::{BlockBuilder, MAX_DEPTH, StruckText};
+use crate::documents::{cues, ids};
 use crate::support::error::{Error, Result};
 use crate::support::text::{Lines, is_one_of, regex};
 
-const MAX_DEPTH: usize = 100;
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -82,10 +81,8 @@ fn parse(
             _ if let Some(sign) = literal_sign(&event, source, bytes) => builder.push(sign, line),
             _ => builder.event(event, line, end_line),
         }
-        if builder.spanned_bytes > MAX_COPIED_BYTES {
-            let error = Error::new("the HTML tables fill more than 64 MiB", "split the file");
-            return Err(error.at_line(file, line));
-        } else if builder.lists.len() + builder.quotes > MAX_DEPTH {
+        builder.refuse_too_large(file, line)?;
+        if builder.lists.len() + builder.quotes > MAX_DEPTH {
             let message = format!("lists or quotations are nested more than {MAX_DEPTH} deep");
             return Err(Error::new(message, "flatten them").at_line(file, line));
         }

@@ -3,7 +3,7 @@
 //! DOT is Graphviz's language for graphs, such as `digraph { a -> b [sign="+"] }`.
 
 use crate::support::error::{Error, Result};
-use crate::support::text::Lines;
+use crate::support::text::{Lines, regex};
 
 const SYMBOLS: [&str; 10] = ["->", "--", "{", "}", "[", "]", ";", ",", "=", ":"];
 
@@ -29,6 +29,15 @@ pub fn tokens(source: &str, file: &str) -> Result<Vec<Token>> {
         rest = after_comments(rest);
         // The end of the file counts as being in its last line that is not blank.
         let line = lines.at((source.len() - rest.len()).min(source.trim_end().len()));
+        // A plus joins two quoted names.
+        if let Some(Token { kind: Kind::Quoted(name), .. }) = tokens.last_mut()
+            && let Some(more) = rest.strip_prefix('+').map(after_comments)
+            && let Ok((Kind::Quoted(part), length)) = first_token(more, false)
+        {
+            *name += &part;
+            rest = &more[length..];
+            continue;
+        }
         let is_value = tokens.last().is_some_and(|token| token.kind == Kind::Symbol("="));
         let (kind, length) =
             first_token(rest, is_value).map_err(|error| error.at_line(file, line))?;
@@ -55,13 +64,19 @@ fn after_comments(mut text: &str) -> &str {
 }
 
 /// Returns the token with which the text starts, and its length in bytes. `is_value` says that it
-/// follows a `=`, where a name may have more signs, or be HTML in angle brackets.
+/// follows a `=`, where a name may have more signs.
 fn first_token(text: &str, is_value: bool) -> Result<(Kind, usize)> {
     let unended = || Error::new("a quotation does not end", "close it");
     // People write `sign=+` and `requirement=REQ-1`, although Graphviz wants quotes there.
     let signs = if is_value { "_.+-−/" } else { "_." };
-    let ends_word = |character: char| !character.is_alphanumeric() && !signs.contains(character);
-    let word = &text[..text.find(ends_word).unwrap_or(text.len())];
+    // To Graphviz, all that is not ASCII is a letter. Curly quotes and arrows are slips all the same.
+    let is_letter = |sign: char| {
+        sign.is_ascii_alphanumeric()
+            || !sign.is_ascii() && !sign.is_whitespace() && !"“”„‘’→⇒–—".contains(sign)
+    };
+    let minus = usize::from(regex!(r"^-\.?[0-9]").is_match(text));
+    let length = text[minus..].find(|sign| !is_letter(sign) && !signs.contains(sign));
+    let word = &text[..length.map_or(text.len(), |length| minus + length)];
     match text.chars().next() {
         None => Ok((Kind::End, 0)),
         Some('"') => {
@@ -77,7 +92,7 @@ fn first_token(text: &str, is_value: bool) -> Result<(Kind, usize)> {
             let name = inner.replace("\\\"", "\"").replace("\\\n", "").replace("\\n", " ");
             Ok((Kind::Quoted(name), inner.len() + 2))
         }
-        Some('<') if is_value => {
+        Some('<') => {
             let mut depth = 0;
             let end = text.find(|character| {
                 depth += i32::from(character == '<') - i32::from(character == '>');

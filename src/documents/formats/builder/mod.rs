@@ -1,4 +1,5 @@
-//! Makes blocks of plain text from the events of the Markdown parser.
+//! Makes blocks of plain text from the events of the Markdown parser, from `html`, and from the
+//! whole `elements` of other formats.
 //!
 //! Text is collected line by line until its paragraph, item or cell ends. Only then is it cut into
 //! blocks, since a line that starts with an ID is a requirement of its own even within a paragraph.
@@ -8,6 +9,9 @@
 //! in the file, counted from 1. A sentence *announces* the code below it if it points to it, as "as
 //! follows:" does.
 
+mod elements;
+mod html;
+
 use std::collections::HashMap;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
@@ -15,7 +19,11 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use crate::documents::block::{Block, Kind};
 use crate::documents::extraction::{LineRange, MAX_COPIED_BYTES};
 use crate::documents::{columns::Column, cues, given_when_then, table::Row};
+use crate::support::error::{Error, Result};
 use crate::support::text::{is_one_of, regex};
+
+/// How deep the lists, quotations and sections of any format may be nested.
+pub const MAX_DEPTH: usize = 100;
 
 /// A piece of struck-out text, with its lines.
 pub type StruckText = (LineRange, String);
@@ -242,6 +250,18 @@ impl BlockBuilder {
             row.cells.resize(column.0 + columns, String::new());
             row.end_line = row.end_line.max(line);
         }
+    }
+
+    /// Says whether the cells that span rows and columns are still within their limit.
+    pub fn has_room(&self) -> bool {
+        self.spanned_bytes <= MAX_COPIED_BYTES
+    }
+
+    /// Fails, at this line of the `file`, if they are not.
+    pub fn refuse_too_large(&self, file: &str, line: usize) -> Result<()> {
+        let error =
+            || Error::new("the merged cells of its tables fill more than 64 MiB", "split the file");
+        if self.has_room() { Ok(()) } else { Err(error().at_line(file, line)) }
     }
 
     /// Copies into the open row the cells that come next in it and that span down from the row

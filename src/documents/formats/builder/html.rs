@@ -1,4 +1,4 @@
-//! Reads the HTML in Markdown. What only looks like a tag, such as \<Enter\>, stays as it is typed.
+//! Reads the HTML in Markdown, and that of AsciiDoc's parser. What only looks like a tag, such as \<Enter\>, stays as it is typed.
 //!
 //! The `BlockBuilder` collects the text of the open paragraph or cell in `lines`, and makes blocks
 //! of plain text from it. `push` adds text, and `start` and `end` open and close an element of
@@ -6,7 +6,7 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use super::builder::{BlockBuilder, OpenTag};
+use super::{BlockBuilder, OpenTag};
 use crate::documents::{block::Kind, superscripts};
 use crate::support::text::{is_one_of, regex};
 

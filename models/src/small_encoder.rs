@@ -1,4 +1,4 @@
-//! The BERT encoder, which gives each token of one sentence a vector that reflects its context.
+//! The shipped BERT encoder, which gives each token of one sentence a vector that reflects its context.
 //!
 //! A token starts as the sum of the embeddings of its word piece and of its position. Each layer then lets it attend to
 //! all tokens, and passes it through a feed-forward network. Nearly all the time goes into the linear layers, which are
@@ -30,7 +30,7 @@ const FEED_FORWARD_WIDTH: usize = 4 * WIDTH;
 const AS_IT_IS: [usize; 3] = [0, 1, 2];
 const TRANSPOSED: [usize; 3] = [0, 2, 1];
 
-pub struct Encoder {
+pub struct SmallEncoder {
     /// The embedding of each word piece. They stay bytes, since a sentence needs few of them.
     words: QuantisedMatrix,
     positions: Tensor,
@@ -49,7 +49,7 @@ struct Layer {
     output_norm: LayerNorm,
 }
 
-impl Encoder {
+impl SmallEncoder {
     /// Loads the embeddings and all layers. `vocabulary` is how many different tokens the tokenizer
     /// has.
     pub fn load(weights: &Weights, vocabulary: usize) -> Result<Self> {
@@ -138,55 +138,4 @@ fn matmul_by_head(left: &Tensor, right: &Tensor, axes: [usize; 3], alpha: f32) -
 fn norm(weights: &Weights, owner: &str) -> Result<LayerNorm> {
     let vector = |part| weights.vector(&format!("{owner}.LayerNorm.{part}"), WIDTH);
     Ok(LayerNorm::new(vector("weight")?, vector("bias")?, 1e-12))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashMap;
-
-    use candle_core::DType;
-    use candle_nn::VarBuilder;
-    use candle_transformers::models::bert::{BertModel, Config, HiddenAct};
-
-    use super::*;
-    use crate::words::Splitter;
-
-    /// Loads the same weights into candle's BERT, which computes in floats throughout.
-    fn reference(vocabulary: usize) -> Result<BertModel> {
-        let stored = candle_core::safetensors::load_buffer(crate::WEIGHTS, &Device::Cpu)?;
-        let mut tensors = HashMap::new();
-        for (name, tensor) in &stored {
-            let mut values = tensor.to_dtype(DType::F32)?;
-            if let Some(steps) = stored.get(&format!("{name}_step")) {
-                values = (values - 128.0)?.broadcast_mul(&steps.to_dtype(DType::F32)?)?;
-            }
-            tensors.insert(name.clone(), values);
-        }
-        let config = Config {
-            vocab_size: vocabulary,
-            hidden_size: WIDTH,
-            num_hidden_layers: LAYERS,
-            num_attention_heads: HEADS,
-            intermediate_size: FEED_FORWARD_WIDTH,
-            hidden_act: HiddenAct::Gelu,
-            max_position_embeddings: MAX_TOKENS,
-            ..Config::default()
-        };
-        let weights = VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
-        BertModel::load(weights.pp("encoder"), &config)
-    }
-
-    #[test]
-    fn products_of_bytes_stay_close_to_candles_bert() -> Result<()> {
-        let splitter = Splitter::load(crate::TOKENIZER).unwrap();
-        let tokens = splitter.split("If the tank isn't full, pump P-3 runs").unwrap().tokens;
-        let encoder = Encoder::load(&Weights::load(crate::WEIGHTS)?, splitter.vocabulary())?;
-        let batch = Tensor::new(&tokens[..], &Device::Cpu)?.unsqueeze(0)?;
-        let wanted =
-            reference(splitter.vocabulary())?.forward(&batch, &batch.zeros_like()?, None)?;
-        let energy = |tensor: &Tensor| tensor.sqr()?.sum_all()?.to_scalar::<f32>();
-        let error = energy(&(encoder.forward(&tokens)? - wanted.squeeze(0)?)?)? / energy(&wanted)?;
-        assert!(error.sqrt() < 0.05, "{}", error.sqrt());
-        Ok(())
-    }
 }

@@ -1,19 +1,27 @@
 //! Reads plain text. It has no markup, so headings are told by their look and lists by their indentation.
+//! `pages` takes out headers and footers first, and `rfc` reads the IETF's documents.
 //!
 //! A `Block` is a heading, paragraph, list item, table or piece of code, without markup, and its
 //! `depth` is how many lists it lies in. An `Extraction` has the requirements found in a file (as
 //! `Draft`s), warnings of what was not read, and the lines that are *exempt* from such a warning.
+
+mod pages;
+mod rfc;
 
 use super::File;
 use crate::documents::block::{Block, Kind};
 use crate::documents::{Extraction, cues, footnotes::Footnotes, ids, outline};
 use crate::english::lexicon::BINDING_MODALS;
 use crate::support::error::Result;
-use crate::support::text::{one_line, opens_with};
+use crate::support::text::{one_line, opens_with, regex};
 
 /// Returns the requirements in `source`, the text of `file`, each with the footnotes that limit it.
 pub fn extract(source: &str, file: &File) -> Result<Extraction> {
-    let mut blocks = blocks(source);
+    let lines = pages::running_text(source);
+    if rfc::is_in(source) {
+        return Ok(rfc::extract(&lines));
+    }
+    let mut blocks = blocks(&lines);
     let footnotes = Footnotes::take(&mut blocks, source);
     let mut extraction = outline::extract(blocks, file.name, file.columns)?;
     footnotes.attach(&mut extraction);
@@ -21,10 +29,11 @@ pub fn extract(source: &str, file: &File) -> Result<Extraction> {
 }
 
 /// Cuts the text into headings, items and paragraphs. All headings get one level, below a title's.
-fn blocks(source: &str) -> Vec<Block> {
+fn blocks(lines: &[pages::Line]) -> Vec<Block> {
     // `indents` has the indentation of each open list.
     let (mut blocks, mut indents, mut follows_gap) = (Vec::<Block>::new(), Vec::new(), true);
-    let mut lines = source.lines().zip(1..).peekable();
+    // The letter of the open appendix, whose sections have numbers such as "A.1" that look like IDs.
+    let (mut lines, mut appendix) = (lines.iter().copied().peekable(), String::new());
     while let Some((written, line)) = lines.next() {
         let (text, next) = (one_line(written), lines.peek().map_or("", |(next, _)| next.trim()));
         let is_underlined = is_underline(next) && is_title(&text);
@@ -32,14 +41,18 @@ fn blocks(source: &str) -> Vec<Block> {
         // The line continues the block above only if no blank line, rule or heading came right
         // before it.
         let continues = !std::mem::take(&mut follows_gap);
+        let is_in_appendix = !appendix.is_empty() && text.starts_with(&appendix) && is_title(&text);
         if text.is_empty() || is_underline(&text) {
             follows_gap = true;
-        } else if is_marked || !continues && is_heading(&text, next) {
+        } else if is_marked || !continues && (is_heading(&text, next) || is_in_appendix) {
+            let letter = regex!(r"^(?:Appendix|Annex) ([A-Z])(?:[.: ]|$)").captures(&text);
+            appendix = letter.map_or(appendix, |found| format!("{}.", &found[1]));
+            let text = if is_in_appendix { format!("Appendix {text}") } else { text };
             let title = text.trim_start_matches(['#', ' ']);
             blocks.push(Block::new(Kind::Heading(2), 0, line..=line, title));
             follows_gap = true;
         } else if let Some(item) = Block::item(&text, 0, line) {
-            let indent = written.len() - written.trim_start().len();
+            let indent = pages::indent(written);
             indents.retain(|&outer| outer < indent);
             indents.push(indent);
             blocks.push(Block { depth: indents.len(), ..item });
