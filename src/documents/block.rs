@@ -124,14 +124,17 @@ impl Block {
         !is_apart
     }
 
-    /// Says whether the name with which the `next` line starts is the last word of this block's
+    /// Says whether the name with which the `next` line starts is a part of this block's
     /// sentence, as "V2_CLEAR" is after "It MUST act as for".
     fn ends_in(&self, name: &str, next: &str) -> bool {
         let own = self.text.split(' ').next().unwrap_or_default();
-        next.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
+        // In a list of "R-1. It shall hum", the next line is the next requirement.
+        let is_last_word = next.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
+            && ids::family(own) != ids::family(name);
+        let is_reference = regex!(r"^\([^ ]+\)(?:[.,;]| [a-z])").is_match(next);
+        (is_last_word || is_reference)
             && self.text.ends_with(char::is_lowercase)
             && self.text.split(' ').nth(7).is_some()
-            && ids::family(own) != ids::family(name)
     }
 
     /// Says whether the next line starts an ID or a field of OpenFastTrace, or this block is a whole

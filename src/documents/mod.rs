@@ -7,7 +7,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | `loader`, `listing`, `names` | Which files are read, and the name that qualifies the IDs in each |
-//! | `formats` | The table of formats, and a reader for each |
+//! | `formats` | The table of formats, a reader for each, and the `builder` and `items` that several share |
 //! | `model_format` | Files in a technique's own language, which are only found here |
 //! | `extraction` | What a reader gives |
 //! | `accounting` | The check that no reader has lost a demand or an ID in silence |

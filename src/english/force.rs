@@ -18,7 +18,7 @@ use crate::support::text::{is_one_of, words};
 const PERMITTING: &str = list!(PERMISSION_MODALS, "optionally allow permit let support tolerate");
 /// The adjectives that say that something is allowed or can be done.
 const PERMITTED: &str =
-    "able allowed permitted capable possible entitled optional available supported";
+    "able allowed permitted capable possible entitled optional acceptable available supported";
 /// The words that say that something goes on as before.
 const KEEPING: &str =
     "keep continue remain stay retain maintain preserve persist still ignore survive";

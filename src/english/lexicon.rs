@@ -98,7 +98,7 @@ pub const PLAIN_PREPOSITIONS: &str = "at by for from to with";
 pub const PREPOSITIONS: &str = list!(
     PLAIN_PREPOSITIONS,
     "of in on without into onto over under above below between within during per via after before \
-     about across through than as"
+     about across through than as against among toward towards"
 );
 /// The coordinating conjunctions.
 pub const CONJUNCTIONS: &str = "and but or";

@@ -10,6 +10,7 @@ mod comparison;
 pub mod effects;
 mod force;
 mod fragment;
+mod grammar;
 pub mod invariants;
 pub mod lexicon;
 pub mod names;
@@ -31,12 +32,16 @@ pub use comparison::{
 };
 pub use force::{Force, may_mean_no_change, selects_objects};
 pub use fragment::{Role, complete, unreduced};
+pub use grammar::flaw;
 pub use negation::negated_verb;
 pub use nouns::{after_no, is_plural, uncapitalised, under_negation, with_article};
 pub use present::{agreeing, statement};
 pub use quantity::{is_numeral, number, quantity};
 pub use units::Unit;
-pub use verbs::{is_adverb, is_base, is_gerund, is_participle, is_third_person, lemma};
+pub use verbs::{
+    as_done, is_adverb, is_base, is_existential, is_gerund, is_never_a_noun, is_participle,
+    is_third_person, lemma,
+};
 pub use waits::{duration, duration_in_words, in_time, waited, waiting};
 
 use crate::support::text::outside_quotes;

@@ -5,7 +5,7 @@
 
 use super::{Clause, nouns, verbs};
 use crate::english::lexicon::{
-    DETERMINERS, DO, HAVE, MODALS, NEGATIVE_ADVERBS, VERBS_BEFORE_NOT, list,
+    CUES, DETERMINERS, DO, HAVE, MODALS, NEGATIVE_ADVERBS, PREPOSITIONS, VERBS_BEFORE_NOT, list,
 };
 use crate::support::text::{is_one_of, one_line};
 
@@ -116,7 +116,7 @@ fn drop_modal(words: &mut Vec<String>, is_plural: bool, was_negated: bool) {
     // `length` is the number of words to drop. "Is", "are", "do" and "does" show the number
     // themselves.
     let (length, is_plural) = match opening[..] {
-        [modal, _, ..] if is_one_of(modal, DROPPED_MODALS) => (1, is_plural),
+        [modal, _, ..] if is_one_of(modal.trim_end_matches(','), DROPPED_MODALS) => (1, is_plural),
         ["is" | "are", "required", "to"] => (3, opening[0] == "are"),
         ["has" | "have" | "needs" | "need", "to", _] => (2, is_plural),
         ["do", verb, ..] if was_negated || verbs::is_base(verb) => (1, true),
@@ -126,7 +126,30 @@ fn drop_modal(words: &mut Vec<String>, is_plural: bool, was_negated: bool) {
     };
     if words.len() > start + length {
         words.drain(start..start + length);
+        put_verb_first(&mut words[start..]);
         conjugate(words, is_plural);
+    }
+}
+
+/// Moves a phrase from between a modal and its verb to the end, so that "shall, for each file, log
+/// the size" is conjugated as "log the size, for each file".
+fn put_verb_first(words: &mut [String]) {
+    let is_verb = |word: &str| word == "be" || verbs::is_base(word);
+    let follows_comma = |&word: &usize| words[word - 1].ends_with(',') && is_verb(&words[word]);
+    let sure = || {
+        (2..words.len())
+            .find(|&word| verbs::is_never_a_noun(&words[word]) && words[word - 1] != "to")
+    };
+    if is_one_of(&words[0], list!(PREPOSITIONS, CUES))
+        && let Some(verb) = (1..words.len()).find(follows_comma).or_else(sure)
+    {
+        let last = words.len() - 1;
+        // A closing colon announces a list, and stays at the end.
+        let colon = if words[last].ends_with(':') { words[last].pop() } else { None };
+        words[verb - 1] = words[verb - 1].trim_end_matches(',').to_owned();
+        words[verb - 1].extend(colon);
+        words[last].push(',');
+        words.rotate_left(verb);
     }
 }
 
@@ -151,7 +174,9 @@ pub fn agreeing(predicate: &str, is_plural: bool) -> String {
 /// show it" becomes "logs and shows it". A "then" before the verb is left as an empty word.
 pub fn conjugate(words: &mut [String], is_plural: bool) {
     let Some(first) = words.iter().position(|word| !verbs::is_adverb(word)) else { return };
-    if !words[first].starts_with(char::is_alphabetic) || is_one_of(&words[first], DETERMINERS) {
+    if !words[first].starts_with(char::is_alphabetic)
+        || is_one_of(&words[first], list!(DETERMINERS, PREPOSITIONS, CUES))
+    {
         return;
     }
     words[first] = words[first].to_lowercase();

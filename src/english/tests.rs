@@ -30,6 +30,9 @@ fn clauses_are_put_in_the_present_and_negated() {
         the pump | shall then stop | the pump stops / the pump does not stop
         the app | shall log or display it | the app logs or displays it / the app does not log or display it
         the app | shall log the name and type | the app logs the name and type / the app does not log the name and type
+        the app | shall, for each file, log the size | the app logs the size, for each file / the app does not log the size, for each file
+        the app | shall log errors or reject jobs | the app logs errors or rejects jobs / the app does not log errors or reject jobs
+        the app | shall let users create and delete jobs | the app lets users create and delete jobs / the app does not let users create and delete jobs
         the app | shall frobnify it | the app frobnifies it / the app does not frobnify it
         an error | occurs | an error occurs / no error occurs
         an album | contains photos | an album contains photos / an album does not contain photos
@@ -51,20 +54,37 @@ fn clauses_are_put_in_the_present_and_negated() {
 #[test]
 fn fragments_become_clauses() {
     use Role::*;
-    for (fragment, role, referent, wanted) in [
-        ("receipt of a Reset command", Moment, None, "a Reset command is received"),
-        ("loss of both links", Moment, None, "both links are lost"),
-        ("a power cut", Moment, None, "a power cut occurs"),
-        ("start-up", Period, None, "start-up is in progress"),
-        ("Pressing Esc", Moment, None, "Esc is pressed"),
-        ("Setting the limit to 0", Moment, None, "the limit is set to 0"),
-        ("dragging a card", Period, None, "a card is being dragged"),
-        ("charging", Period, Some("the robot"), "the robot is charging"),
-        ("cleared by the tower", Moment, Some("the pilots"), "the pilots are cleared by the tower"),
-        ("Retry after 5 s", Effect, None, "the system retries after 5 s"),
+    for (cue, fragment, role, wanted) in [
+        ("upon", "receipt of a Reset command", Moment, "a Reset command is received"),
+        ("upon", "loss of both links", Moment, "both links are lost"),
+        ("upon", "a power cut", Moment, "a power cut occurs"),
+        ("on", "success", Moment, "the operation succeeds"),
+        ("during", "start-up", Period, "start-up is in progress"),
+        ("", "Pressing Esc", Moment, "Esc is pressed"),
+        ("", "Setting the limit to 0", Moment, "the limit is set to 0"),
+        ("when", "setting up a link", Moment, "a link is set up"),
+        ("when", "checking labels against a list", Moment, "labels are checked against a list"),
+        ("if", "frobbing a final block", Circumstance, "a final block is frobbed"),
+        ("when", "adding or removing a file", Moment, "the robot is adding or removing a file"),
+        ("while", "dragging a card", Period, "a card is being dragged"),
+        ("while", "charging", Period, "the robot is charging"),
+        ("once", "cleared by the tower", Moment, "the robot is cleared by the tower"),
+        ("if", "approved beforehand", Circumstance, "the robot is approved beforehand"),
+        ("when", "absent", Moment, "the robot is absent"),
+        ("unless", "otherwise noted", Circumstance, "it is otherwise noted"),
+        ("if", "`n == 0`", Circumstance, "`n` is 0"),
+        ("with", "--dry-run", Circumstance, "--dry-run is given"),
+        ("with", "autosave turned on", Circumstance, "autosave is turned on"),
+        ("with", "a read-only token", Circumstance, "there is a read-only token"),
+        ("in", "strict mode", Circumstance, "the system is in strict mode"),
+        ("for", "remote mirrors", Circumstance, "the case concerns remote mirrors"),
+        ("on", "the settings", Basis, "the settings call for it"),
+        ("the", "first time a clerk opens it", Moment, "a clerk opens it for the first time"),
+        ("", "Retry after 5 s", Effect, "the robot retries after 5 s"),
     ] {
-        let (subject, predicate) = complete(fragment, role, referent);
-        assert_eq!(statement(&subject, &predicate).0.affirmative(), wanted);
+        let (subject, predicate) = complete(fragment, role, cue, Some("the robot"));
+        let clause = statement(&subject, &predicate).0;
+        assert_eq!((clause.affirmative().as_str(), flaw(&clause)), (wanted, None));
     }
 }
 
@@ -79,7 +99,9 @@ fn any_words_give_a_clause_without_a_panic() {
             Vec::from_iter(words.iter().map(|word| WORDS[word % WORDS.len()])).join(" ")
         };
         let (subject, predicate) = (phrase(&subject), phrase(&predicate));
-        complete(&predicate, if is_effect { Role::Effect } else { Role::Moment }, None);
+        let cue = if subject.len() % 2 == 0 { "with" } else { "if" };
+        complete(&predicate, if is_effect { Role::Effect } else { Role::Moment }, cue, None);
+        flaw(&statement(&subject, &predicate).0);
         with_article(&uncapitalised(&predicate, true));
         crate::requirement::is_negative(&negative(&statement(&subject, &predicate).0))
     }

@@ -2,17 +2,24 @@
 //! the gerund ("logging"). The list of known verbs only settles doubts; others follow the regular
 //! rules.
 //!
-//! The known verbs are those of `verbs.txt`. A list such as `ARTICLES` is a string of words with
+//! The known verbs are those of `verbs.txt`, where those that are never nouns follow a blank line. A list such as `ARTICLES` is a string of words with
 //! spaces between them.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use crate::english::lexicon::{ARTICLES, BE, POSSESSIVES, RELATIVE_PRONOUNS, UNIVERSALS, list};
+use crate::english::lexicon::{
+    ARTICLES, BE, CONJUNCTIONS, POSSESSIVES, RELATIVE_PRONOUNS, UNIVERSALS, list,
+};
 use crate::support::text::is_one_of;
 
 static KNOWN: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("verbs.txt").split_whitespace().collect());
+
+static NEVER_NOUNS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let lines = include_str!("verbs.txt").lines().skip_while(|line| !line.is_empty());
+    lines.flat_map(str::split_whitespace).collect()
+});
 
 /// The base, the past tense and the participle of each irregular verb.
 static IRREGULAR: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
@@ -22,6 +29,11 @@ static IRREGULAR: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
 /// Whether it is the base of a known verb, perhaps after a prefix such as "re-".
 pub fn is_base(word: &str) -> bool {
     KNOWN.contains(word.rsplit('-').next().unwrap_or(word))
+}
+
+/// Whether it is the base of a verb that cannot be a noun too, as "reject" cannot and "log" can.
+pub fn is_never_a_noun(word: &str) -> bool {
+    NEVER_NOUNS.contains(word)
 }
 
 /// Whether it is an adverb such as "still" or "quickly", which is passed over in the search for a
@@ -91,6 +103,12 @@ pub fn is_gerund(word: &str) -> bool {
     word != "being" && participle_of_gerund(word).is_some()
 }
 
+/// Returns "gives a key" for "giving a key", if the verb is known.
+pub fn as_done(phrase: &str) -> Option<String> {
+    let (gerund, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+    is_gerund(gerund).then(|| format!("{} {rest}", third_person(&lemma(gerund))))
+}
+
 /// Returns "sent" for "sending", if the verb is known.
 pub fn participle_of_gerund(word: &str) -> Option<String> {
     let stem = word.strip_suffix("ing").filter(|_| !is_base(word))?;
@@ -134,22 +152,30 @@ fn known_base(stem: &str) -> Option<String> {
 
 /// Returns the positions of the main verb, which is `first`, and of each later one that "and" or
 /// "or" joins to it, so that all can be inflected alike. `has_form` tells whether a word is a verb
-/// in the form of the main one. Many verbs are nouns too, so a later one must stand next to a verb
+/// in the form of the main one. A later one that could be a noun too must stand next to a verb
 /// or have an object: "log or show it" has two verbs, and "log the name and type" has one.
 pub fn joined_with(words: &[String], first: usize, has_form: impl Fn(&str) -> bool) -> Vec<usize> {
     const OBJECTS: &str = list!(ARTICLES, POSSESSIVES, UNIVERSALS, "it them any this that");
     let mut verbs = vec![first];
     for position in first + 1..words.len() {
         let (before, word) = (&words[position - 1], words[position].trim_end_matches(','));
-        // Verbs after "that", "to" or "so" belong to another clause.
-        if is_one_of(before, list!(RELATIVE_PRONOUNS, "to so")) {
+        // An adverb may stand between, as in "but still completes it".
+        let joint =
+            if position > first + 1 && is_adverb(before) { &words[position - 2] } else { before };
+        let is_joined = before == "then" || is_one_of(joint, CONJUNCTIONS) || joint.ends_with(',');
+        // Verbs after "that" or "so" belong to another clause, and so do those after an infinitive.
+        let is_infinitive =
+            before == "to" && !is_one_of(word, OBJECTS) || !is_joined && is_never_a_noun(word);
+        if is_infinitive || is_one_of(before, list!(RELATIVE_PRONOUNS, "so")) {
             break;
         }
-        let is_joined = is_one_of(before, "and or then") || before.ends_with(',');
         let distance = position - verbs[verbs.len() - 1];
         let is_next_to_verb = distance == 1 || distance == 2 && is_one_of(before, "and or");
         let has_object = words.get(position + 1).is_some_and(|next| is_one_of(next, OBJECTS));
-        if is_joined && (is_next_to_verb || has_object) && has_form(word) {
+        if is_joined
+            && (is_next_to_verb || has_object || is_never_a_noun(&lemma(word)))
+            && has_form(word)
+        {
             verbs.push(position);
         }
     }

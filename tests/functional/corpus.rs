@@ -26,6 +26,14 @@ fn themas_gives_the_papers_fourteen_cases() {
     );
 }
 
+/// The counts are those of duvet, and of the directives.
+#[test]
+#[ignore = "needs REQWALK_CORPUS"]
+fn an_rfc_and_needs_give_as_many_requirements_as_their_own_tools() {
+    let count = |document| list(corpus("documents").join(document)).len();
+    assert_eq!(["rfc/rfc9114.txt", "needs/kvs.rst"].map(count), [239, 35]);
+}
+
 #[test]
 #[ignore = "needs REQWALK_CORPUS"]
 fn real_documents_give_their_requirements_and_valid_features() {

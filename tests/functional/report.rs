@@ -93,6 +93,27 @@ fn the_gate_wants_a_share_of_verified_requirements() {
 }
 
 #[test]
+fn a_should_has_a_gate_of_its_own_and_a_rejected_requirement_has_none() {
+    let project = Project::empty();
+    project
+        .require(&[("L-1", DOOR, DOOR_READING), ("L-2", "It SHOULD be red.", "not conditional")]);
+    project.write(
+        "requirements/old.csv",
+        "ID,Text,Status\nL-3,\"If it rains, it shall ring.\",Rejected\n",
+    );
+    project.write("reqwalk.toml", "gate.verified = 1.0");
+    project
+        .test(&[])
+        .ok()
+        .says("MUST 1 of 1 verified, SHOULD 0 of 1 verified")
+        .says("its status is Rejected");
+    assert_eq!(project.statuses(), "L-1 verified, L-2 untested, L-3 waived");
+    assert_eq!(project.report()["requirements"][1]["level"], "should");
+    project.append("reqwalk.toml", "\ngate.should = 0.5");
+    project.test(&[]).exits(101).says("for SHOULD not met: 0 % verified");
+}
+
+#[test]
 fn json_and_junit_say_what_the_table_says_in_the_same_bytes_each_time() {
     let project = Project::empty();
     let odd = "It shall keep a < b & \"c\" ]]>.";

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Reads a file or folder of inputs/.
-fn input(name: &str) -> Result<Vec<String>> {
+pub fn input(name: &str) -> Result<Vec<String>> {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/documents/tests/inputs");
     let loader = Loader { project: &Project::open(&root)?, formats: &[], data_files: &[] };
     loader.load(&[root.join(name)], false).map(summary)
@@ -328,7 +328,7 @@ fn an_exception_goes_to_the_requirements_that_it_is_about() {
 fn a_lead_in_holds_for_each_requirement_below_it() {
     let streamed = "If the input is being streamed to the decoder";
     assert_eq!(
-        input("lead-in.md").unwrap()[1..3],
+        input("lead-in.md").unwrap(),
         [
             format!(
                 "? {streamed}, the decoder MUST hold back its output. {streamed}, it MAY buffer up to one block."

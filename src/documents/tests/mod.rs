@@ -1,8 +1,12 @@
 mod accounted;
 mod faithful;
+mod marked_up;
 mod names;
+mod printed;
 mod tools;
 mod tracey;
+#[cfg(all(feature = "docx", feature = "reqifz", feature = "xlsx"))]
+mod word;
 #[cfg(all(feature = "reqifz", feature = "xlsx"))]
 mod zipped;
 

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use super::error;
 use super::tools::{outline, reqif};
 
-fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
         writer.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();

@@ -305,8 +305,12 @@ pub fn spaced(clause: &str) -> String {
     // The comparison may be a part of a code span.
     let mut text = regex!(r"`([^`]* -?[0-9.]+)`").replace(clause, "$1").into_owned();
     if text.contains(['<', '>', '≥', '≤', '≠', '=']) {
-        let signs = regex!(r"[<>!=]?=|[<>≥≤≠]");
-        text = signs.replace_all(&text.replace('`', ""), " $0 ").into_owned();
+        // The brackets of a placeholder such as `<major>` compare nothing.
+        let signs = regex!(r"<[A-Za-z_][A-Za-z_-]*>|([<>!=]?=|[<>≥≤≠])");
+        let spaced = |found: &regex::Captures| {
+            found.get(1).map_or(found[0].to_owned(), |sign| format!(" {} ", sign.as_str()))
+        };
+        text = signs.replace_all(&text.replace('`', ""), spaced).into_owned();
     }
     if text.contains('+') {
         text = regex!(r"([0-9])\+( |$)").replace_all(&text, "$1 or more$2").into();

@@ -1,4 +1,5 @@
-//! Finds words that change a sentence's logic and that its cases would not follow. Each finding is
+//! Finds words that change a sentence's logic and that its cases would not follow, and clauses that are
+//! not English. Each finding is
 //! a doubt: a reason why a person should check the reading.
 //!
 //! It looks only at the sentence and its reading, so it holds for a reading from any model or lock.
@@ -26,7 +27,9 @@ const MAX_QUOTED: usize = 50;
 
 /// Returns the first doubt about the rule that was read from a statement.
 pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
-    if lost_words::adds_to_earlier(rule) {
+    if let Some(flaw) = rule.clauses().find_map(flaw) {
+        return Some(flaw);
+    } else if lost_words::adds_to_earlier(rule) {
         return Some("its \"also\" may add to the condition of the sentence before".to_owned());
     }
     let sentence = english::unquoted(&statement.sentence).to_lowercase();
@@ -64,6 +67,12 @@ pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
         let is_whole = statement.items.is_empty() && rule.sequel.is_none();
         is_whole.then(|| dropped(&sentence, whole)).flatten()
     })
+}
+
+/// Returns the doubt about a clause that is not English.
+pub fn flaw(clause: &Clause) -> Option<String> {
+    english::flaw(clause)
+        .map(|why| format!("\"{}\" {why}", shortened(&clause.affirmative(), MAX_QUOTED)))
 }
 
 /// Returns the doubt about a rule that may rest on a trigger of `before`, the rule of the sentence

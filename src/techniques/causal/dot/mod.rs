@@ -307,6 +307,8 @@ mod tests {
     fn subgraphs_and_strict_graphs_mean_what_they_do_in_graphviz() {
         for (dot, wanted) in [
             ("digraph { a -> c; b -> c; {a b} [hidden=true] }", "ac bc"),
+            (r#"digraph { a -> b [label="P" /* c */ + "Q"] }"#, "abPQ"),
+            ("digraph { <a> -> -1.5 -> temp° -> €₂ }", "a-1.5 -1.5temp° temp°€₂"),
             ("digraph { a, b [hidden=true] }", "a:true b:true"),
             (
                 "digraph { subgraph s { edge [sign=P]; a -> b } subgraph s { b -> c } c -> d }",

@@ -27,6 +27,16 @@ fn a_test_holds_what_its_formula_or_else_the_dag_says() {
 }
 
 #[test]
+fn a_test_of_version_14_asks_the_same() {
+    let old = r#"{"tests": [{"name": "dose helps", "estimator": "LinearRegressionEstimator", "skip": false,
+        "estimate_type": "coefficient", "treatment_variable": "x", "expected_effect": {"y": "Positive"}}]}"#;
+    assert_eq!(
+        described(&edited(TESTS, old).unwrap()),
+        "The total effect of x on y is positive. z"
+    );
+}
+
+#[test]
 fn a_test_that_cannot_give_its_effect_is_flawed() {
     let flaw = |old, new| edited(old, new).unwrap().question.flaw;
     let unadjusted = flaw(" + I(z ** 2)", "");

@@ -8,13 +8,17 @@ use crate::logic::expression::Expr;
 use crate::support::text::{is_one_of, words};
 use crate::techniques::conditionals::reading::Cause;
 
-/// Returns what the last cue in this stretch of the sentence makes of the cause after it, or `None`
-/// if it has no cue. Only `Role::Moment` makes a trigger.
-pub fn cue(stretch: &str) -> Option<Role> {
+/// Returns the last cue in this stretch of the sentence, with what it makes of the cause after it.
+/// Only `Role::Moment` makes a trigger.
+pub fn cue(stretch: &str) -> Option<(Role, String)> {
     let words: Vec<_> = words(stretch).collect();
     (0..words.len()).rev().find_map(|position| {
         let follows = |list| position > 0 && is_one_of(&words[position - 1], list);
-        match words[position].as_str() {
+        let role = match words[position].as_str() {
+            "on" | "upon" | "to" if follows("depending based according") => Some(Role::Basis),
+            "for" | "to" | "under" | "without" if position + 1 == words.len() => {
+                Some(Role::Circumstance)
+            }
             "when" if follows("only except") => Some(Role::Circumstance),
             "each" | "every" | "all" | "any" if follows("for") => Some(Role::Each),
             "of" if follows("case event") => Some(Role::Moment),
@@ -22,7 +26,8 @@ pub fn cue(stretch: &str) -> Option<Role> {
             word if is_one_of(word, list!(PERIOD_CUES, "until")) => Some(Role::Period),
             word if is_one_of(word, CIRCUMSTANCE_CUES) => Some(Role::Circumstance),
             _ => None,
-        }
+        };
+        Some((role?, words[position].clone()))
     })
 }
 

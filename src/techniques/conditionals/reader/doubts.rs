@@ -8,11 +8,12 @@
 use reqwalk_models::{Conditional, Event, Finding, MAX_EVENTS, MAX_TOKENS, Prediction};
 
 use super::marks;
+use crate::english;
 use crate::english::lexicon::{
     ARTICLES, BINDING_MODALS, CIRCUMSTANCE_CUES, CONJUNCTIONS, CUES, ELSE_WORDS, MOMENT_CUES,
     OBLIGATION_MODALS, PERIOD_CUES, RELATIVE_PRONOUNS, SURE_CUES, UNIVERSALS, list, regex_with,
 };
-use crate::support::text::{is_one_of, mentions, one_line, opens_with, shortened, words};
+use crate::support::text::{is_one_of, mentions, one_line, opens_with, regex, shortened, words};
 
 /// A reading with less confidence is listed for review. models/README.md gives how much is listed
 /// at this level, and how right the rest is.
@@ -44,7 +45,8 @@ pub fn about(sentence: &str, prediction: &Prediction) -> Option<String> {
             .or_else(|| negated_universal(sentence, marked))
             .or_else(|| split_by_reason(sentence, marked))
             .or_else(|| shared_object(sentence, marked))
-            .or_else(|| cut_short(sentence, marked))
+            .or_else(|| borrowed_verb(sentence, marked))
+            .or_else(|| unclear_ellipsis(sentence, marked))
             .or_else(|| is_unsure.then(|| "the model is unsure of this reading".to_owned())),
     }
 }
@@ -61,16 +63,33 @@ fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
         ARTICLES,
         UNIVERSALS,
         "wherever cases of as so providing only then either both except also it is any holds hold \
-         occurs are true these conditions met exactly however immediately they"
+         occurs are true these conditions met exactly however immediately they depending based according under by"
     );
-    const REASONS: [&str; 8] =
-        ["so that", "so as", "in order", "because", "since", "to ", "e g", "see "];
+    const REASONS: [&str; 12] = [
+        "so that",
+        "so as",
+        "in order",
+        "because",
+        "since",
+        "to ",
+        "e g",
+        "see ",
+        "thus ",
+        "ensuring ",
+        "for example ",
+        "rather than ",
+    ];
     let has_otherwise = marked.effects.iter().any(|effect| effect.otherwise);
     let is_joining = |word: &String| {
         is_one_of(word, JOINING) || has_otherwise && is_one_of(word, list!(ELSE_WORDS, "not other"))
     };
     // Each marked byte becomes a line break, so each line is a stretch outside all events.
     let unmarked = marks::unmarked(sentence, marked);
+    // A number in brackets, or a word that only links the sentence to the one before, says nothing.
+    let opening = regex!(
+        r"^(?:`?[(\[][A-Z][A-Za-z-]*[0-9][A-Za-z0-9.]*[)\]]`? *)?(?:(?i-u:similarly|likewise|additionally|furthermore|moreover|finally|therefore|thus|in (?:addition|particular)|for (?:example|instance)|as such|note that),? )?"
+    );
+    let unmarked = opening.replace(&unmarked, "");
     let is_lost = |stretch: &&str| {
         let plain = words(stretch).collect::<Vec<_>>().join(" ");
         let is_reason = REASONS.iter().any(|reason| plain.starts_with(reason));
@@ -145,12 +164,38 @@ fn shared_object(sentence: &str, marked: &Conditional) -> Option<String> {
     Some(format!("\"{}\" may belong to the last verb alone", shortened(object, 60)))
 }
 
-/// Looks for a predicate that ends in a word which more must follow.
-fn cut_short(sentence: &str, marked: &Conditional) -> Option<String> {
-    const OPENERS: &str = list!(ARTICLES, BINDING_MODALS, "that which of and or");
-    let last_pieces = marks::events(marked).filter_map(|event| event.predicate.last());
-    let mut last_words = last_pieces.filter_map(|span| sentence[span.clone()].rsplit(' ').next());
-    // An "A" at the end is a name, as in "plan A".
-    let last = last_words.find(|word| is_one_of(word, OPENERS) && !is_one_of(word, "a"))?;
-    Some(format!("a cause or effect breaks off after \"{last}\""))
+/// Looks for a verb that is taken for the object of its neighbour, as "beep" is in "shows beep".
+fn borrowed_verb(sentence: &str, marked: &Conditional) -> Option<String> {
+    let word = marked.effects.windows(2).find_map(|pair| {
+        let ([.., verb, object], [.., same_verb, own]) =
+            (&pair[0].predicate[..], &pair[1].predicate[..])
+        else {
+            return None;
+        };
+        let (shared, own) = (words(&sentence[verb.clone()]).last()?, &sentence[own.clone()]);
+        let is_bare = english::is_base(own) && opens_with(&sentence[object.clone()], ARTICLES);
+        let is_verb = is_bare || english::is_never_a_noun(own.split(' ').next()?);
+        (verb == same_verb && english::is_base(&english::lemma(&shared)) && is_verb).then_some(own)
+    })?;
+    Some(format!("\"{}\" may be a verb of its own", shortened(word, 60)))
+}
+
+/// Looks for a cause such as "if supplied", which gets the subject of the effect although it may be
+/// said of something else. That is likely if the subject acts, or if an object stands nearer.
+fn unclear_ellipsis(sentence: &str, marked: &Conditional) -> Option<String> {
+    const ABSENT: &str = "absent missing omitted unspecified unset empty true false";
+    const DESCRIBING: &str =
+        "be contain have include match equal specify indicate take default override";
+    let cause = marked.causes.first().filter(|cause| cause.variable.is_empty())?;
+    let (state, effect) = (cause.predicate.first()?, marked.effects.first()?);
+    let word = words(&sentence[state.clone()]).find(|word| !english::is_adverb(word))?;
+    let demand =
+        Vec::from_iter(effect.predicate.iter().map(|span| &sentence[span.clone()])).join(" ");
+    let describes =
+        words(&demand).take(3).any(|word| is_one_of(&english::lemma(&word), DESCRIBING));
+    let follows_object =
+        state.start > effect.predicate.last()?.start && mentions(&demand, ARTICLES);
+    let is_of_data = english::is_existential(&format!("is {word}")) || is_one_of(&word, ABSENT);
+    (is_of_data && (!describes || follows_object))
+        .then(|| format!("it does not say what is \"{word}\""))
 }

@@ -6,10 +6,10 @@
 use reqwalk_models::{Finding, Model, Prediction};
 
 use super::{clauses, doubts, marks};
-use crate::english::Clause;
 use crate::support::error::{Error, Result};
 use crate::support::text::mentions;
 use crate::techniques::conditionals::reading::{Reading, Rule};
+use crate::techniques::conditionals::unaccounted;
 
 /// A cause that is put into a sentence which has none, since the model reads effects only beside a
 /// cause. It is taken out of the reading again.
@@ -35,14 +35,15 @@ pub fn broken(cause: reqwalk_models::Error) -> Error {
 pub fn read(model: &Model, sentence: &str) -> Result<Read> {
     let sentence = sentence.trim_end_matches(['.', ' ']);
     let mut prediction = model.read(sentence).map_err(broken)?;
-    let (mut rule, mut lacks_verb) = (None, false);
+    let (mut rule, mut flaw) = (None, None);
     if let Finding::Conditional(marked) = &mut prediction.finding {
         marks::fill_holes(sentence, marked);
         rule = clauses::rule(sentence, marked);
-        lacks_verb = rule.as_ref().is_none_or(|rule| !rule.clauses().all(Clause::has_verb));
+        let no_words = || Some("a cause or effect has no words to make a step of".to_owned());
+        flaw =
+            rule.as_ref().map_or_else(no_words, |rule| rule.clauses().find_map(unaccounted::flaw));
     }
-    let no_verb = || lacks_verb.then(|| "a cause or effect has no verb to make a step of".into());
-    let doubt = doubts::about(sentence, &prediction).or_else(no_verb);
+    let doubt = doubts::about(sentence, &prediction).or(flaw);
     Ok(Read { reading: rule.map_or(Reading::NotConditional, Reading::Rule), doubt, prediction })
 }
 

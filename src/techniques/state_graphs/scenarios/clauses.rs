@@ -135,7 +135,8 @@ fn has_verb(text: &str, is_first: bool) -> bool {
     let is_main = |verb| {
         let opens_with_verb =
             is(0, AUXILIARIES) || english::is_third_person(&words[0]) && !is(1, AUXILIARIES);
-        !opens_with_verb && !(0..verb).any(|word| is(word, list!(RELATIVE_PRONOUNS, SURE_CUES)))
+        !opens_with_verb
+            && !(0..verb).any(|word| is(word, list!(RELATIVE_PRONOUNS, SURE_CUES, "as than")))
     };
     // An unknown verb is told by its place, as in "it frobs" and "the app frobs the file".
     is(0, "i we they") && words.len() > 1
