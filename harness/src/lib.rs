@@ -79,6 +79,8 @@
 //! | `reader` | The model that reads new sentences. Without it, the installed `cargo reqwalk` reads those that `reqwalk.lock` lacks |
 //! | `pickles` | Specifications in the PICKLES language (`.pickles`) |
 //! | `statistics` | Statistical claims and causal tests, on a [`Simulation`], recorded runs or a repeated scenario |
+//! | `asciidoc` | Requirements in AsciiDoc (`.adoc`) |
+//! | `docx` | Requirements in Word documents (`.docx`) |
 //! | `xlsx` | Requirements in Excel workbooks (`.xlsx`) |
 //! | `reqifz` | Requirements in zipped ReqIF (`.reqifz`). Plain ReqIF needs no feature |
 

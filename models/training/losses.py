@@ -31,7 +31,9 @@ def choices(batch: list[Example], answers: Answers) -> list[tuple[Tensor, Tensor
     targets = [torch.tensor([e.arrow for e in batch]), torch.tensor([e.causal for e in batch])]
     if events := [event for example in batch for event in example.events]:
         targets.append(padded([event.roles for event in events], IGNORED).flatten())
-        targets += torch.tensor([[e.flipped, e.otherwise, e.joined_by_or, e.depth] for e in events]).T
+        targets += torch.tensor(
+            [[e.flipped, e.otherwise, e.joined_by_or, e.depth] for e in events]
+        ).T
     pairs = zip(heads(answers), targets, strict=True)
     return [(logits, wanted, weight) for (logits, weight), wanted in pairs]
 
@@ -52,7 +54,10 @@ def labelled_loss(network: Network, batch: list[Example]) -> Tensor:
     anchors, outline = word_targets(batch, answers)
     known = answers.word_mask & torch.tensor([bool(example.events) for example in batch])[:, None]
     total = torch.zeros(())
-    for logits, wanted, weight in ((answers.anchors, anchors, ANCHOR_WEIGHT), (answers.outline, outline, OUTLINE_WEIGHT)):
+    for logits, wanted, weight in (
+        (answers.anchors, anchors, ANCHOR_WEIGHT),
+        (answers.outline, outline, OUTLINE_WEIGHT),
+    ):
         missed = binary_cross_entropy_with_logits(logits[known], wanted[known], reduction="sum")
         total = total + weight * missed
     for logits, targets, weight in choices(batch, answers):

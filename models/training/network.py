@@ -109,7 +109,10 @@ class Network(nn.Module):
         """Each word's vector, and which words are not padding."""
         start, end = self.vocabulary.start, self.vocabulary.end
         rows = [[start, *chain(*example.words), end] for example in batch]
-        tokens, attended = padded(rows, self.vocabulary.padding), padded([[1] * len(r) for r in rows])
+        tokens, attended = (
+            padded(rows, self.vocabulary.padding),
+            padded([[1] * len(r) for r in rows]),
+        )
         with torch.autocast(tokens.device.type, torch.bfloat16, enabled=has_bf16()):
             encoded = self.encoder(tokens, attention_mask=attended).last_hidden_state.float()
         ends = [list(accumulate(map(len, example.words))) for example in batch]

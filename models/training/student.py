@@ -1,4 +1,4 @@
-"""The student: the small network that is shipped. It learns from labels, and then from lessons too."""
+"""The student: the small network that is shipped. It learns from labels, and then lessons too."""
 
 import random
 from collections.abc import Callable
@@ -22,7 +22,12 @@ from weights import round_word_embeddings, small_network
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DIET = Diet(
-    batch=24, written=3500, foreign=120, share_of_plain=0.6, share_of_causal=1 / 3, specialises_from=1
+    batch=24,
+    written=3500,
+    foreign=120,
+    share_of_plain=0.6,
+    share_of_causal=1 / 3,
+    specialises_from=1,
 )
 EPOCHS = 8
 RATE = 2.5e-4
@@ -55,7 +60,9 @@ def train_student(
         losses = [partial(labelled_loss, network, batch) for batch in drawn]
         if epoch < TAUGHT_FROM:
             return list(losses)
-        taught = [partial(lesson_loss, network, lesson) for lesson in lessons]
+        # Each lesson is left out of one of the three epochs.
+        due = [lesson for number, lesson in enumerate(lessons) if number % 3 != epoch % 3]
+        taught = [partial(lesson_loss, network, lesson) for lesson in due]
         mixed = [*losses[::2], *taught]
         return rng.sample(mixed, len(mixed))
 

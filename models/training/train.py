@@ -37,7 +37,9 @@ def load_extra(path: Path) -> list[Record]:
     return loaders.get(path.suffix.lower(), load_marked)(path)
 
 
-def train(data: Path | None, extra: list[Record], encoder: str | None, out: Path, work: Path) -> None:
+def train(
+    data: Path | None, extra: list[Record], encoder: str | None, out: Path, work: Path
+) -> None:
     work.mkdir(parents=True, exist_ok=True)
     corpus = whole_corpus(data, work) if data else own_corpus()
     corpus.corrected = extra
@@ -80,7 +82,9 @@ def main() -> None:
         help="a reqwalk.toml with corrections, records as .jsonl, or a text file with marks",
     )
     parser.add_argument("--data", type=Path, help="the folder of train.jsonl and causal-train.csv")
-    parser.add_argument("--encoder", help="a model hub's name or a folder, for a model of full size")
+    parser.add_argument(
+        "--encoder", help="a model hub's name or a folder, for a model of full size"
+    )
     parser.add_argument(
         "--work", type=Path, default=Path("reader-training"), help="for downloads and checkpoints"
     )

@@ -86,6 +86,7 @@ pub fn complete(fragment: &str, role: Role, cue: &str, referent: Option<&str>) -
     // A conjunction wants a clause, so a word without an article after it has lost its "it is".
     let is_elliptical = is_one_of(cue, list!(CONDITIONALS, "once where until"))
         && (words.len() == 1
+            || first == "otherwise"
             || verbs::is_participle(first)
             || words.get(1).is_some_and(|next| is_one_of(next, PREPOSITIONS)))
         && !is_one_of(first, DETERMINERS);

@@ -113,7 +113,13 @@ fn is_noun_phrase(words: &[&str], is_bare: bool) -> bool {
 fn agrees(subject: &[&str], verb: &str) -> bool {
     let is_plain = |word: &&str| word.chars().all(|sign| sign.is_lowercase() || sign == ',');
     let (phrase, first) = (subject.join(" "), subject.first().copied().unwrap_or_default());
-    if !subject.iter().all(is_plain) || subject.iter().any(|word| is_one_of(word, "and or")) {
+    // In "the file it reads", the last word is no plural.
+    let has_clause =
+        subject.windows(2).any(|pair| is(pair[1], DETERMINERS) && !is(pair[0], PREPOSITIONS));
+    if has_clause
+        || !subject.iter().all(is_plain)
+        || subject.iter().any(|word| is_one_of(word, "and or"))
+    {
         return true;
     }
     match verb {

@@ -9,6 +9,7 @@ from corrections import load_corrections, record_of
 from evaluate import Evaluation
 from marks import load_marked, parse
 from public import digest, load_public
+from repositories import repositories
 
 
 def roles(record):
@@ -66,15 +67,20 @@ def test_a_labelled_sentence_is_found_although_the_reader_adds_to_it(tmp_path: P
 
 
 def test_no_test_sentence_or_source_is_trained_on():
-    trained = set(map(letters, own_corpus().texts()))
+    trained = {letters(record.text) for record in own_corpus().records()}
     assert trained.isdisjoint(
         letters(record.text) for record in load_marked(OWN / "test/clean.txt")
     )
     public, others = (
-        {line.split("\t")[0] for line in (OWN / name).read_text().splitlines()}
-        for name in ("public.tsv", "test/other-projects.tsv")
+        {line.split("\t")[0] for path in paths for line in path.read_text().splitlines()}
+        for paths in ([OWN / "public.tsv", *OWN.glob("specifications*")], OWN.glob("test/*.tsv"))
     )
     assert public.isdisjoint(others)
+    owners = {True: set(), False: set()}
+    for repository in repositories():
+        owners[repository.is_held_out].add(repository.name.split("/")[0])
+        assert repository.name not in (public if repository.is_held_out else others)
+    assert owners[True].isdisjoint(owners[False])
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,10 @@ pub fn is_document(extension: &str) -> bool {
 /// Reads a file with the reader for its extension. Returns what it turned out to be: requirements,
 /// a Doorstop item, a technique's model, or something that is not read.
 pub fn read(file: &File) -> Result<Content> {
+    // Word and Excel keep such a file beside each document that is open.
+    if file.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$")) {
+        return Ok(Content::Nothing);
+    }
     let extension = files::extension(file.path);
     let extraction = match reader(&extension) {
         Some(Text(limit, extract)) => {

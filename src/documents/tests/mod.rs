@@ -341,10 +341,12 @@ fn bad_documents_are_refused_with_their_place() {
 #[test]
 fn what_is_not_read_is_named() {
     let warnings =
-        load_files(&[("a.docx", b""), ("b.md", b"Hello."), ("c.png", b"")]).unwrap().warnings;
+        load_files(&[("a.pdf", b""), ("b.md", b"Hello."), ("c.png", b""), ("~$d.docx", b"")])
+            .unwrap()
+            .warnings;
     assert_eq!(warnings.len(), 2);
     assert!(
-        warnings[0].contains("a.docx was not read")
+        warnings[0].contains("a.pdf was not read")
             && warnings[1].contains("b.md holds no requirement")
     );
 }
@@ -352,7 +354,7 @@ fn what_is_not_read_is_named() {
 #[test]
 fn a_technique_supplies_its_own_words_for_messages() {
     let warnings = load_with(&[("a.doc", b""), ("b.json", b"{}")], &[&CHARTS]).unwrap().warnings;
-    assert!(warnings[0].ends_with("Doorstop (.yml), Gherkin (.feature) and charts (.dot)"));
+    assert!(warnings[0].ends_with("YAML lists (.yml), Gherkin (.feature) and charts (.dot)"));
     assert!(warnings[1].ends_with("it has neither \"requirements\" nor \"charts\""));
     assert!(error(&[("a.csv", b"Name,Size\na,b")]).ends_with("\"NAME\"; or plot it"));
 }

@@ -116,7 +116,7 @@ fn doorstop_items_go_by_level_and_file_name() {
         [
             "P004:6 Start > Warm: It shall run.",
             "P001:6 Start > Cold: It shall prime.",
-            "requirements/other.yml was not read: it is no Doorstop item",
+            "requirements/other.yml was not read: it is no Doorstop item, and lists no `id` with a `text`",
             "requirements/pump/P003.yml:2: P003 is not active, and is not read",
         ]
     );

@@ -53,6 +53,16 @@ fn a_number_that_word_counts_is_an_id() {
 }
 
 #[test]
+fn a_title_without_a_style_is_a_heading() {
+    let bold = "<p><r><rPr><b/></rPr><t>Introduction</t></r></p>";
+    let body = styled("", "1.1 Sound:")
+        + &styled("", "It shall hum.")
+        + bold
+        + &styled("", "It should be read.");
+    assert_eq!(read("a.docx", docx(&body)), ["? It shall hum."]);
+}
+
+#[test]
 fn a_table_has_a_requirement_in_each_row_or_one_in_all() {
     let cell = |text: &&str| match *text {
         "^" => "<tc><tcPr><vMerge/></tcPr><p/></tc>".to_owned(),

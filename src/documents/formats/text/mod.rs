@@ -72,7 +72,7 @@ fn is_underline(line: &str) -> bool {
 }
 
 /// Says whether a line is short, and is neither a sentence nor a step.
-fn is_title(line: &str) -> bool {
+pub fn is_title(line: &str) -> bool {
     line.split(' ').count() <= 8
         && !line.ends_with(['.', ',', ';', ':'])
         && !cues::may_be_requirement(line)

@@ -12,13 +12,13 @@ mod runs;
 use roxmltree::Node;
 
 use super::builder::BlockBuilder;
-use super::{File, archive};
+use super::{File, archive, text::is_title};
 use crate::documents::columns::Column;
 use crate::documents::table::Row;
-use crate::documents::{Extraction, IdPlace, ids};
+use crate::documents::{Extraction, IdPlace, cues, ids};
 use crate::support::error::Result;
-use crate::support::files;
 use crate::support::xml::{self, children};
+use crate::support::{files, text::regex};
 use numbering::{Numbering, Shape};
 
 const PARTS: [&str; 5] = ["document", "styles", "numbering", "footnotes", "endnotes"];
@@ -91,6 +91,19 @@ pub fn extract(bytes: &[u8], file: &File) -> Result<Extraction> {
     Ok(extraction.account_for(written, IdPlace::LineStart))
 }
 
+/// Returns the level of a paragraph that has no heading's style and is one all the same: a title that
+/// has the number of a subsection, or is bold.
+fn heading_by_look(text: &str, is_bold: bool) -> Option<usize> {
+    /// An unnumbered one is taken to lie below all others.
+    const DEEPEST: usize = 11;
+    let number = regex!(r"^[0-9]+(?:\.[0-9]+)*\.? ").find(text).map(|number| number.as_str());
+    let depth = number.map(|number| number.trim_end_matches(['.', ' ']).split('.').count());
+    let is_label = cues::is_annotation(text) || text.ends_with(':') && number.is_none();
+    let is_heading =
+        is_title(text.trim_end_matches(':')) && !is_label && (is_bold || depth > Some(1));
+    is_heading.then(|| depth.map_or(DEEPEST, |depth| depth + 1))
+}
+
 impl<'a> Walker<'a> {
     /// Hands the paragraphs and tables in a node to the builder.
     fn content(&mut self, node: Node<'a, 'a>, builder: &mut BlockBuilder) {
@@ -107,9 +120,16 @@ impl<'a> Walker<'a> {
         let is_shown = !text.trim().is_empty() && shape != Shape::Contents;
         // A number such as "REQ-7" or "3.2.1" is the requirement's ID, although nobody typed it.
         let id = label.trim_matches(['[', ']', '(', ')', '.', ':', ' ']);
+        let is_id =
+            ids::is_id(id) && (!ids::family(id).is_empty() || cues::may_be_requirement(&text));
+        let by_look = || heading_by_look(format!("{label} {text}").trim(), runs::is_bold(node));
+        let shape = match shape {
+            Shape::Heading(_) | Shape::Contents => shape,
+            _ => by_look().map_or(shape, Shape::Heading),
+        };
         let text = match shape {
             Shape::Heading(_) => format!("{label} {text}"),
-            _ if ids::is_id(id) && ids::leading(&text).is_none() => format!("{id}: {text}"),
+            _ if is_id && ids::leading(&text).is_none() => format!("{id}: {text}"),
             _ => text,
         };
         self.paragraphs.push(if is_shown { text.clone() } else { String::new() });

@@ -18,13 +18,19 @@ pub fn note_mark(node: Node) -> Option<String> {
     Some(format!("[^{}{}]", node.tag_name().name().get(..1)?, attribute(node, "id")?))
 }
 
+/// Says whether all of a paragraph's text is set in bold by hand.
+pub fn is_bold(paragraph: Node) -> bool {
+    let is_blank = |run| run_text(run).trim().is_empty();
+    nearest(paragraph, &["r"]).into_iter().all(|run| is_on(run, "b") || is_blank(run))
+}
+
+fn is_on(run: Node, switch: &'static str) -> bool {
+    let switch = find(run, &["rPr", switch]);
+    switch.is_some_and(|switch| !matches!(attribute(switch, "val"), Some("0" | "false" | "off")))
+}
+
 fn run_text(run: Node) -> String {
-    let is_on = |name| {
-        let switch = find(run, &["rPr", name]);
-        switch
-            .is_some_and(|switch| !matches!(attribute(switch, "val"), Some("0" | "false" | "off")))
-    };
-    if ["strike", "dstrike", "vanish"].into_iter().any(is_on) {
+    if ["strike", "dstrike", "vanish"].into_iter().any(|switch| is_on(run, switch)) {
         return String::new();
     }
     let mut text = String::new();

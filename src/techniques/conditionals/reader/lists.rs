@@ -10,16 +10,20 @@ use reqwalk_models::Model;
 use super::doubts::RULE_WORDS;
 use super::listed_causes;
 use super::sentence::{self, Read};
-use crate::english::lexicon::{BINDING_MODALS, CONDITIONALS, MODALS, NEGATIVE_ADVERBS, list};
+use crate::english::lexicon::{
+    ARTICLES, AUXILIARIES, BINDING_MODALS, CONDITIONALS, MODALS, NEGATIVE_ADVERBS, list,
+};
 use crate::english::sentences::{Statement, are_alternatives};
 use crate::english::{self, Clause};
 use crate::logic::expression::Expr;
 use crate::support::error::Result;
-use crate::support::text::{is_one_of, mentions, regex, words};
+use crate::support::text::{is_one_of, mentions, opens_with, regex, words};
 use crate::techniques::conditionals::reading::{Cause, Effect, Reading, Rule};
 
 /// Reads a statement with its list, if it has one.
 pub fn read(model: &Model, statement: &Statement) -> Result<Read> {
+    let with_modal = with_modal(statement);
+    let statement = with_modal.as_ref().unwrap_or(statement);
     if let Some(read) = listed_causes::read(model, statement)? {
         return Ok(read);
     }
@@ -28,6 +32,31 @@ pub fn read(model: &Model, statement: &Statement) -> Result<Read> {
         read.doubt = apply(statement, rule).or(read.doubt);
     }
     Ok(read)
+}
+
+/// Turns "If it crashes, the server:", whose items have their own verbs as "Logs the error" has,
+/// into "If it crashes, the server shall:". Returns `None` for any other statement.
+fn with_modal(Statement { sentence, items }: &Statement) -> Option<Statement> {
+    let subject = sentence.strip_suffix(':')?.rsplit_once(", ")?.1;
+    let is_bare = opens_with(subject, ARTICLES)
+        && subject.split(' ').count() <= 4
+        && !subject
+            .split(' ')
+            .skip(2)
+            .any(|word| is_one_of(word, AUXILIARIES) || english::is_third_person(word));
+    let as_duty = |item: &String| {
+        let item = regex!("(?i)^does not ").replace(item, "not ");
+        let (verb, rest) = item.split_once(' ').unwrap_or((&item, ""));
+        let verb = verb.to_lowercase();
+        (verb == "not" || english::is_third_person(&verb))
+            .then(|| format!("{} {rest}", english::lemma(&verb)).trim().to_owned())
+    };
+    let items = items
+        .iter()
+        .map(as_duty)
+        .collect::<Option<Vec<_>>>()
+        .filter(|items| is_bare && !items.is_empty())?;
+    Some(Statement { sentence: format!("{} shall:", sentence.trim_end_matches(':')), items })
 }
 
 /// Whether each item is something that shall be done, as after "the pump shall:".
