@@ -24,6 +24,9 @@ const KEEPING: &str =
     "keep continue remain stay retain maintain preserve persist still ignore survive";
 /// The words that say that something always holds.
 const GUARANTEEING: &str = "ensure guarantee prevent avoid refrain protect comply conform always";
+/// To do one of these does no harm where nobody asked for it, or only describes a thing.
+const EXAMINING: &str =
+    "check verify validate determine evaluate consider consist mean denote represent";
 /// What is said of a thing that nothing has harmed.
 const UNHARMED: &str = "unchanged unaffected unmodified untouched unaltered intact same identical \
     consistent safe secure responsive operational usable stable accurate correct confidential";
@@ -65,6 +68,7 @@ impl Force {
             || opens_with("enable free") && has("to")
             || has("ability capability");
         let is_promise = opens_with(list!(PERMITTING, KEEPING, GUARANTEEING))
+            || opens_with(EXAMINING) && !is_be
             || is_capability
             || has(UNHARMED) && (is_be || opens_with("leave"))
             || has(WORDS_OF_ABSENCE)

@@ -79,7 +79,7 @@ pub fn complete(fragment: &str, role: Role, cue: &str, referent: Option<&str>) -
     {
         return parts;
     } else if is_finite
-        || role == Role::Circumstance && words.len() > 1 && verbs::is_third_person(first)
+        || is_one_of(cue, CONDITIONALS) && words.len() > 1 && verbs::is_third_person(first)
     {
         return (referent.unwrap_or("it").to_owned(), fragment.to_owned());
     }
@@ -241,7 +241,7 @@ pub fn unreduced(subject: &str, predicate: &str, role: Role) -> (String, String)
     let (be, have) = if nouns::is_plural(&subject) { ("are", "have") } else { ("is", "has") };
     // A form such as "set", which is also a base, may be the present tense after a plural subject.
     let is_passive = verbs::is_participle(first)
-        && is_one_of(next, PREPOSITIONS)
+        && (is_one_of(next, PREPOSITIONS) || next.is_empty())
         && (!verbs::is_base(first) || be == "is");
     let lacks_be = is_passive
         || is_one_of(first, PREPOSITIONS)

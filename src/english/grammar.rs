@@ -109,7 +109,7 @@ fn is_noun_phrase(words: &[&str], is_bare: bool) -> bool {
     !opens_badly && !ends_badly && !has_verb
 }
 
-/// Says whether a form of "be" or "have" agrees with a subject whose number is plain to see.
+/// Says whether a verb agrees with a subject whose number is plain to see.
 fn agrees(subject: &[&str], verb: &str) -> bool {
     let is_plain = |word: &&str| word.chars().all(|sign| sign.is_lowercase() || sign == ',');
     let (phrase, first) = (subject.join(" "), subject.first().copied().unwrap_or_default());
@@ -132,6 +132,11 @@ fn agrees(subject: &[&str], verb: &str) -> bool {
             !(is_one_of(first, "a an each every this")
                 && !subject.contains(&"of")
                 && !subject.contains(&"few"))
+        }
+        // A base such as "set" may be a past tense too.
+        _ if verbs::is_base(verb) && !verbs::is_participle(verb) => {
+            nouns::is_plural(&phrase)
+                || subject.iter().any(|word| is_one_of(word, "data media any all some none"))
         }
         _ => true,
     }
@@ -162,9 +167,11 @@ fn clash(first: &str, second: &str) -> bool {
 }
 
 /// Says whether a bracket is never closed or never opened. One of an interval such as "[0, 5)" counts
-/// for either kind.
+/// for either kind, and that of a list's "a)" needs no other.
 fn is_unbalanced(text: &str) -> bool {
-    text.matches(['(', '[']).count() != text.matches([')', ']']).count() || text.contains('`')
+    let unopened = text.matches([')', ']']).count().checked_sub(text.matches(['(', '[']).count());
+    let markers = || regex!(r" [a-z0-9]\)").find_iter(text).count();
+    unopened.is_none_or(|unopened| unopened > markers()) || text.contains('`')
 }
 
 #[cfg(test)]
@@ -190,6 +197,7 @@ mod tests {
             "the paths of the the trace log | are given",
             "the paths of the log | is given",
             "a flag | are given",
+            "instrumentation | skip that work",
             "the it | returns 0",
             "the clerk | with giving a key file",
             "the Worker | started during the set-up receives a stop command",

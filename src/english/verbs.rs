@@ -39,12 +39,14 @@ pub fn is_never_a_noun(word: &str) -> bool {
 /// Whether it is an adverb such as "still" or "quickly", which is passed over in the search for a
 /// verb.
 pub fn is_adverb(word: &str) -> bool {
-    is_one_of(word, "also still already then only always first just now again both either instead")
-        || word.len() > 4
-            && word.ends_with("ly")
-            && !is_base(word)
-            && word != "multiply"
-            && !word.ends_with("-only")
+    is_one_of(
+        word,
+        "also still already then only always first next just now again both either instead",
+    ) || word.len() > 4
+        && word.ends_with("ly")
+        && !is_base(word)
+        && word != "multiply"
+        && !word.ends_with("-only")
 }
 
 /// Whether it is a past participle, such as "closed" or "sent". Any word in "-ed" counts, unless it

@@ -282,3 +282,37 @@ fn a_verb_without_an_object_is_read_right_or_listed_for_review() {
         assert!(is_right || record["review"] == true, "{record}");
     }
 }
+
+/// Each of these sentences is of a kind that gave broken steps, or lost a cause or its whole rule.
+#[test]
+fn hard_sentences_give_good_steps_or_are_listed() {
+    let project = Project::empty();
+    for kind in ["flags", "no-rule", "qualifier-dropped", "silent-misreadings", "wording"] {
+        let text =
+            std::fs::read_to_string(format!("{CHECKOUT}/tests/fixtures/sentences/{kind}.md"));
+        project.write(&format!("requirements/{kind}.md"), &text.unwrap());
+    }
+    project.reqwalk(&["generate"]).ok();
+    let lock = project.read("reqwalk.lock");
+    for wanted in [
+        "not [a --home-dir flag | is given]",
+        "[the packer | prints the usage text] and [the packer | exits]",
+        "[the till | is started for the first time]",
+        "[the receipt settings | call for it]",
+        "only if [orders | are paid]",
+        "[the case | concerns remote mirrors] and not",
+        "not [any of them | respond]",
+        "[export | is approved beforehand]",
+        "[there | are queued parts which are meant to be painted]",
+        "[labels | are checked against a parts list]",
+        "[a final block | is unpacked]",
+    ] {
+        assert!(lock.contains(wanted), "{wanted}\n{lock}");
+    }
+    for line in project.list() {
+        let id = line["id"].as_str().unwrap();
+        // The steps of these two would not be English.
+        assert_eq!(line["scenarios"] == 0, ["W-7", "W-10"].contains(&id), "{id}");
+        assert!(line["review"] == true || !["SM-6", "W-7", "W-8", "W-10"].contains(&id), "{id}");
+    }
+}

@@ -11,17 +11,15 @@ use std::sync::Arc;
 use super::check::contradictions::{self, contradictions};
 use super::joining::lost_words;
 use super::place::Place;
-use super::reading::{Cause, Reading};
+use super::reading::Reading;
 use super::scenarios::{chains, scenarios};
 use super::sentences::NAME;
 use super::sentences::{Sentence, label};
 use super::settings::Settings;
 use super::specification::Specification;
-use super::{exploration, picture, unaccounted};
-use crate::english;
+use super::{exploration, picture};
 use crate::plan::{Entry, Gap, Plan};
 use crate::project::failures::SavedFailures;
-use crate::requirement::RequirementId;
 use crate::sequences::Sequences;
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
@@ -42,24 +40,12 @@ pub fn extend(
         let assumptions = settings.dropped_assumptions(&entry.requirement.id);
         dropped.push(assumptions.map(|words| (words.get_ref().clone(), false)).collect());
     }
-    let broken = broken_steps(sentences);
     for rule in &spec.rules {
         let Place { requirement, sentence } = rule.place;
         let (entry, dropped) = (&mut plan.entries[requirement], &mut dropped[requirement]);
         let (label, kind) = (label(&sentences[requirement], sentence), settings.cases(&rule.id));
         entry.technique = Some(NAME.to_owned());
-        let tests = scenarios(spec, rule, &label, kind, dropped, entry)?;
-        // A case also sets the causes of other rules, and their words may be broken.
-        let steps = tests.iter().flat_map(|test| &test.steps);
-        let borrowed = steps
-            .filter_map(|step| broken.get(&step.text))
-            .find(|(owner, _)| *owner != requirement);
-        if let Some((owner, why)) = borrowed {
-            let id = plan.entries[*owner].requirement.id.clone();
-            plan.entries[requirement]
-                .add_gap(Gap::ToReview(format!("its cases use a step of {id}: {why}")));
-        }
-        plan.tests.extend(tests);
+        plan.tests.extend(scenarios(spec, rule, &label, kind, dropped, entry)?);
         // `depends_on` has the places of the sentences that the rule is made of.
         for earlier in rule.depends_on.iter().filter(|place| place.requirement != requirement) {
             if sentences[earlier.requirement][earlier.sentence].open_doubt().is_some() {
@@ -93,27 +79,6 @@ pub fn extend(
     let spec = Arc::clone(spec);
     plan.picture_fns.push(Box::new(move || picture::pictures(&spec, &texts)));
     Ok(())
-}
-
-/// Returns both wordings of each cause that is not English and that nobody has vouched for, each with
-/// its requirement and its flaw.
-fn broken_steps(sentences: &[Vec<Sentence>]) -> HashMap<String, (RequirementId, String)> {
-    let mut broken = HashMap::new();
-    for (requirement, sentences) in RequirementId::enumerate(sentences) {
-        for sentence in
-            sentences.iter().filter(|sentence| !sentence.accepted && !sentence.corrected)
-        {
-            let Reading::Rule(rule) = &sentence.reading else { continue };
-            for Cause { clause, .. } in rule.condition.variables() {
-                let Some(why) = unaccounted::flaw(clause) else { continue };
-                broken.extend(
-                    [clause.affirmative(), english::negative(clause)]
-                        .map(|text| (text, (requirement, why.clone()))),
-                );
-            }
-        }
-    }
-    broken
 }
 
 /// Adds the end-to-end scenarios, in which the effect of one rule is a cause of the next, and their

@@ -47,10 +47,17 @@ impl Sentence {
         Self { statement, reading, doubt: None, accepted: false, corrected: false, replaced: None }
     }
 
+    /// Returns why no step is written for it: its rule is not English, and nobody has vouched for it.
+    pub fn flaw(&self) -> Option<String> {
+        let Reading::Rule(rule) = &self.reading else { return None };
+        rule.clauses().filter(|_| !self.accepted && !self.corrected).find_map(unaccounted::flaw)
+    }
+
     /// Returns why a person should check the reading, unless one has.
     pub fn open_doubt(&self) -> Option<String> {
         match &self.reading {
             _ if self.accepted => None,
+            _ if let Some(flaw) = self.flaw() => Some(format!("it gets no scenario, since {flaw}")),
             Reading::Rule(rule) if self.doubt.is_none() && !self.corrected => {
                 unaccounted::doubt(&self.statement, rule)
             }

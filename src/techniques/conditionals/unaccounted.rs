@@ -27,9 +27,7 @@ const MAX_QUOTED: usize = 50;
 
 /// Returns the first doubt about the rule that was read from a statement.
 pub fn doubt(statement: &Statement, rule: &Rule) -> Option<String> {
-    if let Some(flaw) = rule.clauses().find_map(flaw) {
-        return Some(flaw);
-    } else if lost_words::adds_to_earlier(rule) {
+    if lost_words::adds_to_earlier(rule) {
         return Some("its \"also\" may add to the condition of the sentence before".to_owned());
     }
     let sentence = english::unquoted(&statement.sentence).to_lowercase();

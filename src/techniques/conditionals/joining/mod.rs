@@ -17,7 +17,7 @@ use super::sentences::Sentence;
 use crate::english::sentences::are_alternatives;
 use crate::english::{self, Clause};
 use crate::logic::expression::Expr;
-use crate::requirement::{Requirement, RequirementId};
+use crate::requirement::{Level, Requirement, RequirementId};
 use crate::support::text::{is_one_of, opens_with, regex};
 
 /// A rule that stands on its own.
@@ -35,6 +35,8 @@ pub struct Joined {
     pub denials: Vec<lost_words::Denial>,
     /// Its sentence says "shall have no …".
     pub names_absence: bool,
+    /// Its sentence only recommends, which says nothing against doing the same elsewhere.
+    pub is_advice: bool,
     /// Its times and counts are played out.
     pub is_played: bool,
     /// Its reading awaits review.
@@ -71,6 +73,7 @@ pub fn join(
             match &sentence.reading {
                 Reading::Remark => {}
                 Reading::NotConditional => open = None,
+                Reading::Rule(_) if sentence.flaw().is_some() => open = None,
                 Reading::Rule(rule) if rule.sequel.is_some() && open.is_none() => {
                     orphans.push(place)
                 }
@@ -202,6 +205,7 @@ impl Joined {
             denials,
             is_played: rule.is_played,
             is_doubted: sentence.doubt.is_some() && !sentence.accepted,
+            is_advice: Level::of(&text) == Level::Should,
             names_absence: text.to_lowercase().contains(" have no "),
         }
     }

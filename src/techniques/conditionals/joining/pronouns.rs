@@ -43,7 +43,11 @@ pub fn resolved(rule: &Rule, before: Option<(&Expr<Cause>, &[Effect])>) -> Rule 
         if causes.is_empty() { &[causes_before, effects_before].concat() } else { &causes };
     for effect in rule.then.iter_mut().chain(&mut rule.otherwise) {
         let subjects = if earlier.is_empty() { &causes } else { &earlier };
-        effect.clause = with_referents(&effect.clause, subjects, objects);
+        // In "shall make a link and send it", the object of the effect before is nearer than any cause.
+        let has_nearer =
+            earlier.last().is_some_and(|before| mentions(&before.predicate, INDEFINITE_ARTICLES));
+        effect.clause =
+            with_referents(&effect.clause, subjects, if has_nearer { &[] } else { objects });
         earlier.push(effect.clause.clone());
     }
     rule

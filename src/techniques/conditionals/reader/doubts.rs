@@ -17,7 +17,7 @@ use crate::support::text::{is_one_of, mentions, one_line, opens_with, regex, sho
 
 /// A reading with less confidence is listed for review. models/README.md gives how much is listed
 /// at this level, and how right the rest is.
-const MIN_CONFIDENCE: f32 = 0.95;
+const MIN_CONFIDENCE: f32 = 0.9;
 
 /// The words that only a rule has.
 pub const RULE_WORDS: &str = list!(SURE_CUES, "otherwise");
@@ -63,7 +63,7 @@ fn left_out(sentence: &str, marked: &Conditional) -> Option<String> {
         ARTICLES,
         UNIVERSALS,
         "wherever cases of as so providing only then either both except also it is any holds hold \
-         occurs are true these conditions met exactly however immediately they depending based according under by"
+         occurs are true these conditions met exactly however immediately they iff depending based according under by"
     );
     const REASONS: [&str; 12] = [
         "so that",
@@ -129,7 +129,8 @@ fn quoted_logic(sentence: &str) -> Option<String> {
 /// Looks for a cause between two effects, which is seldom meant for both.
 fn second_rule(marked: &Conditional) -> Option<String> {
     let place = |event: &Event| event.predicate.last().map(|span| span.start);
-    let effects = || marked.effects.iter().filter_map(place);
+    // An "otherwise" after the cause is a part of the same rule.
+    let effects = || marked.effects.iter().filter(|effect| !effect.otherwise).filter_map(place);
     let between = effects().min()?..effects().max()?;
     let is_between = marked.causes.iter().filter_map(place).any(|cause| between.contains(&cause));
     is_between.then(|| "it may hold a second rule; give each rule a sentence of its own".to_owned())

@@ -120,6 +120,7 @@ impl ResolvedRule {
             // The opposite of a promise is never assumed, which is what dropping it asks for.
             let force = match dropped().any(|assumption| assumption == opposite) {
                 true => Force::Promise,
+                false if rule.is_advice => Force::Promise,
                 false => Force::of(&written.clause, written.occurs, names_absence),
             };
             let has_converse = logic == Logic::Equivalence
