@@ -85,6 +85,15 @@ impl Force {
     }
 }
 
+/// Whether an effect says that something can be done. "Only members can vote" takes it for granted
+/// that members can, whereas "may" leaves that to the system.
+pub fn is_ability(effect: &Clause) -> bool {
+    let mut words = words(&effect.predicate).skip_while(|word| is_one_of(word, "is are"));
+    words
+        .next()
+        .is_some_and(|word| is_one_of(&word, "can able allowed permitted possible available"))
+}
+
 /// Whether the text of a Then step may only say that things have stayed as they were, as "the door
 /// stays shut" and "no mail is sent" do. Such a check may rightly pass before its event too.
 pub fn may_mean_no_change(check: &str) -> bool {

@@ -36,8 +36,9 @@ pub fn flaw(clause: &Clause) -> Option<&'static str> {
     } else if breaks_off(&predicate) {
         Some("breaks off")
     } else {
-        (words.windows(2).any(|pair| clash(pair[0], pair[1])) || is_unbalanced(&words.join(" ")))
-            .then_some("has words that do not fit together")
+        (words.windows(2).any(|pair| clash(pair[0], pair[1]))
+            || is_unbalanced(&names.replace_all(&clause.affirmative(), "Name")))
+        .then_some("has words that do not fit together")
     }
 }
 
@@ -95,7 +96,7 @@ fn is_noun_phrase(words: &[&str], is_bare: bool) -> bool {
             && !verbs::is_base(first)
         || is_one_of(first, "which who");
     let ends_badly =
-        is(last, list!(ARTICLES, POSSESSIVES, CONJUNCTIONS, AUXILIARIES, CUES, "of which"))
+        is(last, list!(ARTICLES, POSSESSIVES, CONJUNCTIONS, AUXILIARIES, CUES, "of which not"))
             && last != "a"
             && last != "can"
             || is(last, PLAIN_PREPOSITIONS) && own.len() == words.len();
@@ -116,18 +117,17 @@ fn agrees(subject: &[&str], verb: &str) -> bool {
     // In "the file it reads", the last word is no plural.
     let has_clause =
         subject.windows(2).any(|pair| is(pair[1], DETERMINERS) && !is(pair[0], PREPOSITIONS));
-    if has_clause
-        || !subject.iter().all(is_plain)
-        || subject.iter().any(|word| is_one_of(word, "and or"))
-    {
+    if has_clause || !subject.iter().all(is_plain) {
         return true;
     }
     match verb {
+        // Some plurals take "is", as "the mains" does. A slip is made where the noun is far away.
         "is" | "was" | "has" => {
-            !(is_one_of(first, "the these both")
-                && nouns::is_plural(&phrase)
-                && !subject.iter().any(|word| super::is_numeral(word) || word.ends_with("ing")))
+            !(first == "the"
+                && subject.get(2) == Some(&"of")
+                && nouns::is_plural(&subject[..2].join(" ")))
         }
+        _ if subject.iter().any(|word| is_one_of(word, "and or")) || verb == "need" => true,
         "are" | "have" => {
             !(is_one_of(first, "a an each every this")
                 && !subject.contains(&"of")
@@ -221,6 +221,8 @@ mod tests {
             "there | are queued parts which are meant to be painted",
             "the till | shows \"the the\" and `a (b`",
             "the user | logs in",
+            "the mains | is lost",
+            "`speed | is at least 30`",
             "a reset | occurs",
             "the pump | resets the following:",
             "I | set the variable",

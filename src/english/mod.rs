@@ -30,7 +30,7 @@ pub use comparison::{
     Comparison, Measurement, comparison, has_limit, has_moment, has_only_a_deadline,
     leading_operator, onwards, spaced, split_duration,
 };
-pub use force::{Force, may_mean_no_change, selects_objects};
+pub use force::{Force, is_ability, may_mean_no_change, selects_objects};
 pub use fragment::{Role, complete, unreduced};
 pub use grammar::flaw;
 pub use negation::negated_verb;

@@ -311,8 +311,16 @@ fn hard_sentences_give_good_steps_or_are_listed() {
     }
     for line in project.list() {
         let id = line["id"].as_str().unwrap();
-        // The steps of these two would not be English.
-        assert_eq!(line["scenarios"] == 0, ["W-7", "W-10"].contains(&id), "{id}");
-        assert!(line["review"] == true || !["SM-6", "W-7", "W-8", "W-10"].contains(&id), "{id}");
+        // The model finds no rule in the first, and the steps of the others would not be English.
+        assert_eq!(line["scenarios"] == 0, ["NR-2", "W-7", "W-10"].contains(&id), "{id}");
+        assert!(
+            line["scenarios"] == 2
+                || !["NR-1", "NR-3", "NR-4", "NR-5", "NR-6", "NR-7"].contains(&id),
+            "{id}"
+        );
+        assert!(
+            line["review"] == true || !["NR-2", "SM-6", "W-7", "W-8", "W-10"].contains(&id),
+            "{id}"
+        );
     }
 }

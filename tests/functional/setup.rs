@@ -65,7 +65,7 @@ fn skeletons_compile_and_define_every_step_once() {
     project.require(&[
         ("L-1", "A.", r#"if [the "door" (é) | is > {5} \\ $] and when [a key | is pressed] then [C++ | runs]"#),
         ("L-2", "B.", r#"if [the "door" (é) | is < {5} \\ $] and [a key | is pressed] then not [C# | runs]"#),
-        ("L-3", "C.", "if [C++ | runs] then [中文 | 是]"),
+        ("L-3", "C.", "if [C++ | runs] then [中文 | is 是]"),
         ("L-4", "D.", "if [the fee (net) | is above $2.5] or [the mode | is A+] then [C# | stops]"),
     ]);
     project.write(

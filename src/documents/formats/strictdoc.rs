@@ -1,4 +1,4 @@
-//! Reads StrictDoc's .sdoc files, and the IDs in its Markdown.
+//! Reads StrictDoc's .sdoc files.
 //!
 //! Such a file is a list of nodes. A node is a tag such as `[REQUIREMENT]` and the `NAME: value` fields
 //! below it. A grammar may add tags, so any node with a statement counts as a requirement.
@@ -8,7 +8,6 @@
 //! warning.
 
 use super::{File, builder::MAX_DEPTH, markdown, rst};
-use crate::documents::block::{Block, Kind};
 use crate::documents::{Draft, Extraction, columns, cues};
 use crate::support::error::Result;
 use crate::support::text::{is_one_of, regex};
@@ -147,29 +146,4 @@ fn long_value<'a>(
 /// Drops each anchor, and leaves of each link the ID that it leads to.
 fn without_links(text: &str) -> String {
     regex!(r"\[ANCHOR: [^\]\n]*\]|\[LINK: ([^\]\n]*)\]").replace_all(text, "$1").into_owned()
-}
-
-/// Gives each heading the ID that StrictDoc's Markdown has among the fields right below it, as in
-/// `**UID**: PUMP-1`. Those fields are then dropped, except for a status.
-pub fn with_uids(mut blocks: Vec<Block>) -> Vec<Block> {
-    let is_field = |block: &Block| {
-        regex!("^(?:[MU]ID|[A-Z][a-z]+): ").is_match(&block.text) && block.kind == Kind::Paragraph
-    };
-    for heading in 0..blocks.len() {
-        let (above, below) = blocks.split_at_mut(heading + 1);
-        if !above[heading].is_heading() {
-            continue;
-        }
-        let mut runs =
-            below.chunk_by_mut(|field, next| next.line == field.end_line + 1 && is_field(next));
-        let Some(fields) = runs.next().filter(|fields| is_field(&fields[0])) else { continue };
-        let uid =
-            |field: &Block| Some(regex!(r"(?:^| )UID: (\S+)").captures(&field.text)?[1].to_owned());
-        above[heading].given_id = fields.iter().find_map(uid);
-        for field in fields.iter_mut().filter(|_| above[heading].given_id.is_some()) {
-            let kept = regex!(r"(?:^| )(Statement: .*|Status: \S+)").captures(&field.text);
-            field.text = kept.map_or_else(String::new, |kept| kept[1].to_owned());
-        }
-    }
-    blocks
 }

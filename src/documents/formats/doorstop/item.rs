@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::documents::formats::File;
 use crate::documents::formats::yaml::tree::{self, Node, Value};
 use crate::support::error::Result;
 use crate::support::{files, text::regex};
@@ -41,30 +40,31 @@ pub fn is_skipped(path: &Path) -> bool {
 }
 
 impl Item {
-    /// Returns the item whose YAML has this `root`, if it is one. `source` is the text of `file`.
-    pub fn of_yaml(root: &Node, source: &str, file: &File) -> Option<Self> {
-        Self::new(fields(root), source, file)
+    /// Returns the item whose YAML has this `root`, if it is one. `source` is the text at `path`,
+    /// and `file` is its name in messages.
+    pub fn of_yaml(root: &Node, source: &str, path: &Path, file: &str) -> Option<Self> {
+        Self::new(fields(root), source, path, file)
     }
 
     /// Does the same for Markdown, which has the keys in its front matter, a first heading as
     /// "header", and the rest as "text".
-    pub fn of_markdown(source: &str, file: &File) -> Result<Option<Self>> {
+    pub fn of_markdown(source: &str, path: &Path, file: &str) -> Result<Option<Self>> {
         let form =
             regex!(r"(?s)^(---\n.*?\n)---(?:\n|$)(?:\s*# (?<header>[^\n]*)\n?)?(?<text>.*)$");
         let Some(parts) = form.captures(source) else { return Ok(None) };
         let mut fields =
-            tree::parse(&parts[1], file.name)?.first().map(|root| fields(root)).unwrap_or_default();
+            tree::parse(&parts[1], file)?.first().map(|root| fields(root)).unwrap_or_default();
         for (key, part) in
             ["header", "text"].iter().filter_map(|&key| Some((key, parts.name(key)?)))
         {
             let line = 1 + source[..part.start()].matches('\n').count();
             fields.insert(key.to_owned(), (part.as_str().to_owned(), line));
         }
-        Ok(Self::new(fields, source, file))
+        Ok(Self::new(fields, source, path, file))
     }
 
     /// An item needs a text, and either another of Doorstop's keys or a place in a document's folder.
-    fn new(fields: Fields, source: &str, &File { path, name: file, .. }: &File) -> Option<Self> {
+    fn new(fields: Fields, source: &str, path: &Path, file: &str) -> Option<Self> {
         let is_markdown = files::extension(path) == "md";
         let has_keys = ["active", "normative", "level"].iter().any(|&key| fields.contains_key(key));
         // A Markdown file without those keys counts only in the document's own folder, and not in a

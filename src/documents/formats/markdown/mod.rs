@@ -10,10 +10,11 @@
 
 mod parser;
 mod pipes;
+mod uids;
 
 use std::path::Path;
 
-use super::{Content, File, doorstop::item as doorstop, openfasttrace, strictdoc, tracey};
+use super::{Content, File, doorstop::item as doorstop, openfasttrace, tracey};
 use crate::documents::extraction::{Draft, Extraction, LineRange};
 use crate::documents::{
     IdPlace, block::Block, body, footnotes::Footnotes, given_when_then, outline,
@@ -30,7 +31,7 @@ pub fn read(file: &File, limit: &Limit) -> Result<Content> {
     }
     let text = file.text(limit)?;
     if doorstop::folder(file.path).is_some()
-        && let Some(item) = doorstop::Item::of_markdown(&text, file)?
+        && let Some(item) = doorstop::Item::of_markdown(&text, file.path, file.name)?
     {
         return Ok(Content::DoorstopItem(item));
     }
@@ -63,7 +64,7 @@ pub fn extract(text: &str, file: &File) -> Result<Extraction> {
     } else if !prefixes.is_empty() {
         tracey::extract(blocks, &lines, &prefixes)
     } else {
-        outline::extract(strictdoc::with_uids(blocks), file.name, file.columns)?
+        outline::extract(uids::attached(blocks), file.name, file.columns)?
     };
     footnotes.attach(&mut extraction);
     struck.into_iter().for_each(|(lines, text)| extraction.exempt_text(lines, &text));

@@ -6,6 +6,7 @@
 //! text from those. An `Extraction` has the requirements found in a file, and warnings of what was
 //! not read.
 
+mod nodes;
 mod numbering;
 mod runs;
 
@@ -17,37 +18,12 @@ use crate::documents::columns::Column;
 use crate::documents::table::Row;
 use crate::documents::{Extraction, IdPlace, cues, ids};
 use crate::support::error::Result;
-use crate::support::xml::{self, children};
+use crate::support::xml;
 use crate::support::{files, text::regex};
+use nodes::{attribute, find, nearest, property};
 use numbering::{Numbering, Shape};
 
 const PARTS: [&str; 5] = ["document", "styles", "numbering", "footnotes", "endnotes"];
-
-/// Returns the value of the attribute with this name, in whatever namespace.
-fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
-    node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
-}
-
-/// Returns the element at the end of a path of children's names.
-fn find<'a>(node: Node<'a, 'a>, path: &[&'static str]) -> Option<Node<'a, 'a>> {
-    path.iter().try_fold(node, |node, name| children(node, name).next())
-}
-
-/// Returns the value of the property at the end of such a path, as in `<w:numId w:val="3"/>`.
-fn property<'a>(node: Node<'a, 'a>, path: &[&'static str]) -> Option<&'a str> {
-    attribute(find(node, path)?, "val")
-}
-
-/// Returns the nearest elements below a node that have one of these names. Content controls and
-/// tracked insertions only wrap them, and what is deleted or a fallback for old versions is skipped.
-fn nearest<'a>(node: Node<'a, 'a>, names: &[&str]) -> Vec<Node<'a, 'a>> {
-    let within = |child: Node<'a, 'a>| match child.tag_name().name() {
-        name if names.contains(&name) => vec![child],
-        "del" | "moveFrom" | "Fallback" | "pPr" | "rPr" => Vec::new(),
-        _ => nearest(child, names),
-    };
-    node.children().flat_map(within).collect()
-}
 
 struct Walker<'a> {
     numbering: Numbering<'a>,

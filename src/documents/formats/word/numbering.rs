@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use roxmltree::Node;
 
-use super::{attribute, find, property};
+use super::nodes::{attribute, find, property};
 use crate::support::text::{regex, shortened};
 use crate::support::xml::children;
 

@@ -4,7 +4,7 @@
 
 use roxmltree::Node;
 
-use super::{attribute, find, nearest, property};
+use super::nodes::{attribute, find, nearest, property};
 use crate::documents::superscripts;
 
 /// Returns the text without what is hidden or struck out. A break within it is a line break.

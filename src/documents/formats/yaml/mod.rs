@@ -24,7 +24,9 @@ pub fn read(file: &File, limit: &Limit) -> Result<Content> {
     }
     let source = file.text(limit)?;
     let roots = tree::parse(&source, file.name)?;
-    if let Some(item) = roots.first().and_then(|root| Item::of_yaml(root, &source, file)) {
+    if let Some(item) =
+        roots.first().and_then(|root| Item::of_yaml(root, &source, file.path, file.name))
+    {
         return Ok(Content::DoorstopItem(item));
     }
     let extraction = extract(&roots, file).account_for_source(&source, IdPlace::Field);

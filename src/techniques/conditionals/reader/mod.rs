@@ -13,7 +13,6 @@ mod doubts;
 mod listed_causes;
 mod lists;
 mod marks;
-mod occasions;
 mod plain;
 mod record;
 mod sentence;
@@ -21,7 +20,7 @@ mod sequels;
 
 use reqwalk_models::Model;
 
-use crate::english::sentences::Statement;
+use crate::english::{sentences::Statement, uncapitalised};
 use crate::project::Project;
 use crate::support::error::{Error, Result};
 use crate::support::text::regex;
@@ -51,12 +50,12 @@ impl Reader {
     /// before it, or have a list.
     pub fn read(&self, statement: &Statement) -> Result<Read> {
         let statement = &Statement {
-            sentence: with_plain_comparisons(&Plain::of_sentence(&statement.sentence).text),
+            sentence: with_occasion_first(with_plain_comparisons(
+                &Plain::of_sentence(&statement.sentence).text,
+            )),
             items: statement.items.iter().map(|item| plain_item(item)).collect(),
         };
-        let read = sequels::read(&self.0, statement)?
-            .map_or_else(|| lists::read(&self.0, statement), Ok)?;
-        Ok(occasions::reread(&self.0, statement, &read)?.unwrap_or(read))
+        sequels::read(&self.0, statement)?.map_or_else(|| lists::read(&self.0, statement), Ok)
     }
 
     /// Reads a statement, and returns the reading as the lock writes it.
@@ -79,6 +78,16 @@ impl Reader {
 fn plain_item(item: &str) -> String {
     let lower = |joint: &regex::Captures| joint[0].to_lowercase();
     regex!("(?i)^(?:or|either) | or$").replace_all(&Plain::of(item).text, lower).into()
+}
+
+/// Turns "X before Y for the first time" into "When Y for the first time, X beforehand". A plain
+/// "before" only orders two duties, but this one names an occasion that a test can bring about.
+fn with_occasion_first(sentence: String) -> String {
+    let parts =
+        regex!("^([^,;]+) before ((?:the|an?) [^,;]+ for the first time)$").captures(&sentence);
+    let turned = parts
+        .map(|parts| format!("When {}, {} beforehand", &parts[2], uncapitalised(&parts[1], true)));
+    turned.unwrap_or(sentence)
 }
 
 /// Rewords the comparisons that would mislead the model, and leaves it to `english::comparison` to

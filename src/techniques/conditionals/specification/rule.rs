@@ -9,7 +9,7 @@
 
 use std::collections::HashSet;
 
-use crate::english::{Clause, Force};
+use crate::english::{Clause, Force, is_ability};
 use crate::logic::expression::Expr;
 use crate::requirement::{RequirementId, Step};
 use crate::support::index::index_type;
@@ -121,6 +121,13 @@ impl ResolvedRule {
             let force = match dropped().any(|assumption| assumption == opposite) {
                 true => Force::Promise,
                 false if rule.is_advice => Force::Promise,
+                false
+                    if rule.arrow == Arrow::OnlyIf
+                        && written.occurs
+                        && is_ability(&written.clause) =>
+                {
+                    Force::Change
+                }
                 false => Force::of(&written.clause, written.occurs, names_absence),
             };
             let has_converse = logic == Logic::Equivalence

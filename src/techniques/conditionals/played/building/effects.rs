@@ -17,6 +17,8 @@ pub struct EffectReader<'r, 'b, 'a> {
     pub reader: ConditionReader<'b, 'a>,
     /// A limit on a rate adds its count to this.
     pub condition: Expr<Atom>,
+    /// The sentence only recommends, so the opposite of its effects is not assumed.
+    pub is_advice: bool,
     pub id: &'r str,
     pub settings: &'r Settings,
 }
@@ -84,8 +86,10 @@ impl EffectReader<'_, '_, '_> {
             .settings
             .dropped_assumptions(self.id)
             .any(|words| words.get_ref() == phrase.wording(!occurs));
-        let is_assumed =
-            !is_promise && !is_dropped && self.settings.logic(self.id) == Logic::Equivalence;
+        let is_assumed = !is_promise
+            && !self.is_advice
+            && !is_dropped
+            && self.settings.logic(self.id) == Logic::Equivalence;
         let restarts = mentions(&clause.predicate, "again") || self.reader.is_borrowing;
         Effect { action, timing, phrase, occurs, is_assumed, is_promise, restarts }
     }

@@ -41,7 +41,8 @@ pub fn build(
             if is_else {
                 condition = contrary(&condition);
             }
-            let mut effect_reader = EffectReader { reader, condition, id, settings };
+            let mut effect_reader =
+                EffectReader { reader, condition, is_advice: rule.is_advice, id, settings };
             let effects = effects.iter().map(|effect| effect_reader.effect(effect)).collect();
             let EffectReader {
                 reader: ConditionReader { timers, counts, is_beyond_model, .. },
