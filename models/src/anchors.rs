@@ -45,6 +45,23 @@ impl Candidate {
     }
 }
 
+/// Returns the probabilities with those of an "it" and of its antecedent taken together. In "if the
+/// tank is full, it shall be drained", the effect is the same whether it starts at "the tank" or at
+/// "it", so doubt between the two is none. `is_pronoun` is given the position of a word.
+pub fn with_antecedent(
+    probabilities: &[Vec<f32>],
+    is_pronoun: impl Fn(usize) -> bool,
+) -> Vec<Vec<f32>> {
+    let (mut joined, effect) = (probabilities.to_vec(), Kind::Effect as usize);
+    let (anchor, _) = most_likely(&Vec::from_iter(joined.iter().map(|word| word[effect])));
+    let is_cause = |&word: &usize| probabilities[word][Kind::Cause as usize] >= 0.5;
+    for antecedent in (0..anchor).filter(is_cause).filter(|_| is_pronoun(anchor)) {
+        let moved = std::mem::take(&mut joined[antecedent][effect]);
+        joined[anchor][effect] = (joined[anchor][effect] + moved).min(1.0);
+    }
+    joined
+}
+
 /// Returns one or more candidates, the likeliest first. `probabilities` has, for each word, that of each [`Kind`].
 pub fn candidates(probabilities: &[Vec<f32>]) -> Vec<Candidate> {
     let (mut peaks, no_other_cause) = peaks_of(probabilities, Kind::Cause);

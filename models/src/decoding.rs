@@ -5,7 +5,7 @@
 //! of which a `Candidate` is one set. Its second pass scores each event, and `Marked` has the words
 //! chosen for each. Events are well-formed if each has a predicate and no two are alike.
 
-use crate::anchors::{Candidate, Kind, candidates};
+use crate::anchors::{Candidate, Kind, candidates, with_antecedent};
 use crate::events::{self, Marked};
 use crate::logic;
 use crate::network::{EventScores, Network, SentenceScores};
@@ -38,7 +38,10 @@ pub fn finding(
         return Ok((Finding::NotConditional, scores.not_conditional));
     }
     let mut likeliest = None;
-    for candidate in candidates(&scores.anchors) {
+    let is_pronoun = |word: usize| {
+        ["it", "they"].contains(&&*sentence[words.spans[word].clone()].to_lowercase())
+    };
+    for candidate in candidates(&with_antecedent(&scores.anchors, is_pronoun)) {
         // Where a likelier one has too many events, one with fewer would drop some in silence.
         if candidate.count(Kind::Cause).max(candidate.count(Kind::Effect)) > MAX_EVENTS {
             break;

@@ -49,14 +49,7 @@ pub fn mark(
         let rivals = events.clone().filter(|(other, _)| other.kind != anchor.kind);
         let rivals: Vec<_> = rivals.map(|(_, scores)| scores).collect();
         let roles = roles(&texts, anchor.word, scores, &rivals);
-        // "It" and the subject for which it stands make the same event, so doubt between them is none.
-        let is_pronoun =
-            |word: usize| roles[word] == Variable && ["it", "they"].contains(&&*texts[word]);
-        let has_pronoun = (0..roles.len()).any(is_pronoun);
-        let is_antecedent =
-            |word: usize| rivals.iter().any(|rival| rival.roles[word][Variable as usize] > 0.5);
-        let counts = |word| !has_pronoun || !is_pronoun(word) && !is_antecedent(word);
-        marked.confidence *= confidence(&roles, scores, counts);
+        marked.confidence *= confidence(&roles, scores);
         marked.events.push(event(words, &roles, scores));
         marked.is_well_formed &= roles.contains(&Predicate) && !earlier.contains(&roles);
         earlier.push(roles);
@@ -120,13 +113,11 @@ fn event(words: &[Range<usize>], roles: &[Role], scores: &EventScores) -> Event 
 
 /// Returns how sure one event is: of its words, of whether one of them negates, and of whether it is flipped.
 /// The first factor falls to zero where half as many words as the event has are expected to be wrongly in or out.
-/// `counts` says whether a doubt about the word at a position matters.
-fn confidence(roles: &[Role], scores: &EventScores, counts: impl Fn(usize) -> bool) -> f32 {
+fn confidence(roles: &[Role], scores: &EventScores) -> f32 {
     let of_each_word = |role: Role| scores.roles.iter().map(move |word| word[role as usize]);
     let doubt =
         |(&role, outside): (&Role, f32)| if role == Outside { 1.0 - outside } else { outside };
-    let doubts = roles.iter().zip(of_each_word(Outside)).map(doubt).enumerate();
-    let unsure_words: f32 = doubts.filter(|&(word, _)| counts(word)).map(|(_, doubt)| doubt).sum();
+    let unsure_words: f32 = roles.iter().zip(of_each_word(Outside)).map(doubt).sum();
     let event_words = roles.iter().filter(|&&role| role != Outside).count().max(1);
     let negation = of_each_word(Negation).fold(0.0, f32::max);
     let sign = if roles.contains(&Negation) { negation } else { 1.0 - negation };

@@ -13,7 +13,8 @@ use asciidoc_parser::{Document, HasSpan, Parser, Span};
 
 use super::File;
 use super::builder::{BlockBuilder, MAX_DEPTH};
-use crate::documents::{Draft, Extraction, cues, extraction::LineRange, ids, table::Row};
+use crate::documents::extraction::{LineRange, MAX_REQUIREMENT_LENGTH};
+use crate::documents::{Draft, Extraction, cues, ids, table::Row};
 use crate::support::error::Result;
 use crate::support::text::{is_one_of, regex, words};
 
@@ -41,6 +42,7 @@ struct Walker<'a> {
 
 /// Returns the items in `source`, the text of `file`, or else the requirements in its prose.
 pub fn extract(source: &str, file: &File) -> Result<Extraction> {
+    refuse_too_large(source, file)?;
     let document = Parser::default().parse(source);
     let (builder, extraction, depth) = Default::default();
     let mut walker = Walker { file, document: &document, builder, extraction, depth };
@@ -65,6 +67,29 @@ pub fn extract(source: &str, file: &File) -> Result<Extraction> {
     }
     builder.struck.iter().for_each(|(lines, text)| extraction.exempt_text(lines.clone(), text));
     extraction.among(builder.blocks, file)
+}
+
+/// Refuses what the parser would take too long or too much memory for: its time grows with the square
+/// of a paragraph's length, and it makes every cell that a factor such as `3*|` asks for.
+fn refuse_too_large(source: &str, file: &File) -> Result<()> {
+    let factor =
+        regex!(r"(?:^|[ .])[0-9]{3,}(?:\.[0-9]+)?[+*][<^>.a-z]{0,5}\||^\[.*cols=.*[0-9]{3,}\*");
+    let mut length = 0;
+    for (text, line) in source.lines().zip(1..) {
+        let starts_anew = text.trim().is_empty() || text.starts_with(['|', '*', '-', '.']);
+        length = text.len() + if starts_anew { 0 } else { length };
+        if length > MAX_REQUIREMENT_LENGTH {
+            let message = format!("the paragraph is longer than {MAX_REQUIREMENT_LENGTH} bytes");
+            return Err(file.error(line, &message, "split it with blank lines"));
+        } else if factor.is_match(text) {
+            return Err(file.error(
+                line,
+                "a cell spans or repeats more than 99 times",
+                "split the table",
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Returns HTML with code in backticks, footnotes as Markdown refers to them, and signs as typed.

@@ -106,6 +106,15 @@ fn asciidoc_gives_its_items_or_else_its_prose() {
     );
 }
 
+#[cfg(feature = "asciidoc")]
+#[test]
+fn asciidoc_that_would_exhaust_its_parser_is_refused() {
+    assert!(error(&[("a.adoc", "a *b _c ".repeat(9000).as_bytes())]).contains("longer than"));
+    for table in ["|===\n999999999*|a\n|===", "[cols=\"999999999*\"]\n|===\n|a\n|==="] {
+        assert!(error(&[("a.adoc", table.as_bytes())]).contains("more than 99 times"));
+    }
+}
+
 #[test]
 fn an_object_of_trlc_is_told_by_its_type_and_its_fields_by_their_names() {
     let document = "package p\n/* { */ section \"Fan\" {\n  T.CompReq A { // }\n    text = \"It shows \\\"on\\\" for:\"\n\
