@@ -265,7 +265,7 @@ impl<'a> Walker<'a> {
         {
             let mut lines = row.cells().iter().map(|cell| self.lines(cell.span()));
             let first = lines.next().unwrap_or(whole.clone());
-            let end_line = *lines.last().unwrap_or(first.clone()).end();
+            let end_line = *lines.next_back().unwrap_or(first.clone()).end();
             builder.table.get_or_insert_default().push(Row::new(
                 Vec::new(),
                 *first.start(),
