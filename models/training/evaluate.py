@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import packages
+from archived_text import split
 from marks import load_marked
 from public import load_public
 from records import Record, load_causal, load_records
@@ -67,7 +68,7 @@ class Evaluation:
         texts = [entry["text"] for entry in self.run(["list", str(path)], [])]
         # `list` puts a heading's condition before a sentence, which was labelled without it.
         texts.append(MARKUP.sub(r"\1", path.read_text("utf-8")))
-        return [sentence for text in texts for sentence in packages.split(text)]
+        return [sentence for text in texts for sentence in split(text, [])]
 
     def scores(self, records: list[Record]) -> Json:
         scorer = runpy.run_path(str(self.data / "score.py"))

@@ -5,6 +5,8 @@ import subprocess
 import tarfile
 from pathlib import Path
 
+from archived_text import split, texts
+
 PROSE_FILES = (".ts", ".js", ".json", ".md", ".sol", ".proto")
 # In order: what joins or wraps lines in source code, and what stands in its place.
 UNWRAPPING = [
@@ -30,21 +32,11 @@ def fetch(package: str, folder: Path) -> Path:
 
 
 def sentences(archive: Path) -> set[str]:
-    found: set[str] = set()
     with tarfile.open(archive) as files:
-        for member in files:
-            if member.name.endswith(PROSE_FILES) and (file := files.extractfile(member)):
-                found.update(prose(file.read().decode(errors="replace")))
-    return found
+        sources = (text for name, text in texts(files) if name.endswith(PROSE_FILES))
+        return {sentence for source in sources for sentence in prose(source)}
 
 
 def prose(source: str) -> list[str]:
-    for wrapping, plain in UNWRAPPING:
-        source = re.sub(wrapping, plain, source)
-    return [piece for piece in split(source) if re.fullmatch(r"[A-Z`][^{}@|]{30,360}\.", piece)]
-
-
-def split(text: str) -> list[str]:
-    """Splits text into sentences. The stored labels are found by the digests of these."""
-    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
-    return [piece for line in paragraphs for piece in re.split(r"(?<=\.) (?=[A-Z`])", line)]
+    pieces = split(source, UNWRAPPING)
+    return [piece for piece in pieces if re.fullmatch(r"[A-Z`][^{}@|]{30,360}\.", piece)]

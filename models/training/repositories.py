@@ -8,7 +8,7 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from packages import split
+from archived_text import split, texts
 
 SOURCES = Path(__file__).parent / "data" / "repositories.tsv"
 # In order: markup of any of the formats, and what stands in its place.
@@ -46,12 +46,8 @@ class Repository:
             address = f"https://github.com/{self.name}"
             subprocess.run(["git", "clone", "--quiet", "--bare", address, clone], check=True)
         command = ["git", f"--git-dir={clone}", "archive", self.commit, "--", *self.paths]
-        found: set[str] = set()
         with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as files:
-            for member in files:
-                if member.isfile() and (file := files.extractfile(member)):
-                    found.update(prose(member.name, file.read().decode(errors="replace")))
-        return sorted(found)
+            return sorted({sentence for file in texts(files) for sentence in prose(*file)})
 
 
 def repositories() -> list[Repository]:
@@ -65,10 +61,8 @@ def repositories() -> list[Repository]:
 def prose(name: str, source: str) -> list[str]:
     if name.endswith(".csv"):
         source = "\n\n".join(cell for row in csv.reader(io.StringIO(source)) for cell in row)
-    for markup, plain in UNMARKING:
-        source = re.sub(markup, plain, source)
     return [
         piece
-        for piece in split(source)
+        for piece in split(source, UNMARKING)
         if SENTENCE.fullmatch(piece) and NORMATIVE.search(piece) and not STEP.match(piece)
     ]
